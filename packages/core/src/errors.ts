@@ -1,0 +1,75 @@
+import { distance } from "fastest-levenshtein";
+
+/** The one error type. `code` is stable; the message names the cause, the place and the remedy. */
+export class RedealError extends Error {
+  override readonly name = "RedealError";
+
+  constructor(
+    /** Stable across releases: branch on this, not on the message. */
+    readonly code: string,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+/** Like `instanceof`, but also true for an error from a second installed copy of core. */
+export function isRedealError(error: unknown): error is RedealError {
+  return error instanceof Error && error.name === "RedealError";
+}
+
+const LONGEST_QUOTE = 60;
+
+/** A value as a message should quote it: text in quotes, shortened, with control characters escaped. */
+export function show(value: unknown): string {
+  if (typeof value === "string") {
+    return JSON.stringify(value.length > LONGEST_QUOTE ? `${value.slice(0, LONGEST_QUOTE)}…` : value);
+  }
+  if (typeof value === "function") return "a function";
+  if (Array.isArray(value)) return "an array";
+  if (value instanceof Date) return "a Date";
+  return typeof value === "object" && value !== null ? "an object" : String(value);
+}
+
+/** Names as a message should list them: quoted, and cut short after a dozen. */
+export function list(names: readonly string[]): string {
+  const shown = names.slice(0, 12).map(show).join(", ");
+  return names.length > 12 ? `${shown} and ${names.length - 12} more` : shown;
+}
+
+/** A sentence that offers the nearest of `known` to a mistyped name, or else lists them. */
+export function suggest(name: string, known: readonly string[]): string {
+  let nearest: string | undefined;
+  let least = Math.max(2, name.length / 3) + 0.5;
+  for (const candidate of known) {
+    const edits = distance(name.toLowerCase(), candidate.toLowerCase());
+    if (edits < least && edits < Math.max(name.length, candidate.length)) [nearest, least] = [candidate, edits];
+  }
+  return nearest === undefined ? `Choose from ${list(known)}.` : `Did you mean ${show(nearest)}?`;
+}
+
+/** Returns `value` if it is a whole number from `least` to `most`, and throws `INVALID_OPTION` otherwise. */
+export function checkInteger(name: string, value: unknown, least: number, most = Number.MAX_SAFE_INTEGER): number {
+  if (typeof value === "number" && Number.isInteger(value) && value >= least && value <= most) return value;
+  const range = most === Number.MAX_SAFE_INTEGER ? `of at least ${least}` : `from ${least} to ${most}`;
+  throw new RedealError("INVALID_OPTION", `${name} must be a whole number ${range}, but was ${show(value)}.`);
+}
+
+/** Returns `value` if it is one of `choices`, and throws `INVALID_OPTION` otherwise. */
+export function checkChoice<T extends string>(name: string, value: unknown, choices: readonly T[]): T {
+  if (choices.includes(value as T)) return value as T;
+  throw new RedealError("INVALID_OPTION", `${name} cannot be ${show(value)}. ${suggest(String(value), choices)}`);
+}
+
+/** Throws `INVALID_OPTION` unless `options` is an object whose keys are all `known`: a typo must not pass as a default. */
+export function checkOptions(owner: string, options: unknown, known: readonly string[]): void {
+  if (typeof options !== "object" || options === null || Array.isArray(options)) {
+    throw new RedealError("INVALID_OPTION", `The options of ${owner} must be an object, but were ${show(options)}.`);
+  }
+  for (const key of Object.keys(options)) {
+    if (!known.includes(key)) {
+      throw new RedealError("INVALID_OPTION", `${owner} has no option ${show(key)}. ${suggest(key, known)}`);
+    }
+  }
+}

@@ -1,0 +1,34 @@
+// Builds the package in the current folder: one JavaScript file for each entry of its `exports`,
+// because Node loads one bundle far faster than many small modules, and declarations beside them.
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { build } from "esbuild";
+
+const manifest = JSON.parse(readFileSync("package.json", "utf8"));
+const { entries = [], splitting = false } = manifest.build ?? {};
+
+const targets = (value) => (typeof value === "string" ? [value] : Object.values(value).flatMap(targets));
+const exported = targets(manifest.exports)
+  .filter((file) => file.endsWith(".js"))
+  .map((file) => file.replace("./dist/", "src/").replace(/\.js$/, ".ts"));
+
+await build({
+  entryPoints: [...new Set([...exported, ...entries])],
+  outbase: "src",
+  outdir: "dist",
+  bundle: true,
+  splitting,
+  format: "esm",
+  platform: "neutral",
+  mainFields: ["module", "main"],
+  target: "es2022",
+  external: ["node:*", "@redeal/*", ...Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })],
+  logLevel: "warning",
+});
+
+// Types are checked once for the whole repository, by `npm run typecheck`.
+if (!process.argv.includes("--no-types")) {
+  const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
+  execFileSync(process.execPath, [tsc, "--noCheck"], { stdio: "inherit" });
+}
