@@ -1,1 +1,2 @@
-export {};
+export { type Batches, readBatches, readTable } from "./read.js";
+export * from "./text.js";

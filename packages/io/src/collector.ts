@@ -1,0 +1,145 @@
+import { RedealError } from "@redeal/core";
+import { kindOf, type Row, textOf } from "./cells.js";
+import type { ColumnBuilder, Columns, Context } from "./context.js";
+import { CategoryColumn, IF_CATEGORIES, LabelColumn } from "./label-column.js";
+import { NumberColumn } from "./number-column.js";
+import { readPlain, readWritten } from "./numbers.js";
+import { checkLimit, LIMITS } from "./options.js";
+import { type Selected, selectColumns } from "./select.js";
+
+/** Rows that a read in batches holds back while it waits for a cell that shows the decimal mark. */
+const LONGEST_WAIT = 1_000_000;
+/** Cells, in any column, that are always searched for a decimal mark. */
+const SURVEYED = 5000;
+
+/** Throws `TOO_LARGE` for an oversized cell. */
+export function checkCell(cell: unknown, line: number, context: Context): void {
+  if (typeof cell !== "string" || cell.length <= LIMITS.cellLength) return;
+  const subject = `A cell in ${context.unit} ${line}`;
+  checkLimit(cell.length, LIMITS.cellLength, subject, "characters", "Shorten it, or close its quotes.");
+}
+
+/** Keeps the chosen columns of the rows that it is given. Every format ends here. */
+export class Collector {
+  /** Whether the rows come from a sheet or a CSV file, which may end in a total with no label. */
+  byHand = false;
+  private selected: Selected[] = [];
+  /** An inferred column has no builder until its first value. */
+  private builders: (ColumnBuilder | undefined)[] = [];
+  private readonly numbers: NumberColumn[] = [];
+  private sample: readonly Row[] = [];
+  private held = 0;
+  private surveyed = 0;
+  private lastLine = 0;
+
+  constructor(readonly context: Context) {}
+
+  /** Chooses the columns. The rows of `sample` are only looked at: they are added like any others. */
+  begin(header: readonly string[], sample: readonly Row[]): void {
+    if (sample.length === 0) throw this.empty();
+    this.selected = selectColumns(header, sample, this.context);
+    this.sample = sample;
+    this.context.summary.names = this.selected.map(({ key }) => key);
+    this.builders = this.selected.map(({ name, type }) => {
+      if (type === "number") return this.numberColumn(name, "Correct the cell, or empty it and pass --missing drop.");
+      return type === "infer" ? undefined : new LabelColumn(name, this.context, type === "id");
+    });
+  }
+
+  /** Adds a row, or drops it if it lacks a value and that is allowed. */
+  add(row: Row, line: number): void {
+    const { selected, builders, context } = this;
+    for (let j = 0; j < selected.length; j++) {
+      const cell = row[selected[j].index];
+      checkCell(cell, line, context);
+      builders[j] ??= this.infer(selected[j], cell);
+      if (builders[j]?.lacks(cell) === false) continue;
+      if (context.settings.missing !== "drop") throw this.missing(selected[j], textOf(cell), line);
+      context.summary.dropped++;
+      return;
+    }
+    for (let j = 0; j < selected.length; j++) builders[j]?.add(row[selected[j].index], line);
+    if (this.surveyed < SURVEYED || (context.marks.size === 0 && this.inDoubt())) this.survey(row);
+    this.held++;
+    this.lastLine = line;
+    context.summary.n++;
+  }
+
+  /** The rows so far, if there are more than `least` and their values are certain. The last stays: it may be a total. */
+  batch(least: number): Columns | undefined {
+    if (this.held <= least || (this.inDoubt() && this.held < LONGEST_WAIT)) return undefined;
+    return this.take(this.held - 1);
+  }
+
+  /** The remaining rows, at the end of the file. */
+  finish(): Columns {
+    const { context } = this;
+    if (context.summary.n === 0) throw this.empty();
+    const { totals } = context.settings;
+    if (!this.byHand || totals === "keep") return this.take(this.held);
+    for (const column of this.numbers) column.settle();
+    const sums = this.numbers.filter((column) => column.endsInSum()).length;
+    if (2 * sums <= this.numbers.length) return this.take(this.held);
+    const problem = `${context.at(this.lastLine)} is the sum of the rows above it`;
+    if (!totals) {
+      throw new RedealError("TOTALS_ROW", `${problem}. Pass --totals drop to leave it out, or --totals keep.`);
+    }
+    context.note("FOOTER_SKIPPED", `${problem}, and was left out.`);
+    context.summary.n--;
+    return this.take(this.held - 1);
+  }
+
+  private take(count: number): Columns {
+    for (const column of this.numbers) column.settle();
+    const columns: Columns = Object.create(null);
+    this.selected.forEach(({ key }, j) => {
+      columns[key] = (this.builders[j] as ColumnBuilder).take(count);
+    });
+    this.held -= count;
+    return columns;
+  }
+
+  private inDoubt(): boolean {
+    for (const column of this.numbers) if (column.doubt) return true;
+    return false;
+  }
+
+  private survey(row: Row): void {
+    this.surveyed += row.length;
+    for (const cell of row) {
+      if (typeof cell !== "string" || !Number.isNaN(readPlain(cell, -1))) continue;
+      const mark = readWritten(cell.trim())?.proves;
+      if (mark) this.context.marks.add(mark);
+    }
+  }
+
+  private numberColumn(name: string, remedy: string): NumberColumn {
+    const column = new NumberColumn(name, this.context, remedy);
+    this.numbers.push(column);
+    return column;
+  }
+
+  private infer({ name, index }: Selected, cell: unknown): ColumnBuilder | undefined {
+    const { na } = this.context.settings;
+    const own = kindOf(cell, na);
+    if (own === "missing" && this.held + this.context.summary.dropped >= this.sample.length) return undefined;
+    const kinds = [own, ...this.sample.map((row) => kindOf(row[index], na))].filter((kind) => kind !== "missing");
+    if (kinds.length === 0) return undefined;
+    const numbers = kinds.filter((kind) => kind === "number").length;
+    if (2 * numbers > kinds.length) return this.numberColumn(name, `Correct the cell. ${IF_CATEGORIES}`);
+    return new CategoryColumn(name, this.context, !kinds.includes("word"));
+  }
+
+  private missing({ name, type }: Selected, text: string, line: number): RedealError {
+    const label = text !== "" && (type === "label" || type === "id") ? ` If it is a real label, pass --na "".` : "";
+    const problem = `is a missing value. Fill it in, or pass --missing drop to leave such rows out.${label}`;
+    return this.context.badCell("MISSING_VALUE", line, name, text, problem);
+  }
+
+  private empty(): RedealError {
+    const { dropped } = this.context.summary;
+    const cause =
+      dropped > 0 ? `All ${dropped} rows lack a value in a column that is used` : "There are no rows of data";
+    return new RedealError("EMPTY_DATA", `${cause}. Check that this is the right file, and that it is complete.`);
+  }
+}

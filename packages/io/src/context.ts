@@ -1,0 +1,68 @@
+import { RedealError, show } from "@redeal/core";
+import type { Mark } from "./numbers.js";
+import type { Settings } from "./options.js";
+
+/** Columns by name, in an object with no prototype. */
+export type Columns = Record<string, Float64Array | string[]>;
+
+/** What a read found, apart from the values. */
+export interface ReadSummary {
+  /** The keys of the columns: those asked for, in order, and then the rest in the file's order. */
+  names: string[];
+  /** Rows kept. */
+  n: number;
+  /** Rows dropped for a missing value. */
+  dropped: number;
+  /** What was left out or interpreted, for the user to see. */
+  diagnostics: { code: string; message: string }[];
+}
+
+/** The columns of a file, and what the read found. */
+export interface FileTable extends ReadSummary {
+  /** Numbers or labels, keyed by the names asked for. */
+  columns: Columns;
+}
+
+/** What the stages of one read share. */
+export class Context {
+  readonly summary: ReadSummary = { names: [], n: 0, dropped: 0, diagnostics: [] };
+  /** What a position in this file is called. */
+  unit: "line" | "row" | "record" = "line";
+  delimiter: string | undefined;
+  /** The decimal marks that cells anywhere in the file have proved. */
+  readonly marks = new Set<Mark>();
+
+  constructor(readonly settings: Settings) {}
+
+  /** Adds a diagnostic, once for each code: their number must not grow with the rows. */
+  note(code: string, message: string): void {
+    const { diagnostics } = this.summary;
+    if (!diagnostics.some((found) => found.code === code)) diagnostics.push({ code, message });
+  }
+
+  /** The start of a sentence about a position: "Line 7". */
+  at(line: number): string {
+    return `${this.unit[0].toUpperCase()}${this.unit.slice(1)} ${line}`;
+  }
+
+  /** An error about one cell. */
+  badCell(code: string, line: number, column: string, text: string, problem: string): RedealError {
+    return new RedealError(code, `${this.at(line)}, column ${show(column)}: ${show(text)} ${problem}`);
+  }
+}
+
+/** A cell to quote in a later message. */
+export interface Seen {
+  text: string;
+  line: number;
+}
+
+/** Builds one column of the result. */
+export interface ColumnBuilder {
+  /** Whether the cell is missing. Called on every column of a row before any `add`. */
+  lacks(cell: unknown): boolean;
+  /** Appends the cell that `lacks` saw last. */
+  add(cell: unknown, line: number): void;
+  /** Removes and returns the first `count` values. */
+  take(count: number): Float64Array | string[];
+}

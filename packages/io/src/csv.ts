@@ -1,0 +1,75 @@
+import { RedealError } from "@redeal/core";
+import { type Collector, checkCell } from "./collector.js";
+import { findDelimiter, splitList, splitRows } from "./delimiter.js";
+import { Grid } from "./grid.js";
+import { LIMITS } from "./options.js";
+
+/** Reads blocks of text whose lines end in "\n". */
+export interface BlockReader {
+  /** The number of the first line that has not been read. */
+  readonly line: number;
+  /** Reads the complete rows of `text` (all of it if `final`), and returns what is left. */
+  read(text: string, final: boolean): string;
+}
+
+function lineBreaks(row: string[]): number {
+  let count = 0;
+  for (const cell of row) {
+    for (let at = cell.indexOf("\n"); at >= 0; at = cell.indexOf("\n", at + 1)) count++;
+  }
+  return count;
+}
+
+/** Reads delimited text, or a bare list of numbers. */
+export class CsvReader implements BlockReader {
+  private readonly grid: Grid;
+
+  constructor(
+    private readonly collector: Collector,
+    public line: number,
+  ) {
+    this.grid = new Grid(collector);
+  }
+
+  read(block: string, final: boolean): string {
+    const { context } = this.collector;
+    const { settings } = context;
+    let text = block;
+    if (context.delimiter === undefined) {
+      const list = final ? splitList(text, settings) : undefined;
+      if (list) return this.readList(list);
+      // Excel's way to declare the delimiter.
+      const declared = /^"?sep=([^"\n])"?[,;\t]*\n/i.exec(text);
+      if (declared) [text, this.line] = [text.slice(declared[0].length), this.line + 1];
+      const known = settings.delimiter ?? declared?.[1] ?? (settings.format === "tsv" ? "\t" : undefined);
+      context.delimiter = known ?? findDelimiter(text, settings);
+    }
+    const { rows, badQuote, rest } = splitRows(final ? `${text}\n` : text, context.delimiter, final);
+    const quoted = text.includes('"');
+    const long = text.length > LIMITS.cellLength;
+    for (let i = 0; i < rows.length; i++) {
+      if (i === badQuote) throw this.badQuote();
+      if (long) for (const cell of rows[i]) checkCell(cell, this.line, context);
+      this.grid.add(rows[i], this.line);
+      this.line += quoted ? 1 + lineBreaks(rows[i]) : 1;
+    }
+    if (final) this.grid.end();
+    return rest;
+  }
+
+  private readList(values: string[]): string {
+    const { collector } = this;
+    collector.begin([""], [[values[0]]]);
+    for (const value of values) collector.add([value], this.line);
+    collector.byHand = false;
+    return "";
+  }
+
+  private badQuote(): RedealError {
+    return new RedealError(
+      "INVALID_FILE",
+      `Line ${this.line} has a quote that is not closed at the end of its cell. ` +
+        'Close it, and write a quote inside a cell as "". If the line is a title, pass --skip.',
+    );
+  }
+}

@@ -1,0 +1,132 @@
+import { RedealError, show } from "@redeal/core";
+import { fold, isFilled, kindOf, type Row, textOf } from "./cells.js";
+import type { Collector } from "./collector.js";
+import type { Context } from "./context.js";
+import { Footer } from "./footer.js";
+import { extent, findHeader, isComment, namesIn, type Placed } from "./header.js";
+import { SAMPLE_ROWS } from "./options.js";
+import { checkWidth } from "./select.js";
+
+const SAMPLE_CELLS = 200_000;
+
+const isRule = (row: Row): boolean => row.length > 1 && row.every((cell) => /^(:?[-=+]{3,}:?)?$/.test(textOf(cell)));
+
+/** Finds the table in the rows of a sheet or CSV file, among titles, comments, empty rows and footers. */
+export class Grid {
+  private readonly context: Context;
+  private readonly head: Placed[] = [];
+  private cells = 0;
+  private gap = false;
+  private footer: Footer | undefined;
+  private names: string[] = [];
+  /** The first name, by which a repeated header is noticed. */
+  private firstName: string | undefined;
+  /** A row may stop after this many cells: the columns beyond are mostly empty. */
+  private shortest = 0;
+  /** Whether empty cells past the last column are harmless, and cannot be the sign of a shifted row. */
+  private openEnded = true;
+
+  constructor(private readonly collector: Collector) {
+    this.context = collector.context;
+    collector.byHand = true;
+  }
+
+  /** Takes the next row of the file. */
+  add(row: Row, line: number): void {
+    const first = row[0];
+    const code = typeof first === "string" ? first.charCodeAt(0) : 0;
+    // Most rows begin with a digit, and need no closer look.
+    const digit = typeof first === "number" || (code >= 48 && code <= 57);
+    const lead = digit && !this.gap && row.length >= this.names.length ? "" : textOf(row.find(isFilled));
+    if (!digit && lead === "") {
+      this.gap = true;
+      return;
+    }
+    const { gap } = this;
+    this.gap = false;
+    if (this.footer) {
+      if (lead === "" || !this.isNoise(row, line, gap, lead)) this.footer.add(row, line, gap, lead);
+      return;
+    }
+    checkWidth(row.length);
+    this.head.push({ row, line, gap });
+    this.cells += row.length;
+    if (this.head.length >= SAMPLE_ROWS || this.cells >= SAMPLE_CELLS) this.begin();
+  }
+
+  /** The file has ended. */
+  end(): void {
+    if (!this.footer && this.head.length > 0) this.begin();
+    this.footer?.end();
+  }
+
+  private begin(): void {
+    const { context } = this;
+    const head = this.head.splice(0);
+    const { header, start } = findHeader(head, context);
+    const titles = head.slice(0, header ?? start).filter(({ row }) => !isComment(row));
+    if (titles.length > 0) {
+      const first = `${show(textOf(titles[0].row.find(isFilled)))} and anything else above it`;
+      context.note(
+        "TITLE_SKIPPED",
+        `${context.at(head[header ?? start].line)} begins the table; ${first} was left out.`,
+      );
+    }
+    const body = head.slice(head[start] && isRule(head[start].row) ? start + 1 : start);
+    const sample = body.map(({ row }) => row).filter((row) => !isComment(row));
+    this.names = header === undefined ? (sample[0] ?? []).map(() => "") : namesIn(head[header].row);
+    // R leaves the name of its row names out. With commas, that cannot be told from unquoted decimal commas.
+    const longer = sample.every((row) => extent(row) === this.names.length + 1);
+    if (header !== undefined && longer && context.delimiter !== ",") this.names.unshift("");
+    this.measure(sample);
+
+    this.collector.begin(this.names, sample);
+    this.footer = new Footer(context, this.names.length, (row, line) => this.keep(row, line));
+    for (const { row, line, gap } of body) {
+      this.gap = gap;
+      this.add(row, line);
+    }
+  }
+
+  private measure(sample: Row[]): void {
+    const { names } = this;
+    if (names.some((name) => name !== "" && kindOf(name) !== "number")) this.firstName = names.find(Boolean);
+    const empty = (j: number): number => sample.filter((row) => !isFilled(row[j])).length;
+    const optional = (j: number): boolean => sample.every((row) => kindOf(row[j]) !== "number") && empty(j) > 1;
+    this.shortest = names.length;
+    while (this.shortest > 1 && optional(this.shortest - 1)) this.shortest--;
+    const even = sample.every((row) => row.length > names.length);
+    this.openEnded = even || empty(names.length - 1) === 0;
+  }
+
+  /** Whether the row is a comment or the header again. */
+  private isNoise(row: Row, line: number, gap: boolean, lead: string): boolean {
+    const { context, names } = this;
+    if (lead === this.firstName && names.every((name, j) => fold(name) === fold(textOf(row[j])))) {
+      context.note("HEADER_REPEATED", `${context.at(line)} repeats the header, and was left out with any like it.`);
+      return true;
+    }
+    if (gap && names.length === 1 && context.summary.n > 0) {
+      context.note("EMPTY_ROWS_SKIPPED", `Empty rows, as above ${context.unit} ${line}, were not counted as missing.`);
+    }
+    if (lead[0] !== "#" || kindOf(lead) === "missing") return false;
+    const short = row.length < names.length && !/^#\d/.test(lead);
+    return short || (isComment(row) && !/^#\s*\d+$/.test(lead));
+  }
+
+  private keep(row: Row, line: number): void {
+    const width = this.names.length;
+    const fits = row.length <= width ? row.length >= this.shortest : this.openEnded && extent(row) <= width;
+    if (fits) this.collector.add(row, line);
+    else if (row.length < width && this.context.settings.missing === "drop") this.context.summary.dropped++;
+    else {
+      const remedy =
+        row.length < width
+          ? "Fill it in, or pass --missing drop to leave such rows out."
+          : "Put quotes round cells that hold the delimiter, or pass --delimiter or --skip if the table was misjudged.";
+      const cells = `${row.length} ${row.length === 1 ? "cell" : "cells"}`;
+      const text = show(row.slice(0, 30).map(textOf).join(this.context.delimiter));
+      throw new RedealError("RAGGED_ROW", `${this.context.at(line)} (${text}) has ${cells}, not ${width}. ${remedy}`);
+    }
+  }
+}

@@ -1,0 +1,77 @@
+import { list, RedealError, show, suggest } from "@redeal/core";
+import { columnKind, isFilled, matches, type Row } from "./cells.js";
+import type { Context } from "./context.js";
+import { type ColumnRequest, checkLimit, LIMITS } from "./options.js";
+
+/** A request, with the position of its column in the file. */
+export interface Selected extends Required<ColumnRequest> {
+  index: number;
+}
+
+/** What pandas and R call a column of row names. */
+const INDEX_NAME = /^(Unnamed: 0(\.\d+)?|\.\.\.1|__index_level_\d+__)$/;
+const ID_NAME = /(^|[\W_])(id|index)$/i;
+
+/** Throws `TOO_LARGE` for too many columns. */
+export function checkWidth(width: number): void {
+  checkLimit(width, LIMITS.columns, "The table", "columns", "Give each observation a row of its own.");
+}
+
+/** The position of the one column that `name` means. */
+export function findColumn(name: string, names: readonly string[], hint = ""): number {
+  const found = matches(name, names);
+  if (found.length === 1) return found[0];
+  if (found.length === 0) {
+    throw new RedealError("UNKNOWN_COLUMN", `There is no column ${show(name)}. ${suggest(name, names)}${hint}`);
+  }
+  const positions = found.slice(0, 2).map((i) => `${i + 1} (${show(names[i])})`);
+  throw new RedealError("DUPLICATE_COLUMN", `${show(name)} names columns ${positions.join(" and ")}. Rename one.`);
+}
+
+function onlyNumeric(others: Selected[], count: number, sample: readonly Row[], context: Context): Selected[] {
+  if (others.length === count) return others;
+  const numeric = others.filter(({ index }) => !/word|missing/.test(columnKind(sample, index, context.settings.na)));
+  if (numeric.length === count && !numeric.some(({ name }) => ID_NAME.test(name))) return numeric;
+  const choices = (numeric.length > count ? numeric : others).map(({ name }) => name);
+  const wanted = count === 1 ? "the column" : `the ${count} columns`;
+  throw new RedealError(
+    "COLUMN_REQUIRED",
+    others.length < count
+      ? `Too few columns: ${count} of numbers must be left to read, but there are ${others.length}.`
+      : `Name ${wanted} to use with --column. Choose from ${list(choices)}.`,
+  );
+}
+
+/** Finds the columns asked for. `header` has "" for a column with no name, and `sample` holds the first rows. */
+export function selectColumns(header: readonly string[], sample: readonly Row[], context: Context): Selected[] {
+  checkWidth(header.length);
+  const { columns, rest } = context.settings;
+  const names = header.map((name, i) => name || `column${i + 1}`);
+  const named = header.some(Boolean);
+  let hint = "";
+  if (!named) hint = " The first row was read as data; if it holds names, pass --header.";
+  else if (context.delimiter && header.length === 1) hint = " If there should be more columns, pass --delimiter.";
+  const chosen = columns.map((request) => {
+    const index = findColumn(request.name, names, hint);
+    return { ...request, name: names[index], index };
+  });
+  if (!rest) return chosen;
+
+  const taken = new Set(chosen.map(({ index }) => index));
+  const used = names.flatMap((_, i) => (header[i] || sample.some((row) => isFilled(row[i])) ? [i] : []));
+  const type = rest === "all" ? "infer" : "number";
+  const others: Selected[] = [];
+  for (const index of used.filter((i) => !taken.has(i))) {
+    const name = names[index];
+    if (INDEX_NAME.test(name) || (named && !header[index] && index === used[0])) {
+      context.note("INDEX_SKIPPED", `Column ${show(name)} was taken for row names and left out. Name it to use it.`);
+    } else others.push({ name, type, key: name, index });
+  }
+  const all = [...chosen, ...(rest === "all" ? others : onlyNumeric(others, rest, sample, context))];
+  const keys = new Set<string>();
+  for (const { key } of all) {
+    if (keys.has(key)) throw new RedealError("DUPLICATE_COLUMN", `Two columns are named ${show(key)}. Rename one.`);
+    keys.add(key);
+  }
+  return all;
+}
