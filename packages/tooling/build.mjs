@@ -20,8 +20,8 @@ await build({
   bundle: true,
   splitting,
   format: "esm",
-  platform: "neutral",
-  mainFields: ["module", "main"],
+  // Dependencies stay imports. What is bundled from devDependencies must also run in a browser.
+  platform: "browser",
   target: "es2022",
   external: ["node:*", "@redeal/*", ...Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })],
   logLevel: "warning",

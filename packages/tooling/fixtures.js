@@ -10,7 +10,9 @@ export const hardCase = (name) => reference("hard-cases").cases.find((found) => 
 
 /** A fixture CSV as an object of numeric columns. */
 export function dataset(name) {
-  const lines = readFileSync(fixturePath(`${name}.csv`), "utf8").trim().split("\n");
+  const lines = readFileSync(fixturePath(`${name}.csv`), "utf8")
+    .trim()
+    .split("\n");
   const [header, ...rows] = lines.map((line) => line.split(","));
   return Object.fromEntries(header.map((column, j) => [column, rows.map((row) => Number(row[j]))]));
 }

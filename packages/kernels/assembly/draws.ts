@@ -1,0 +1,71 @@
+import { binomial } from "./binomial";
+import { generate, generateBits, next, open, setRange, toUniform } from "./generator";
+import { BLOCK, DRAWS, OUT } from "./memory";
+
+/**
+ * Makes one replicate's draws from a block of `size` rows and writes them at `to`, padded with the zero row.
+ * The block takes its binomial share of the `remaining` draws, `rest` rows being left with it.
+ * Returns the number drawn. The caller has set the range.
+ */
+export function drawBlock(to: usize, replicate: i32, size: i32, rest: i32, remaining: i32): i32 {
+  inline.always(open(replicate));
+  const count = size === rest ? remaining : binomial(remaining, <f64>size / <f64>rest);
+  inline.always(generate(to, (count + 7) >> 3, true));
+  v128.store(to + (count << 1), i16x8.splat(<i16>(BLOCK << 4)));
+  return count;
+}
+
+/** Writes a block's draws to OUT as 32-bit indices counted from `base`, and returns their number. */
+export function blockIndices(replicate: i32, size: i32, rest: i32, remaining: i32, base: i32): i32 {
+  setRange(size);
+  const count = drawBlock(DRAWS, replicate, size, rest, remaining);
+  for (let i = 0; i < count; i += 4) {
+    const rows = i32x4.shr_u(v128.load16x4_u(DRAWS + (i << 1)), 4);
+    v128.store(OUT + (i << 2), i32x4.add(rows, i32x4.splat(base)));
+  }
+  return count;
+}
+
+/** Writes how often each row of a block is drawn to OUT, as doubles, and returns the number of draws. */
+export function blockCounts(replicate: i32, size: i32, rest: i32, remaining: i32): i32 {
+  setRange(size);
+  const count = drawBlock(DRAWS, replicate, size, rest, remaining);
+  const tally = OUT + (BLOCK << 4);
+  memory.fill(tally, 0, (size + 1) << 2);
+  for (let i = 0; i < count; i++) {
+    const at = <usize>(load<u16>(DRAWS + (i << 1)) >> 2);
+    store<i32>(at, load<i32>(at, tally) + 1, tally);
+  }
+  for (let i = 0; i < size; i += 2) {
+    v128.store(OUT + (i << 3), f64x2.convert_low_i32x4_s(v128.load64_zero(tally + (i << 2))));
+  }
+  return count;
+}
+
+/** Writes `count` independent indices below any `size` to OUT, counted from `base`. */
+export function wideIndices(replicate: i32, size: u32, count: i32, base: i32): void {
+  open(replicate);
+  generateBits(OUT, (count + 3) >> 2);
+  const biased: u32 = (~size + 1) % size;
+  for (let at = OUT, end = OUT + (count << 2); at < end; at += 4) {
+    let product = <u64>load<u32>(at) * size;
+    while (<u32>product < biased) product = <u64>(<u32>i32x4.extract_lane(next(), 0)) * size;
+    store<i32>(at, base + <i32>(product >> 32));
+  }
+}
+
+/** Writes `count` uniforms to OUT. */
+export function uniforms(replicate: i32, count: i32): void {
+  open(replicate);
+  generateBits(OUT, (count + 1) >> 1);
+  for (let at = OUT, end = OUT + (count << 3); at < end; at += 16) {
+    v128.store(at, inline.always(toUniform(v128.load(at))));
+  }
+}
+
+/** Writes 128 bits of a stream to OUT, to serve as a new key. */
+export function words(index: i32): void {
+  open(index);
+  generateBits(OUT, 2);
+  v128.store(OUT, v128.load(OUT, 16));
+}

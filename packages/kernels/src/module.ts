@@ -1,0 +1,51 @@
+import { base64 } from "./wasm.generated.js";
+
+interface Exports {
+  select(k0: number, k1: number, k2: number, k3: number, part: number): void;
+  words(index: number): void;
+  uniforms(replicate: number, count: number): void;
+  blockIndices(replicate: number, size: number, rest: number, remaining: number, base: number): number;
+  blockCounts(replicate: number, size: number, rest: number, remaining: number): number;
+  wideIndices(replicate: number, size: number, count: number, base: number): void;
+  blockSums(first: number, count: number, size: number, rest: number, tiles: number): void;
+  dot(count: number): number;
+}
+
+/** The compiled loops, with views of the regions that `assembly/memory.ts` lays out. */
+export interface Kernels extends Exports {
+  readonly block: number;
+  /** Doubles in one tile. */
+  readonly tile: number;
+  readonly maxTiles: number;
+  readonly maxBatch: number;
+  readonly remaining: Int32Array;
+  readonly tiles: Float64Array;
+  readonly doubles: Float64Array;
+  readonly integers: Int32Array;
+}
+
+function instantiate(): Kernels {
+  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(bytes));
+  const { buffer } = exports.memory as WebAssembly.Memory;
+  const constant = (name: string): number => (exports[name] as WebAssembly.Global).value;
+  return {
+    ...(exports as unknown as Exports),
+    block: constant("BLOCK"),
+    tile: constant("TILE") / 8,
+    maxTiles: constant("MAX_TILES"),
+    maxBatch: constant("MAX_BATCH"),
+    remaining: new Int32Array(buffer, constant("REMAINING")),
+    tiles: new Float64Array(buffer, constant("TILES")),
+    doubles: new Float64Array(buffer, constant("OUT")),
+    integers: new Int32Array(buffer, constant("OUT")),
+  };
+}
+
+let instance: Kernels | undefined;
+
+/** The one instance, compiled on first use. */
+export function kernels(): Kernels {
+  instance ??= instantiate();
+  return instance;
+}

@@ -1,0 +1,34 @@
+import { type Kernels, kernels } from "./module.js";
+
+/** 128 bits that name a family of independent random streams, one for each replicate. */
+export type Key = readonly [number, number, number, number];
+
+/** Points the kernels at one part of a key's streams. Long draws take a part for each block. */
+export function select(key: Key, part: number): Kernels {
+  const wasm = kernels();
+  wasm.select(key[0], key[1], key[2], key[3], part);
+  return wasm;
+}
+
+/** A key that is independent of `key` and of its other children. */
+export function childKey(key: Key, label: number): Key {
+  const { words, integers } = select(key, -1);
+  words(label);
+  return [integers[0], integers[1], integers[2], integers[3]];
+}
+
+/**
+ * Fills `out` with uniforms strictly inside (0, 1), from the parts of one replicate's stream that start at `part`.
+ * Returns the first part that is still unused.
+ */
+export function fillUniform(key: Key, replicate: number, part: number, out: Float64Array): number {
+  const { block, uniforms, doubles } = kernels();
+  let unused = part;
+  for (let at = 0; at < out.length; at += block) {
+    const count = Math.min(block, out.length - at);
+    select(key, unused++);
+    uniforms(replicate, count);
+    out.set(doubles.subarray(0, count), at);
+  }
+  return unused;
+}

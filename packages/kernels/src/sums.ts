@@ -1,0 +1,79 @@
+import type { Urn } from "./draws.js";
+import { kernels } from "./module.js";
+import { select } from "./streams.js";
+
+/** What to add up at each drawn index: `values[i]`, or else `(values[i] - shift) * (times[i] - timesShift)`. */
+export interface Summand {
+  /** The column of the output that receives the sum. */
+  readonly slot: number;
+  readonly values: Float64Array;
+  readonly product?: { readonly shift: number; readonly times: Float64Array; readonly timesShift: number };
+}
+
+function pack({ values, product }: Summand, start: number, size: number, into: Float64Array, at: number): void {
+  if (product === undefined) {
+    for (let i = 0; i < size; i++) into[at + 2 * i] = values[start + i];
+    return;
+  }
+  const { shift, times, timesShift } = product;
+  for (let i = 0; i < size; i++) into[at + 2 * i] = (values[start + i] - shift) * (times[start + i] - timesShift);
+}
+
+/** Leaves the sums of as many summands and replicates as memory holds in `doubles`; returns its row length. */
+function sumBatch(urn: Urn, first: number, count: number, summands: readonly Summand[]): number {
+  const wasm = kernels();
+  const { block, tile, tiles } = wasm;
+  const pairs = (summands.length + 1) >> 1;
+  wasm.remaining.fill(urn.draws, 0, count);
+  wasm.doubles.fill(0, 0, count * pairs * 2);
+  for (let pair = 0; pair < pairs; pair++) tiles.fill(0, pair * tile + 2 * block, (pair + 1) * tile);
+  for (let done = 0; done < urn.size; done += block) {
+    const rest = urn.size - done;
+    const size = Math.min(block, rest);
+    for (let j = 0; j < summands.length; j++)
+      pack(summands[j], urn.start + done, size, tiles, (j >> 1) * tile + (j & 1));
+    // An unused lane is summed too, and stale bits in it could be slow subnormal numbers.
+    if (summands.length & 1) pack(summands[0], urn.start + done, size, tiles, (pairs - 1) * tile + 1);
+    select(urn.key, done);
+    wasm.blockSums(first, count, size, rest, pairs);
+  }
+  return pairs * 2;
+}
+
+/** For `count` replicates from `first`, adds each summand's sum over the draws to `out[row * stride + slot]`. */
+export function drawSums(
+  urn: Urn,
+  first: number,
+  count: number,
+  summands: readonly Summand[],
+  out: Float64Array,
+  stride: number,
+): void {
+  const { maxBatch, maxTiles, doubles } = kernels();
+  for (let from = 0; from < summands.length; from += 2 * maxTiles) {
+    const group = summands.slice(from, from + 2 * maxTiles);
+    for (let done = 0; done < count; done += maxBatch) {
+      const rows = Math.min(maxBatch, count - done);
+      const width = sumBatch(urn, first + done, rows, group);
+      for (let j = 0; j < group.length; j++) {
+        const at = done * stride + group[j].slot;
+        for (let r = 0; r < rows; r++) out[at + r * stride] += doubles[r * width + j];
+      }
+    }
+  }
+}
+
+/** Sets `out[j]` to the sum of `features[j]`, each entry times its weight. */
+export function weightedSums(features: readonly Float64Array[], weights: Float64Array, out: Float64Array): void {
+  const { block, tiles, doubles, dot } = kernels();
+  const whole = weights.length <= block;
+  out.fill(0, 0, features.length);
+  for (let start = 0; start < weights.length; start += block) {
+    const end = Math.min(start + block, weights.length);
+    doubles.set(whole ? weights : weights.subarray(start, end));
+    for (let j = 0; j < features.length; j++) {
+      tiles.set(whole ? features[j] : features[j].subarray(start, end));
+      out[j] += dot(end - start);
+    }
+  }
+}
