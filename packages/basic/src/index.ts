@@ -1,1 +1,21 @@
-export {};
+/**
+ * The basic interval.
+ * @module
+ */
+import { defineInterval, type Interval, portable, replicates } from "@redeal/core";
+
+/**
+ * The basic interval: quantiles of the replicates, reflected about the estimate.
+ *
+ * @remarks First-order accurate. Reflection can leave the parameter's range, as it does in SciPy and R.
+ * @see Davison & Hinkley (1997), *Bootstrap Methods and Their Application*, §5.2, eq. 5.6.
+ */
+export function basic(): Interval {
+  const interval = defineInterval({
+    name: "basic",
+    needs: { replicates },
+    // Reflection swaps the tails, so the limit at p reads the quantile at 1 − p.
+    limit: (p, { estimate, replicates }) => estimate + (estimate - replicates.quantile(1 - p)),
+  });
+  return portable({ id: "@redeal/basic", url: import.meta.url }, "basic", [], interval);
+}

@@ -1,4 +1,5 @@
 import { distance } from "fastest-levenshtein";
+import { ASYNC_OPTIONS } from "./executor.js";
 
 /** The one error type. `code` is stable; the message names the cause, the place and the remedy. */
 export class RedealError extends Error {
@@ -68,8 +69,8 @@ export function checkOptions(owner: string, options: unknown, known: readonly st
     throw new RedealError("INVALID_OPTION", `The options of ${owner} must be an object, but were ${show(options)}.`);
   }
   for (const key of Object.keys(options)) {
-    if (!known.includes(key)) {
-      throw new RedealError("INVALID_OPTION", `${owner} has no option ${show(key)}. ${suggest(key, known)}`);
-    }
+    if (known.includes(key)) continue;
+    const remedy = ASYNC_OPTIONS.includes(key) ? "Only the asynchronous form takes it." : suggest(key, known);
+    throw new RedealError("INVALID_OPTION", `${owner} has no option ${show(key)}. ${remedy}`);
   }
 }

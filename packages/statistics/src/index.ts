@@ -1,1 +1,1 @@
-export {};
+export { mean } from "./mean.js";

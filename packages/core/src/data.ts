@@ -1,0 +1,114 @@
+import { RedealError, show } from "./errors.js";
+import { checkLimit, LIMITS } from "./limits.js";
+import type { Table } from "./table.js";
+
+/** One value of the data. Booleans count as 1 and 0; `null`, `undefined`, `NaN` and `""` are missing. */
+export type Cell = number | bigint | boolean | string | null | undefined;
+
+/** The part of an Apache Arrow table that is read. */
+export interface ArrowTable {
+  readonly numRows: number;
+  readonly schema: { readonly fields: readonly { readonly name: string }[] };
+  getChild(name: string): ArrowVector | null;
+}
+
+/** The part of an Apache Arrow vector that is read. */
+export interface ArrowVector extends Iterable<unknown> {
+  readonly type: unknown;
+  readonly nullCount: number;
+  toArray(): unknown;
+}
+
+/** An array of numbers, an object of columns, an array of row objects, or an Arrow table. */
+export type Data =
+  ArrayLike<Cell> | { readonly [column: string]: ArrayLike<Cell> } | readonly object[] | ArrowTable | Table | object;
+
+/** The user's data, whatever its shape, as named columns that are not yet checked. */
+export interface Source {
+  readonly names: readonly string[];
+  cells(name: string): ArrayLike<unknown>;
+}
+
+/** The name of the one column of a bare array. */
+export const VALUE = "value";
+
+const SHAPES = "Pass an array of numbers, an object of columns, an array of row objects or an Arrow table.";
+
+const isList = (value: unknown): value is ArrayLike<unknown> =>
+  Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
+
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !isList(value) && !(value instanceof Date);
+
+function checkRows(count: number): void {
+  checkLimit("rows", count, LIMITS.rows, "Stream the data, or take a sample of it.");
+}
+
+function fromRows(rows: readonly unknown[]): Source {
+  const names = new Set<string>();
+  for (let i = 0; i < rows.length; i++) {
+    const row = rows[i];
+    if (!isRecord(row)) {
+      throw new RedealError("INVALID_DATA", `The row at index ${i} is ${show(row)}, not an object. ${SHAPES}`);
+    }
+    for (const name in row) names.add(name);
+  }
+  const records = rows as readonly Record<string, unknown>[];
+  return {
+    names: [...names],
+    // A row that lacks "constructor" or "__proto__" would otherwise hand over what it inherits.
+    cells: (name) =>
+      name in Object.prototype
+        ? records.map((row) => (Object.hasOwn(row, name) ? row[name] : undefined))
+        : records.map((row) => row[name]),
+  };
+}
+
+function fromArrow(table: ArrowTable): Source {
+  checkRows(table.numRows);
+  return {
+    names: table.schema.fields.map(({ name }) => name),
+    cells(name) {
+      const vector = table.getChild(name) as ArrowVector;
+      // The raw buffer is quick, but hides nulls, and holds other types in their storage form.
+      const plain = vector.nullCount === 0 && /^(Float(32|64)|U?Int\d+)$/i.test(String(vector.type));
+      return plain ? (vector.toArray() as ArrayLike<unknown>) : Array.from(vector);
+    },
+  };
+}
+
+function fromColumns(columns: ReadonlyMap<string, unknown>): Source {
+  return {
+    names: [...columns.keys()],
+    cells(name) {
+      const cells = columns.get(name);
+      if (isRecord(cells) && cells.codes instanceof Int32Array && Array.isArray(cells.levels)) {
+        const { levels } = cells;
+        return Array.from(cells.codes, (code) => levels[code]);
+      }
+      if (!isList(cells)) {
+        throw new RedealError("INVALID_DATA", `Column ${show(name)} is ${show(cells)}, not an array. ${SHAPES}`);
+      }
+      checkRows(cells.length);
+      return cells;
+    },
+  };
+}
+
+/** Recognises the shape of the user's data. */
+export function sourceOf(data: unknown): Source {
+  if (isList(data)) {
+    checkRows(data.length);
+    if (data.length === 0) throw new RedealError("EMPTY_DATA", "The data is empty. Pass at least two rows.");
+    return isRecord(data[0]) ? fromRows(data as unknown[]) : { names: [VALUE], cells: () => data };
+  }
+  if (!isRecord(data) || data instanceof Promise || data instanceof Set) {
+    const found = isRecord(data) ? `a ${data.constructor.name}` : show(data);
+    throw new RedealError("INVALID_DATA", `The data is ${found}. ${SHAPES}`);
+  }
+  if (typeof data.getChild === "function") return fromArrow(data as unknown as ArrowTable);
+  const held = data.columns instanceof Map ? data.columns : data;
+  const columns: Map<string, unknown> = held instanceof Map ? held : new Map(Object.entries(held));
+  if (columns.size === 0) throw new RedealError("EMPTY_DATA", `The data has no columns. ${SHAPES}`);
+  return fromColumns(columns);
+}

@@ -1,0 +1,62 @@
+import type { Summand, Urn } from "@redeal/kernels";
+import type { Stratum } from "./sums-path.js";
+
+/** Where one entry of a stratum's covariance matrix comes from, among the sums of its summands. */
+export interface Entry {
+  /** Positions of the two features, and of their product. */
+  readonly a: number;
+  readonly b: number;
+  readonly product: number;
+  /** What was taken from each feature before multiplying. */
+  readonly shiftA: number;
+  readonly shiftB: number;
+}
+
+/** What the kernel has to add up to give the covariance of a stratum's varying features. Those come first. */
+export interface Moments {
+  readonly summands: readonly Summand[];
+  readonly entries: readonly Entry[];
+}
+
+function valueAt({ values, product }: Summand, i: number): number {
+  return product ? (values[i] - product.shift) * (product.times[i] - product.timesShift) : values[i];
+}
+
+/** A summand's sum over each unit of an urn, once. */
+export function sumOnce(summand: Summand, { start, size }: Urn): number {
+  let total = 0;
+  for (let i = start; i < start + size; i++) total += valueAt(summand, i);
+  return total;
+}
+
+function same(a: Summand, b: Summand, { start, size }: Urn): boolean {
+  for (let i = start; i < start + size; i++) {
+    const value = valueAt(a, i);
+    if (!(Math.abs(value - valueAt(b, i)) <= 4 * Number.EPSILON * Math.abs(value))) return false;
+  }
+  return true;
+}
+
+/** A feature's mean if that is so far from 0 that its raw moments would cancel, and otherwise 0. */
+function shiftOf(feature: Summand, urn: Urn): number {
+  const { values } = feature;
+  const mean = sumOnce(feature, urn) / urn.size;
+  const squares = sumOnce({ ...feature, product: { shift: mean, times: values, timesShift: mean } }, urn);
+  return mean * mean * urn.size > 100 * squares ? mean : 0;
+}
+
+/** Lists the products to add up. One that is already there, as x·x is for a variance, is not added twice. */
+export function momentsOf({ urn, varying }: Stratum): Moments {
+  const summands: Summand[] = varying.map(({ values }, slot) => ({ slot, values, product: undefined }));
+  const shifts = varying.map((feature) => shiftOf(feature, urn));
+  const entries: Entry[] = [];
+  for (let a = 0; a < varying.length; a++) {
+    for (let b = a; b < varying.length; b++) {
+      const times = { shift: shifts[a], times: varying[b].values, timesShift: shifts[b] };
+      const summand = { slot: summands.length, values: varying[a].values, product: times };
+      const product = summands.find((other) => same(summand, other, urn))?.slot ?? summands.push(summand) - 1;
+      entries.push({ a, b, product, shiftA: shifts[a], shiftB: shifts[b] });
+    }
+  }
+  return { summands, entries };
+}

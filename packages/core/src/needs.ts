@@ -1,0 +1,81 @@
+import { Distribution } from "./distribution.js";
+import { type ErrorMethod, errorMethods, errorPass, errorsOfData } from "./error-pass.js";
+import { checkChoice, checkInteger, RedealError, show } from "./errors.js";
+import type { Need, RunTerm } from "./interval.js";
+import { Deletions, toInfluence } from "./jackknife.js";
+import { deletionPass } from "./pass.js";
+import { weightsCannotNest } from "./resampler.js";
+import type { Steps } from "./steps.js";
+
+/** Up to this many units, a statistic with no quick deletion still gets an exact jackknife. */
+const MOST_DELETIONS = 2000;
+
+/** The statistic on each resample. */
+export function replicates({ run, index, name }: RunTerm): Steps<Distribution> {
+  return run.once(`replicates ${index}`, function* () {
+    const distribution = new Distribution((yield* run.replicates())[index]);
+    if (distribution.size >= 2) return distribution;
+    throw new RedealError(
+      "REPLICATES_FAILED",
+      `${show(name)} is undefined in ${distribution.failed} of ${run.resamples} resamples, which leaves nothing to ` +
+        "build an interval from. Check that it allows repeated rows, or stratify so that every group is drawn.",
+    );
+  });
+}
+
+/** How much each of the scheme's units moves a term. */
+export interface Jackknife {
+  /** For each unit or group of units: (m − 1)/m × (its stratum's mean deletion − its own). Read only. */
+  readonly influence: Float64Array;
+  /** The boundaries of the strata in `influence`. */
+  readonly strata: Int32Array;
+  readonly standardError: number;
+  /** Deletions on which the term was undefined. Their influence is 0. */
+  readonly failed: number;
+}
+
+/** The jackknife over the scheme's units. O(n) for sums; past 2,000 units, a slow statistic deletes them in groups. */
+export function jackknife({ run, index }: RunTerm): Steps<Jackknife> {
+  const { resampler } = run;
+  return run.once(`jackknife ${index}`, function* () {
+    const { strata } = new Deletions(resampler, MOST_DELETIONS).of(resampler.sampler.sample, -1);
+    const influence = (yield* run.pass(deletionPass(MOST_DELETIONS)))[index].slice();
+    let failed = 0;
+    for (let i = 0; i < influence.length; i++) if (!Number.isFinite(influence[i])) failed++;
+    return { influence, strata, standardError: toInfluence(influence, strata), failed };
+  });
+}
+
+/** Replicates with a standard error each. */
+export interface StandardErrors {
+  readonly method: ErrorMethod;
+  /** The standard error of the estimate, by the same method. */
+  readonly ofEstimate: number;
+  /** The term on each resample; not finite where it failed. Read only. */
+  readonly values: Float64Array;
+  /** The standard error in each resample. It can be 0. Read only. */
+  readonly errors: Float64Array;
+}
+
+/** The options of {@link standardErrors}. */
+export interface StandardErrorOptions {
+  /** Default: the cheapest that the statistic and the scheme allow. */
+  readonly method?: ErrorMethod;
+  /** Inner resamples, or the most jackknife groups for a statistic with no quick deletion. Default: 50. */
+  readonly size?: number;
+}
+
+/** A standard error for each resample, over the scheme's units. Asked for first, it supplies the replicates too. */
+export function standardErrors(options: StandardErrorOptions = {}): Need<StandardErrors> {
+  const size = checkInteger("size", options.size ?? 50, 2, 100_000);
+  if (options.method) checkChoice("The standard error", options.method, ["delta", "supplied", "jackknife", "nested"]);
+  return function* ({ run, index }) {
+    const { resampler } = run;
+    if (run.design.kind === "weights") throw weightsCannotNest(resampler.job.scheme);
+    const method = options.method ?? errorMethods(resampler)[0];
+    const pass = errorPass(method, method === "delta" || method === "supplied" ? 0 : size);
+    const columns = yield* run.pass(pass);
+    const ofData = yield* run.once(`${pass.name} of the data`, () => errorsOfData(resampler, method, size));
+    return { method, ofEstimate: ofData[index], values: columns[index], errors: columns[resampler.width + index] };
+  };
+}

@@ -1,0 +1,76 @@
+import { fillUniform, type Key } from "@redeal/kernels";
+import seedrandom from "seedrandom";
+import { RedealError, show } from "./errors.js";
+
+/** What fixes a run's randomness. The number 1 and the text "1" are the same seed. */
+export type Seed = number | string;
+
+/** The seed to use and report: the user's, or a new one. */
+export function chooseSeed(seed: Seed | undefined): Seed {
+  if (seed === undefined) return crypto.getRandomValues(new Uint32Array(1))[0];
+  if (typeof seed === "string" || Number.isFinite(seed)) return seed;
+  throw new RedealError("INVALID_OPTION", `seed must be a finite number or a string, but was ${show(seed)}.`);
+}
+
+/** The key from which all of a run's streams derive. */
+export function keyOf(seed: Seed): Key {
+  // ARC4 repeats a short key, so "1" and "11" would be one seed without the terminator. It also reads only
+  // the low byte of each character, hence the JSON with every other character escaped.
+  const text = JSON.stringify(String(seed)).replace(/[^ -~]/g, (other) => `\\${other.charCodeAt(0)};`);
+  const { int32 } = seedrandom(`${text}\0`);
+  return [int32(), int32(), int32(), int32()];
+}
+
+/** One stream of random numbers. It depends only on its key and index, never on what ran before. */
+export class Random {
+  readonly #key: Key;
+  #index: number;
+  #part = 0;
+  #buffer: Float64Array | undefined;
+  #used = Number.MAX_SAFE_INTEGER;
+
+  constructor(key: Key, index = 0) {
+    this.#key = key;
+    this.#index = index;
+  }
+
+  /** Moves to the start of another stream of the same key. */
+  restart(index: number): this {
+    this.#index = index;
+    this.#part = 0;
+    this.#used = Number.MAX_SAFE_INTEGER;
+    return this;
+  }
+
+  /** A uniform number strictly between 0 and 1. For a library that takes a source, pass `() => random.next()`. */
+  next(): number {
+    this.#buffer ??= new Float64Array(128);
+    if (this.#used >= this.#buffer.length) {
+      this.fill(this.#buffer);
+      this.#used = 0;
+    }
+    return this.#buffer[this.#used++];
+  }
+
+  /** A whole number from 0 to `size - 1`. */
+  integer(size: number): number {
+    return Math.floor(this.next() * size);
+  }
+
+  /** Fills `out` with uniform numbers, much faster than one `next()` for each. */
+  fill(out: Float64Array): Float64Array {
+    this.#part = fillUniform(this.#key, this.#index, this.#part, out);
+    return out;
+  }
+
+  /** Puts a random choice of `count` of the values first, in random order (Fisher–Yates). */
+  shuffle<T extends Int32Array | Float64Array>(values: T, count = values.length): T {
+    for (let i = 0; i < count; i++) {
+      const j = i + this.integer(values.length - i);
+      const held = values[i];
+      values[i] = values[j];
+      values[j] = held;
+    }
+    return values;
+  }
+}

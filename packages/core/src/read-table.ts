@@ -1,0 +1,113 @@
+import { type Source, VALUE } from "./data.js";
+import { RedealError, show } from "./errors.js";
+import { type Column, encode, type Table, unknownColumn } from "./table.js";
+
+/** What to do with a row that has a missing value in a column that is used. */
+export type Missing = "error" | "drop";
+
+const isMissing = (cell: unknown): boolean => cell === null || cell === undefined || cell === "" || Number.isNaN(cell);
+
+const place = (name: string, index: number): string =>
+  name === VALUE ? `at index ${index}` : `at index ${index} of column ${show(name)}`;
+
+/** Alphabetical, and the same in every locale. */
+function alphabetical(a: string, b: string): number {
+  const [x, y] = [a.toLowerCase(), b.toLowerCase()];
+  if (x === y) return a < b ? -1 : 1;
+  return x < y ? -1 : 1;
+}
+
+function unusable(name: string, cells: ArrayLike<unknown>, index: number, first: number): RedealError {
+  const found = `Found ${show(cells[index])} ${place(name, index)}`;
+  if (typeof cells[index] === "object" || typeof cells[index] === "function" || typeof cells[index] === "symbol") {
+    return new RedealError("INVALID_DATA", `${found}. Convert it to a number or a string, or pass rows as objects.`);
+  }
+  return new RedealError(
+    "NOT_NUMERIC",
+    `${found}, but ${show(cells[first])} at index ${first}. A column is all numbers or all text, and text is never ` +
+      "read as a number: convert it, or set it to null if it is missing.",
+  );
+}
+
+function toNumbers(name: string, cells: ArrayLike<unknown>, first: number, gap: (row: number) => void): Float64Array {
+  const values = new Float64Array(cells.length);
+  for (let i = 0; i < values.length; i++) {
+    const cell = cells[i];
+    if (typeof cell === "number" && Number.isFinite(cell)) values[i] = cell;
+    else if (isMissing(cell)) gap(i);
+    else if (typeof cell === "boolean" || typeof cell === "bigint") values[i] = Number(cell);
+    else if (typeof cell !== "number") throw unusable(name, cells, i, first);
+    else
+      throw new RedealError("NOT_FINITE", `Found ${cell} ${place(name, i)}. Remove that row, or use a finite value.`);
+  }
+  return values;
+}
+
+function toText(name: string, cells: ArrayLike<unknown>, first: number, gap: (row: number) => void): string[] {
+  return Array.from(cells, (cell, i) => {
+    if (isMissing(cell)) gap(i);
+    else if (typeof cell !== "string" && typeof cell !== "bigint") throw unusable(name, cells, i, first);
+    return String(cell);
+  });
+}
+
+function convert(name: string, cells: ArrayLike<unknown>, gap: (row: number) => void): Float64Array | string[] {
+  let first = 0;
+  while (first < cells.length - 1 && isMissing(cells[first])) first++;
+  // 64-bit ids that a double would round, and so merge, stay text.
+  const text =
+    typeof cells[first] === "bigint"
+      ? Array.prototype.some.call(cells, (cell) => typeof cell === "bigint" && !Number.isSafeInteger(Number(cell)))
+      : typeof cells[first] === "string";
+  return (text ? toText : toNumbers)(name, cells, first, gap);
+}
+
+/** Checks and copies the named columns. Rows with a missing value are an error, or are dropped and counted. */
+export function readColumns(
+  source: Source,
+  names: readonly string[],
+  missing: Missing,
+): { table: Table; dropped: number } {
+  let length = 0;
+  let incomplete: Uint8Array | undefined;
+  const read = [...new Set(names)].map((name, j) => {
+    if (!source.names.includes(name)) throw unknownColumn(name, source.names);
+    const cells = source.cells(name);
+    if (j > 0 && cells.length !== length) {
+      throw new RedealError(
+        "UNEQUAL_COLUMNS",
+        `Column ${show(name)} has ${cells.length} values, but ${show(names[0])} has ${length}. Columns are read as ` +
+          "rows and need one length. For independent groups, use one column of values and one of group labels.",
+      );
+    }
+    length = cells.length;
+    const gap = (row: number): void => {
+      if (missing === "error") {
+        const remedy = 'Fill it in, or pass missing: "drop" to leave such rows out.';
+        throw new RedealError(
+          "MISSING_VALUE",
+          `Found a missing value (${show(cells[row])}) ${place(name, row)}. ${remedy}`,
+        );
+      }
+      incomplete ??= new Uint8Array(length);
+      incomplete[row] = 1;
+    };
+    return [name, convert(name, cells, gap)] as const;
+  });
+
+  const complete = (_: unknown, row: number): boolean => !incomplete?.[row];
+  const n = incomplete ? incomplete.filter(complete).length : length;
+  if (n < 2) {
+    const left = n < length ? " left after dropping those with missing values" : "";
+    const code = n === 0 ? "EMPTY_DATA" : "TOO_FEW_ROWS";
+    throw new RedealError(
+      code,
+      `The data has ${n === 0 ? "no rows" : "one row"}${left}. Resampling needs at least two.`,
+    );
+  }
+  const finish = (cells: Float64Array | string[]): Column => {
+    const kept = incomplete ? cells.filter(complete) : cells;
+    return kept instanceof Float64Array ? kept : encode(kept, alphabetical);
+  };
+  return { table: { n, columns: new Map(read.map(([name, cells]) => [name, finish(cells)])) }, dropped: length - n };
+}

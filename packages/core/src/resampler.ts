@@ -1,0 +1,176 @@
+import { childKey, type Key } from "@redeal/kernels";
+import { LazyDraw, type Pool, poolOf } from "./draw.js";
+import { isRedealError, RedealError } from "./errors.js";
+import { Random } from "./random.js";
+import type { Sample } from "./sample.js";
+import type { Sampler, Scheme } from "./scheme.js";
+import type { Draw, Evaluator, Statistic } from "./statistic.js";
+import type { Steps } from "./steps.js";
+import { SumsPath } from "./sums-path.js";
+import type { Table } from "./table.js";
+
+/** Everything that the numbers of a run depend on. */
+export interface Job {
+  readonly statistic: Statistic;
+  readonly scheme: Scheme;
+  readonly table: Table;
+  /** The statistic's columns. */
+  readonly columns: readonly string[];
+  readonly key: Key;
+}
+
+/** Each use of randomness has its own child of the key. */
+const PURPOSE = { draws: 0, statistic: 1, preparing: 2, inner: 3, other: 4 } as const;
+
+/** Replicates drawn from a known law take so few numbers that this many share a stream. */
+const DIRECT_RUN = 256;
+
+/** Puts an error from a statistic's own code in its place. */
+export function statisticFailed(statistic: Statistic, place: string, error: unknown): RedealError {
+  if (isRedealError(error)) return error;
+  const reason = error instanceof Error ? error.message : String(error);
+  const remedy = "If it is undefined for some resamples, return NaN: those are counted and reported.";
+  return new RedealError("STATISTIC_FAILED", `${statistic.name} threw ${place}: ${reason}. ${remedy}`, {
+    cause: error,
+  });
+}
+
+function prepare({ statistic, columns, key }: Job, sample: Sample): Evaluator {
+  try {
+    return statistic.prepare(sample.table, { columns, sample, random: new Random(childKey(key, PURPOSE.preparing)) });
+  } catch (error) {
+    throw statisticFailed(statistic, "on the data", error);
+  }
+}
+
+/** A prepared statistic under a fitted scheme: what every pass is built from. */
+export class Resampler {
+  /** The number of terms. */
+  readonly width: number;
+  /** @internal */
+  readonly pool: Pool | undefined;
+  readonly #draw: LazyDraw;
+  readonly #random: Random;
+  #drawn: number | undefined;
+  #sumsPath: SumsPath | undefined;
+  #direct: ((random: Random, out: Float64Array) => void) | null | undefined;
+  #generated: { table: Table; evaluator: Evaluator } | undefined;
+
+  /** Fits the job's scheme and prepares its statistic. */
+  static open(job: Job): Resampler {
+    const sampler = job.scheme.fit(job.table, job.columns);
+    return new Resampler(job, sampler, prepare(job, sampler.sample), job.key, true);
+  }
+
+  private constructor(
+    readonly job: Job,
+    readonly sampler: Sampler,
+    readonly evaluator: Evaluator,
+    private readonly key: Key,
+    private readonly outermost: boolean,
+  ) {
+    this.width = evaluator.terms.length;
+    this.#random = new Random(childKey(key, PURPOSE.draws));
+    this.pool = sampler.draw ? undefined : poolOf(sampler, childKey(key, PURPOSE.draws));
+    this.#draw = this.newDraw();
+  }
+
+  /** @internal */
+  newDraw(): LazyDraw {
+    return new LazyDraw(childKey(this.key, PURPOSE.statistic), this.evaluator.ordered === true);
+  }
+
+  /** @internal The SIMD path, where the statistic and the scheme allow it. */
+  get sumsPath(): SumsPath | undefined {
+    const { sums, tally } = this.evaluator;
+    if (sums && this.pool && !tally) this.#sumsPath ??= new SumsPath(sums, this.pool, this.width);
+    return this.#sumsPath;
+  }
+
+  /** @internal Set where replicates come straight from their law, and so belong to no `draw`. */
+  get direct(): ((random: Random, out: Float64Array) => void) | null {
+    if (this.#direct === undefined) {
+      const { sample, draw, pool } = this.sampler;
+      this.#direct = (!draw && !pool && this.evaluator.direct?.(sample)) || null;
+    }
+    return this.#direct;
+  }
+
+  /** The numbers in a row of `fill`: the terms, then any tally. */
+  get rowWidth(): number {
+    return this.width + (this.outermost ? (this.evaluator.tally?.width ?? 0) : 0);
+  }
+
+  /** Resample `index`. A call for another overwrites it. */
+  draw(index: number): Draw {
+    if (index === this.#drawn) return this.#draw;
+    this.#drawn = index;
+    const source = this.pool ?? (this.sampler.draw?.(this.#random.restart(index), index) as Sample);
+    return this.#draw.set(source, index, this.outermost ? index : undefined);
+  }
+
+  /** The evaluator that reads a sample's table, which a scheme may have generated. */
+  evaluatorFor(sample: Sample): Evaluator {
+    const { table } = sample;
+    if (table === this.sampler.sample.table) return this.evaluator;
+    if (this.#generated?.table !== table) {
+      this.#generated = { table, evaluator: this.evaluator.on?.(table) ?? prepare(this.job, sample) };
+    }
+    return this.#generated.evaluator;
+  }
+
+  /** The terms on any one sample. `index` picks the statistic's random stream. */
+  *evaluate(sample: Sample, index = -1): Steps<Float64Array> {
+    const out = new Float64Array(this.width);
+    const pending = this.evaluatorFor(sample).evaluate(this.newDraw().set(sample, index, undefined), out);
+    if (pending) yield pending;
+    return out;
+  }
+
+  /** Writes the replicates from `start` up to `end`, one after another, `rowWidth` numbers each. */
+  *fill(start: number, end: number, out: Float64Array): Steps<void> {
+    const { direct, sumsPath, rowWidth } = this;
+    if (sumsPath) return sumsPath.fill(start, end, out);
+    const row = new Float64Array(rowWidth);
+    let index = direct ? start - (start % DIRECT_RUN) : start;
+    try {
+      for (; index < end; index++) {
+        if (direct) direct(index % DIRECT_RUN === 0 ? this.#random.restart(index) : this.#random, row);
+        else {
+          this.#drawn = undefined;
+          const draw = this.draw(index);
+          const pending = (this.pool ? this.evaluator : this.evaluatorFor(draw.sample())).evaluate(draw, row);
+          if (pending) yield pending;
+        }
+        if (index < start) continue;
+        if (rowWidth > 8) out.set(row, (index - start) * rowWidth);
+        else for (let j = 0; j < rowWidth; j++) out[(index - start) * rowWidth + j] = row[j];
+      }
+    } catch (error) {
+      throw statisticFailed(this.job.statistic, `on resample ${index}`, error);
+    }
+  }
+
+  /** Resamples of resample `index`, for a nested bootstrap. Valid until the next `draw`. */
+  within(index: number): Resampler {
+    const sample = this.draw(index).sample();
+    const { sampler, job } = this;
+    if (sample.weights && !sampler.refit) throw weightsCannotNest(job.scheme);
+    const key = childKey(childKey(this.key, PURPOSE.inner), index);
+    return new Resampler(job, sampler.refit?.(sample) ?? { sample }, this.evaluatorFor(sample), key, false);
+  }
+
+  /** The same statistic under another sampler of the same table, with streams of its own for each `label`. */
+  under(sampler: Sampler, label: number): Resampler {
+    return new Resampler(this.job, sampler, this.evaluator, childKey(childKey(this.key, PURPOSE.other), label), false);
+  }
+}
+
+/** The refusal to treat a reweighted sample as data. */
+export function weightsCannotNest({ name }: Scheme): RedealError {
+  return new RedealError(
+    "UNSUPPORTED",
+    `The ${name} scheme reweights units, so its resamples cannot be resampled or jackknifed in turn, as this ` +
+      "interval needs. Use the default, percentile or BCa interval, or a scheme that draws units.",
+  );
+}

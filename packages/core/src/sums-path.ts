@@ -1,0 +1,97 @@
+import { drawSums, type Summand, type Urn } from "@redeal/kernels";
+import type { Pool } from "./draw.js";
+import { type Sample, unitCount } from "./sample.js";
+import type { Sums } from "./statistic.js";
+
+/** Replicates whose sums are held at once. */
+export const BATCH = 1024;
+
+/** A stratum, with the features that vary in it. The others add the same amount to every resample. */
+export interface Stratum {
+  readonly urn: Urn;
+  readonly varying: readonly Summand[];
+}
+
+/** Adds up a feature within each unit, so that a resample costs O(units) however many rows they hold. */
+function byUnit(sample: Sample, feature: Float64Array | undefined): Float64Array {
+  const { rows, units } = sample;
+  if (feature && !rows && !units) return feature;
+  const totals = new Float64Array(unitCount(sample));
+  for (let u = 0; u < totals.length; u++) {
+    const start = units ? units.starts[u] : u;
+    const end = units ? units.ends[u] : u + 1;
+    let total = feature ? 0 : end - start;
+    if (feature) for (let i = start; i < end; i++) total += feature[rows ? rows[i] : i];
+    totals[u] = total;
+  }
+  return totals;
+}
+
+function varies(values: Float64Array, { start, size }: Urn): boolean {
+  for (let i = start + 1; i < start + size; i++) if (values[i] !== values[start]) return true;
+  return false;
+}
+
+/** Replicates of a sums statistic, with the draws made and added up inside the SIMD kernel. */
+export class SumsPath {
+  readonly strata: readonly Stratum[];
+  /** The length of a row of totals: each feature's sum, then the weight. */
+  readonly size: number;
+  readonly #constant: Float64Array;
+  readonly #sums: Float64Array;
+  readonly #values: Float64Array;
+
+  constructor(
+    readonly form: Sums,
+    { sample, urns }: Pool,
+    readonly terms: number,
+  ) {
+    const count = form.features.length;
+    const columns = form.features.map((feature) => byUnit(sample, feature));
+    if (sample.units) columns.push(byUnit(sample, undefined));
+    this.size = count + 1;
+    this.#constant = new Float64Array(this.size);
+    this.#sums = new Float64Array(count);
+    this.#values = new Float64Array(terms);
+    this.strata = urns.map((urn) => {
+      if (!sample.units) this.#constant[count] += urn.draws;
+      const varying: Summand[] = [];
+      columns.forEach((values, slot) => {
+        if (varies(values, urn)) varying.push({ slot, values, product: undefined });
+        else this.#constant[slot] += urn.draws * values[urn.start];
+      });
+      return { urn, varying };
+    });
+  }
+
+  /** Sets `count` rows of totals to the part that no draw changes. */
+  begin(totals: Float64Array, count: number): void {
+    const { size } = this;
+    for (let j = 0; j < size; j++) {
+      for (let r = 0, constant = this.#constant[j]; r < count; r++) totals[r * size + j] = constant;
+    }
+  }
+
+  /** Turns `count` rows of totals into terms, written at `out[at + row * stride]`. */
+  combine(totals: Float64Array, count: number, out: Float64Array, at: number, stride: number): void {
+    const { form, size, terms } = this;
+    const sums = this.#sums;
+    const values = this.#values;
+    for (let r = 0; r < count; r++) {
+      for (let j = 0; j < size - 1; j++) sums[j] = totals[r * size + j];
+      form.combine(sums, totals[r * size + size - 1], values);
+      for (let t = 0; t < terms; t++) out[at + r * stride + t] = values[t];
+    }
+  }
+
+  /** Writes the terms of the replicates from `start` up to `end`, one after another. */
+  fill(start: number, end: number, out: Float64Array): void {
+    const totals = new Float64Array(Math.min(BATCH, end - start) * this.size);
+    for (let first = start; first < end; first += BATCH) {
+      const count = Math.min(BATCH, end - first);
+      this.begin(totals, count);
+      for (const { urn, varying } of this.strata) drawSums(urn, first, count, varying, totals, this.size);
+      this.combine(totals, count, out, (first - start) * this.terms, this.terms);
+    }
+  }
+}

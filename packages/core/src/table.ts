@@ -1,0 +1,84 @@
+import { RedealError, show, suggest } from "./errors.js";
+
+/** A column of text: each row's code indexes `levels`, which are in alphabetical order. */
+export interface Labels {
+  readonly codes: Int32Array;
+  readonly levels: readonly string[];
+}
+
+/** Finite numbers, or text. */
+export type Column = Float64Array | Labels;
+
+/** The run's own checked copy of the columns it uses. Nothing in it is missing. Plugins only read it. */
+export interface Table {
+  readonly n: number;
+  readonly columns: ReadonlyMap<string, Column>;
+}
+
+/** The error for a column that is not among `known`. */
+export function unknownColumn(name: string, known: readonly string[]): RedealError {
+  return new RedealError("UNKNOWN_COLUMN", `The data has no column ${show(name)}. ${suggest(String(name), known)}`);
+}
+
+/** A column as it is stored. */
+export function columnOf(table: Table, name: string): Column {
+  const column = table.columns.get(name);
+  if (column === undefined) throw unknownColumn(name, [...table.columns.keys()]);
+  return column;
+}
+
+/** A column of numbers. Throws `NOT_NUMERIC` if it holds text. */
+export function numbersOf(table: Table, name: string): Float64Array {
+  const column = columnOf(table, name);
+  if (column instanceof Float64Array) return column;
+  throw new RedealError(
+    "NOT_NUMERIC",
+    `Column ${show(name)} must hold numbers, but holds text, starting with ${show(column.levels[column.codes[0]])} at index 0. ` +
+      "Text is never read as a number: convert it first.",
+  );
+}
+
+/** Codes `values` by their distinct members, in the order that `compare` gives. */
+export function encode<T>(values: ArrayLike<T>, compare: (a: T, b: T) => number): Labels {
+  const seen = new Map<T, number>();
+  const codes = new Int32Array(values.length);
+  for (let i = 0; i < codes.length; i++) {
+    let code = seen.get(values[i]);
+    if (code === undefined) {
+      code = seen.size;
+      seen.set(values[i], code);
+    }
+    codes[i] = code;
+  }
+  const distinct = [...seen.keys()].sort(compare);
+  const rank = new Int32Array(distinct.length);
+  for (let i = 0; i < distinct.length; i++) rank[seen.get(distinct[i]) as number] = i;
+  for (let i = 0; i < codes.length; i++) codes[i] = rank[codes[i]];
+  return { codes, levels: distinct.map(String) };
+}
+
+/** Any column as labels. The levels of a numeric column are in numeric order. */
+export function labelsOf(table: Table, name: string): Labels {
+  const column = columnOf(table, name);
+  return column instanceof Float64Array ? encode(column, (a, b) => a - b) : column;
+}
+
+/** Sets `out[i]` to `values[rows[i]]`, and returns `out`. */
+export function gather<T extends Float64Array | Int32Array>(values: T, rows: Int32Array, out: T): T {
+  for (let i = 0; i < rows.length; i++) out[i] = values[rows[i]];
+  return out;
+}
+
+/** A new table of the given rows. Text columns keep all their levels, so codes mean what they did. */
+export function takeRows(table: Table, rows: Int32Array): Table {
+  const take = (column: Column): Column =>
+    column instanceof Float64Array
+      ? gather(column, rows, new Float64Array(rows.length))
+      : { codes: gather(column.codes, rows, new Int32Array(rows.length)), levels: column.levels };
+  return { n: rows.length, columns: new Map([...table.columns].map(([name, column]) => [name, take(column)])) };
+}
+
+/** The table with one column added or replaced. The other columns are shared, not copied. */
+export function withColumn(table: Table, name: string, column: Column): Table {
+  return { n: table.n, columns: new Map(table.columns).set(name, column) };
+}
