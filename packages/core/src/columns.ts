@@ -9,7 +9,7 @@ export function pickColumns(name: string, wanted: ColumnNames): (available: read
     if (column !== undefined && typeof column !== "string") {
       throw new RedealError(
         "INVALID_OPTION",
-        `${name} takes column names, but was given ${show(column)}. Pass the data to bootstrap(data, statistic).`,
+        `${name} takes column names, but was given ${show(column)}. Call it with its brackets: bootstrap(data, ${name}()).`,
       );
     }
   }

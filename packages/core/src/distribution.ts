@@ -4,8 +4,6 @@ import { scaleOf } from "./columns.js";
 /** After this many selections, sorting once is cheaper than going on. */
 const MOST_SELECTIONS = 48;
 
-const ascending = (a: number, b: number): number => a - b;
-
 /** Numbers to read quantiles from. NaN marks a failed replicate, which is counted and otherwise left out. */
 export class Distribution {
   /** How many are not NaN. */
@@ -39,7 +37,7 @@ export class Distribution {
         this.#valid.sort();
         this.#placed = undefined;
       } else if (next > 0 && placed[next] !== rank) {
-        quickselect(this.#valid as unknown as number[], rank, placed[next - 1] + 1, placed[next] - 1, ascending);
+        quickselect(this.#valid as unknown as number[], rank, placed[next - 1] + 1, placed[next] - 1);
         placed.splice(next, 0, rank);
       }
     }

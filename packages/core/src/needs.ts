@@ -29,6 +29,7 @@ export interface Jackknife {
   readonly influence: Float64Array;
   /** The boundaries of the strata in `influence`. */
   readonly strata: Int32Array;
+  /** It takes the term to rescale when a unit leaves, as a mean does. For a total, or within small strata, it runs low. */
   readonly standardError: number;
   /** Deletions on which the term was undefined. Their influence is 0. */
   readonly failed: number;

@@ -1,4 +1,4 @@
-import { fillUniform, type Key } from "@redeal/kernels";
+import { fillRandom, type Key, type Law } from "@redeal/kernels";
 import seedrandom from "seedrandom";
 import { RedealError, show } from "./errors.js";
 
@@ -57,9 +57,9 @@ export class Random {
     return Math.floor(this.next() * size);
   }
 
-  /** Fills `out` with uniform numbers, much faster than one `next()` for each. */
-  fill(out: Float64Array): Float64Array {
-    this.#part = fillUniform(this.#key, this.#index, this.#part, out);
+  /** Fills `out` with draws from a law, much faster than one `next()` for each. */
+  fill(out: Float64Array, law: Law = "uniforms"): Float64Array {
+    this.#part = fillRandom(law, this.#key, this.#index, this.#part, out);
     return out;
   }
 

@@ -3,5 +3,6 @@
  * @module
  */
 export { drawCounts, drawIndices, drawSequence, type Urn } from "./draws.js";
-export { childKey, fillUniform, type Key } from "./streams.js";
+export { poissonSums } from "./poisson-sums.js";
+export { childKey, fillRandom, type Key, type Law } from "./streams.js";
 export { drawSums, type Summand, weightedSums } from "./sums.js";

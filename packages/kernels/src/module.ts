@@ -4,6 +4,9 @@ interface Exports {
   select(k0: number, k1: number, k2: number, k3: number, part: number): void;
   words(index: number): void;
   uniforms(replicate: number, count: number): void;
+  exponentials(replicate: number, count: number): void;
+  poissons(replicate: number, count: number): void;
+  poissonRows(k0: number, k1: number, k2: number, k3: number, rows: number, features: number, count: number): void;
   blockIndices(replicate: number, size: number, rest: number, remaining: number, base: number): number;
   blockCounts(replicate: number, size: number, rest: number, remaining: number): number;
   wideIndices(replicate: number, size: number, count: number, base: number): void;
@@ -18,6 +21,8 @@ export interface Kernels extends Exports {
   readonly tile: number;
   readonly maxTiles: number;
   readonly maxBatch: number;
+  /** Where the input of `poissonRows` starts in `doubles`. */
+  readonly rowsAt: number;
   readonly remaining: Int32Array;
   readonly tiles: Float64Array;
   readonly doubles: Float64Array;
@@ -35,6 +40,7 @@ function instantiate(): Kernels {
     tile: constant("TILE") / 8,
     maxTiles: constant("MAX_TILES"),
     maxBatch: constant("MAX_BATCH"),
+    rowsAt: (constant("ROWS") - constant("OUT")) / 8,
     remaining: new Int32Array(buffer, constant("REMAINING")),
     tiles: new Float64Array(buffer, constant("TILES")),
     doubles: new Float64Array(buffer, constant("OUT")),

@@ -17,17 +17,20 @@ export function childKey(key: Key, label: number): Key {
   return [integers[0], integers[1], integers[2], integers[3]];
 }
 
+/** Uniform strictly inside (0, 1); exponential with mean 1, in single precision; or Poisson with mean 1. */
+export type Law = "uniforms" | "exponentials" | "poissons";
+
 /**
- * Fills `out` with uniforms strictly inside (0, 1), from the parts of one replicate's stream that start at `part`.
+ * Fills `out` with independent draws, from the parts of one replicate's stream that start at `part`.
  * Returns the first part that is still unused.
  */
-export function fillUniform(key: Key, replicate: number, part: number, out: Float64Array): number {
-  const { block, uniforms, doubles } = kernels();
+export function fillRandom(law: Law, key: Key, replicate: number, part: number, out: Float64Array): number {
+  const { block, doubles, [law]: generate } = kernels();
   let unused = part;
   for (let at = 0; at < out.length; at += block) {
     const count = Math.min(block, out.length - at);
     select(key, unused++);
-    uniforms(replicate, count);
+    generate(replicate, count);
     out.set(doubles.subarray(0, count), at);
   }
   return unused;
