@@ -1,0 +1,128 @@
+import {
+  checkChoice,
+  checkInteger,
+  checkOptions,
+  columnOf,
+  type Diagnostic,
+  portable,
+  RedealError,
+  rowsOf,
+  type Sample,
+  type Sampler,
+  type Scheme,
+  type Table,
+} from "@redeal/core";
+import { longestBlock, optimalLength } from "./block-length.js";
+import { ORIGIN } from "./origin.js";
+
+/** The options of {@link blocks}. */
+export interface BlockOptions {
+  /** Rows in a block; for stationary blocks, their mean. Default: `"auto"`, by the rule of Politis and White. */
+  readonly length?: number | "auto";
+  /**
+   * `"circular"` blocks (the default) wrap round the end, so that every row is drawn equally often. `"moving"` blocks
+   * do not. `"stationary"` blocks wrap, and have random lengths.
+   */
+  readonly type?: "circular" | "moving" | "stationary";
+}
+
+const counting = (length: number, value: (i: number) => number): Int32Array =>
+  new Int32Array(length).map((_, i) => value(i));
+
+/** The series cut into near-equal blocks that do not overlap: what the jackknife and standard errors work on. */
+function cut(table: Table, length: number): Sample {
+  const count = Math.round(table.n / length);
+  const bounds = counting(count + 1, (i) => Math.round((i * table.n) / count));
+  return { table, units: { starts: bounds.subarray(0, -1), ends: bounds.subarray(1) } };
+}
+
+/** Every block of `length` rows. A second stratum of shorter ones brings each resample to exactly n rows. */
+function overlapping(table: Table, length: number, wrap: boolean): Sampler["pool"] {
+  const { n } = table;
+  const rest = n % length;
+  const whole = wrap ? n : n - length + 1;
+  const count = rest > 0 ? 2 * whole : whole;
+  const starts = counting(count, (u) => u % whole);
+  const sample: Sample = {
+    table,
+    rows: wrap ? counting(n + length, (i) => i % n) : undefined,
+    units: { starts, ends: starts.map((start, u) => start + (u < whole ? length : rest)) },
+    strata: rest > 0 ? Int32Array.of(0, whole, count) : undefined,
+  };
+  return { sample, draws: rest > 0 ? [(n - rest) / length, 1] : [n / length] };
+}
+
+/** Politis & Romano (1994). A resample is cut where the data is, so that its standard error has the same bias. */
+function stationary(sample: Sample, length: number): Sampler {
+  const series = rowsOf(sample);
+  const n = series.length;
+  const rows = new Int32Array(n);
+  const resample = { table: sample.table, rows, units: sample.units };
+  const perLog = 1 / Math.log1p(-1 / length);
+  return {
+    sample,
+    kind: "serial",
+    draw(random) {
+      for (let at = 0; at < n; ) {
+        let from = random.integer(n);
+        const end = Math.min(n, at + 1 + Math.floor(Math.log(random.next()) * perLog));
+        while (at < end) {
+          rows[at++] = series[from++];
+          if (from === n) from = 0;
+        }
+      }
+      return resample;
+    },
+    refit: (drawn) => stationary(drawn, length),
+  };
+}
+
+function chooseLength(table: Table, columns: readonly string[], type: BlockOptions["type"]): number {
+  const series = columns.map((name) => columnOf(table, name)).filter((column) => column instanceof Float64Array);
+  if (series.length === 0) {
+    throw new RedealError("INVALID_OPTION", "A block length is chosen from numbers, and none are read. Pass a length.");
+  }
+  return Math.ceil(Math.max(...series.map((column) => optimalLength(column, type === "stationary"))));
+}
+
+const PERSISTENT: Diagnostic = {
+  code: "LONG_DEPENDENCE",
+  message:
+    "The series stays correlated for longer than any block that it has room for, so the interval may be too narrow. " +
+    "Remove a trend or season, take differences, or collect a longer series.",
+};
+
+/**
+ * Draws runs of consecutive rows, for a stationary series whose rows are in time order. The automatic length is the
+ * longest that any of the statistic's columns asks for, and is reported as `result.scheme.blockLength`.
+ *
+ * @see Künsch (1989), "The jackknife and the bootstrap for general stationary observations", *Annals of Statistics*
+ * 17, 1217–1241; Politis & Romano (1994), "The stationary bootstrap", *JASA* 89, 1303–1313.
+ */
+export function blocks(options: BlockOptions = {}): Scheme {
+  checkOptions("blocks", options, ["length", "type"]);
+  const { length: asked = "auto", type = "circular" } = options;
+  checkChoice("The block type", type, ["circular", "moving", "stationary"]);
+  const automatic = asked === "auto";
+  if (!automatic) checkInteger("The block length", asked, 1);
+  return portable(ORIGIN, "blocks", [{ length: asked, type }], {
+    name: `${type} blocks`,
+    fit(table, columns) {
+      const length = automatic ? chooseLength(table, columns, type) : asked;
+      if (2 * length > table.n) {
+        throw new RedealError(
+          "BLOCK_TOO_LONG",
+          `A series of ${table.n} rows does not hold two blocks of ${length}. Use a length of at most ` +
+            `${Math.floor(table.n / 2)}, or leave it out to have one chosen.`,
+        );
+      }
+      const sample = cut(table, length);
+      const sampler: Sampler =
+        type === "stationary"
+          ? stationary(sample, length)
+          : { sample, kind: "serial", pool: overlapping(table, length, type === "circular") };
+      const diagnostics = automatic && length > 1 && length === longestBlock(table.n) ? [PERSISTENT] : [];
+      return { ...sampler, details: { blockLength: length, automatic }, diagnostics };
+    },
+  });
+}

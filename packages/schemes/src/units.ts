@@ -1,0 +1,102 @@
+import { type Labels, labelsOf, list, RedealError, type Sample, show, type Table } from "@redeal/core";
+
+/** The columns that say which rows belong together. */
+export interface UnitOptions {
+  /** Rows with one value of this column are one unit. Default: each row is a unit. */
+  readonly cluster?: string;
+  /** Units are resampled within each value of this column. */
+  readonly strata?: string;
+  /** Set if cluster ids start again in each stratum, so that one id in two strata names two clusters. */
+  readonly nested?: boolean;
+}
+
+/** Returns `column` if it is a name, and throws `INVALID_OPTION` otherwise. */
+export function checkColumn(owner: string, column: unknown): string {
+  if (typeof column === "string") return column;
+  throw new RedealError("INVALID_OPTION", `${owner} takes the name of a column, but was given ${show(column)}.`);
+}
+
+/** The columns that `options` name, checked. */
+export function designColumns(owner: string, { cluster, strata, nested = false }: UnitOptions): string[] {
+  if (typeof nested !== "boolean") {
+    throw new RedealError("INVALID_OPTION", `nested must be true or false, but was ${show(nested)}.`);
+  }
+  return [cluster, strata].filter((column) => column !== undefined).map((column) => checkColumn(owner, column));
+}
+
+/** A stable counting sort of `rows` (default: all) by their labels. */
+function sortBy({ codes, levels }: Labels, rows?: Int32Array): Int32Array {
+  const next = new Int32Array(levels.length + 1);
+  for (let i = 0; i < codes.length; i++) next[codes[i] + 1]++;
+  for (let code = 0; code < levels.length; code++) next[code + 1] += next[code];
+  const sorted = new Int32Array(codes.length);
+  for (let i = 0; i < sorted.length; i++) {
+    const row = rows ? rows[i] : i;
+    sorted[next[codes[row]]++] = row;
+  }
+  return sorted;
+}
+
+/** Where `a` or `b` changes along `rows`, between 0 and their count. */
+function changes(rows: Int32Array, a: Int32Array, b = a): Int32Array {
+  const bounds = [0];
+  for (let i = 1; i < rows.length; i++) {
+    if (a[rows[i]] !== a[rows[i - 1]] || b[rows[i]] !== b[rows[i - 1]]) bounds.push(i);
+  }
+  bounds.push(rows.length);
+  return Int32Array.from(bounds);
+}
+
+function checkNesting(firstRows: Int32Array, clusters: Labels, strata: Labels): void {
+  const home = new Int32Array(clusters.levels.length).fill(-1);
+  for (const row of firstRows) {
+    const code = clusters.codes[row];
+    if (home[code] >= 0) {
+      throw new RedealError(
+        "CLUSTER_SPANS_STRATA",
+        `Cluster ${show(clusters.levels[code])} has rows in the strata ${show(strata.levels[home[code]])} and ` +
+          `${show(strata.levels[strata.codes[row]])}. If it is one cluster, leave out the strata. If ids start again ` +
+          "in each stratum, pass nested: true.",
+      );
+    }
+    home[code] = strata.codes[row];
+  }
+}
+
+/** The boundaries of the strata among units that start with `firstRows`. */
+function strataAmong(firstRows: Int32Array, { codes, levels }: Labels, unit: string): Int32Array {
+  const bounds = changes(firstRows, codes);
+  const lone = bounds.filter((start, h) => bounds[h + 1] === start + 1);
+  if (lone.length === 0) return bounds;
+  const names = list(Array.from(lone, (start) => levels[codes[firstRows[start]]]));
+  throw new RedealError(
+    "TOO_FEW_UNITS",
+    `There is only one ${unit} in ${lone.length === 1 ? "stratum" : "each of the strata"} ${names}. It would be in ` +
+      "every resample, as if it were known without error. Merge small strata with similar ones, or leave out the strata.",
+  );
+}
+
+/** A table as rows or clusters, in strata. */
+export function unitsOf(table: Table, { cluster, strata, nested }: UnitOptions): Sample {
+  const layers = strata === undefined ? undefined : labelsOf(table, strata);
+  if (cluster === undefined) {
+    if (!layers) return { table };
+    const rows = sortBy(layers);
+    return { table, rows, strata: strataAmong(rows, layers, "row") };
+  }
+  const clusters = labelsOf(table, cluster);
+  const rows = layers ? sortBy(layers, sortBy(clusters)) : sortBy(clusters);
+  const bounds = changes(rows, clusters.codes, layers?.codes);
+  const units = { starts: bounds.subarray(0, -1), ends: bounds.subarray(1) };
+  if (units.starts.length < 2) {
+    throw new RedealError(
+      "TOO_FEW_UNITS",
+      `Every row is in the cluster ${show(clusters.levels[clusters.codes[0]])} of column ${show(cluster)}, so nothing ` +
+        "shows how clusters differ. Resampling needs at least two.",
+    );
+  }
+  if (!layers) return { table, rows, units };
+  const firstRows = units.starts.map((start) => rows[start]);
+  if (!nested) checkNesting(firstRows, clusters, layers);
+  return { table, rows, units, strata: strataAmong(firstRows, layers, "cluster") };
+}
