@@ -1,0 +1,50 @@
+import { type Centred, centre, scaleOf } from "@redeal/core";
+
+/** The range of a statistic that is never negative. */
+export const NON_NEGATIVE = [0, Number.POSITIVE_INFINITY] as const;
+
+/** Other values, moved and scaled as `like` was. */
+export function centreLike({ origin, scale }: Omit<Centred, "values">, column: Float64Array): Float64Array {
+  const values = new Float64Array(column.length);
+  for (let i = 0, inverse = 1 / scale; i < values.length; i++) values[i] = column[i] * inverse - origin * inverse;
+  return values;
+}
+
+/** Scales a column to near 1 and leaves its zeros as zeros. */
+export function rescale(column: Float64Array): Centred {
+  let largest = 0;
+  for (let i = 0; i < column.length; i++) largest = Math.max(largest, Math.abs(column[i]));
+  const scale = scaleOf(largest);
+  return { values: centreLike({ origin: 0, scale }, column), origin: 0, scale };
+}
+
+/** Centres a column only if it stays far from 0, so that a sum of zeros is exactly 0. */
+export function centreIfOffset(column: Float64Array): Centred {
+  const centred = centre(column);
+  const far = column.every((value) => Math.abs(value - centred.origin) < Math.abs(centred.origin) / 2);
+  return far ? centred : rescale(column);
+}
+
+/** The product of two columns, row by row. */
+export function times(a: Float64Array, b: Float64Array): Float64Array {
+  const product = new Float64Array(a.length);
+  for (let i = 0; i < product.length; i++) product[i] = a[i] * b[i];
+  return product;
+}
+
+/** `difference`, or 0 if it is no more than the rounding of `weight` additions that came to about `size`. */
+export function beyondRounding(difference: number, size: number, weight: number): number {
+  return Math.abs(difference) <= 2 * Number.EPSILON * (weight + 4) * Math.abs(size) ? 0 : difference;
+}
+
+/** The sum of squares about the mean. It is exactly 0 for a constant resample. */
+export function squaresAbout(sum: number, squares: number, weight: number): number {
+  return Math.max(0, beyondRounding(squares - (sum * sum) / weight, squares, weight));
+}
+
+/** Completes the gradient of a term that stays the same when every weight is doubled (Euler's theorem). */
+export function byWeight(sums: Float64Array, weight: number, out: Float64Array): void {
+  let total = 0;
+  for (let j = 0; j < sums.length; j++) total += sums[j] * out[j];
+  out[sums.length] = -total / weight;
+}

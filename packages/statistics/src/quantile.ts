@@ -1,0 +1,131 @@
+import {
+  type Evaluator,
+  numbersOf,
+  RedealError,
+  rowsOf,
+  type Sample,
+  type Statistic,
+  show,
+  strataOf,
+  type Table,
+  type Term,
+} from "@redeal/core";
+import { define } from "./define.js";
+import { mapEvaluator } from "./evaluators.js";
+import { Lineup } from "./lineup.js";
+import { NON_NEGATIVE } from "./numerics.js";
+import { type Ordered, orderOf, weightsInOrder } from "./order.js";
+import { OrderLaw } from "./order-law.js";
+
+/**
+ * The type-7 quantile of ascending values with weights. Laid end to end, each as long as its weight, they are averaged
+ * over a stretch of length 1: the usual interpolation for whole weights, and continuous in fractional ones.
+ */
+export function weightedQuantile(sorted: Float64Array, weights: Float64Array, total: number, p: number): number {
+  if (!(total > 0)) return Number.NaN;
+  const length = Math.min(1, total);
+  const position = (total - length) * p;
+  const last = sorted.length - 1;
+  let i = 0;
+  let reached = weights[0];
+  while (reached <= position && i < last) reached += weights[++i];
+  let previous = sorted[i];
+  let value = previous;
+  while (position > reached - length && i < last) {
+    if (weights[++i] === 0) continue;
+    value += ((position - (reached - length)) / length) * (sorted[i] - previous);
+    previous = sorted[i];
+    reached += weights[i];
+  }
+  return value;
+}
+
+/** The values of a sample of single rows, in order. */
+function sortedSample(ordered: Ordered, sample: Sample): Float64Array {
+  if (!sample.rows) return ordered.sorted;
+  const counts = new Float64Array(sample.table.n);
+  for (const row of rowsOf(sample)) counts[row]++;
+  return new Lineup(ordered, counts).values;
+}
+
+/** The quantiles of a column, one term each. */
+function quantiles(table: Table, column: string, probabilities: readonly number[], names: string[]): Evaluator {
+  const ordered = orderOf(table, column);
+  const values = numbersOf(table, column);
+  const terms = probabilities.map((p, t): Term => {
+    const name = names[t];
+    if (p > 0 && p < 1) return { name, smooth: false, quantile: { p, values } };
+    return { name, smooth: false, extreme: { side: p === 0 ? "min" : "max", values } };
+  });
+  const inOrder = new Float64Array(table.n);
+  return {
+    terms,
+    evaluate(draw, out) {
+      const total = weightsInOrder(ordered, draw.weights(), inOrder);
+      for (let t = 0; t < terms.length; t++)
+        out[t] = weightedQuantile(ordered.sorted, inOrder, total, probabilities[t]);
+    },
+    leaveOut(draw) {
+      const lineup = new Lineup(ordered, draw.weights());
+      return (rows, count, out) => {
+        lineup.without(rows, count);
+        for (let t = 0; t < terms.length; t++) out[t] = lineup.quantile(probabilities[t]);
+      };
+    },
+    direct(sample) {
+      if (sample.units || sample.weights || strataOf(sample).length > 2) return undefined;
+      const law = new OrderLaw(sortedSample(ordered, sample), probabilities);
+      return (random, out) => law.draw(random, out);
+    },
+  };
+}
+
+/**
+ * The `p` quantile, interpolated as NumPy and R do by default (type 7). A list gives a term for each.
+ *
+ * @see Hyndman & Fan (1996), "Sample quantiles in statistical packages", *The American Statistician* 50.
+ */
+export function quantile(p: number | readonly number[], column?: string): Statistic {
+  const probabilities: readonly number[] = Array.isArray(p) && p.length > 0 ? [...new Set(p)] : [p as number];
+  for (const each of probabilities) {
+    if (typeof each === "number" && each >= 0 && each <= 1) continue;
+    const percent = typeof each === "number" && each > 1 && each <= 100;
+    const remedy = percent
+      ? `For the percentile ${each}, pass ${Number((each / 100).toPrecision(12))}.`
+      : 'It comes first, as in quantile(0.95, "latency").';
+    throw new RedealError("INVALID_OPTION", `The p of quantile must be from 0 to 1, but was ${show(each)}. ${remedy}`);
+  }
+  const names = probabilities.map((each) => `quantile(${each})`);
+  return define("quantile", [probabilities, column], [column], (table, { columns }) =>
+    quantiles(table, columns[0], probabilities, names),
+  );
+}
+
+function named(name: string, p: number, column: string | undefined): Statistic {
+  return define(name, [column], [column], (table, { columns }) => quantiles(table, columns[0], [p], [name]));
+}
+
+/** The middle value, or the mean of the middle two. */
+export function median(column?: string): Statistic {
+  return named("median", 0.5, column);
+}
+
+/** The smallest value. */
+export function min(column?: string): Statistic {
+  return named("min", 0, column);
+}
+
+/** The largest value. */
+export function max(column?: string): Statistic {
+  return named("max", 1, column);
+}
+
+/** The interquartile range: the 0.75 quantile less the 0.25 quantile. */
+export function iqr(column?: string): Statistic {
+  return define("iqr", [column], [column], (table, { columns }) => {
+    const quartiles = quantiles(table, columns[0], [0.25, 0.75], ["lower", "upper"]);
+    return mapEvaluator(quartiles, [{ name: "iqr", smooth: false, range: NON_NEGATIVE }], (values, out) => {
+      out[0] = values[1] - values[0];
+    });
+  });
+}

@@ -1,0 +1,139 @@
+import { type Centred, centre, type Statistic } from "@redeal/core";
+import { defineSums, type Form } from "./define.js";
+import { beyondRounding, byWeight, centreLike, NON_NEGATIVE, squaresAbout, times } from "./numerics.js";
+
+/** The first `count` powers of a centred column, as features. */
+function powers(centred: Centred, count: number): Pick<Form, "features" | "featuresOf"> {
+  const raise = (x: Float64Array): Float64Array[] => {
+    const features = [x];
+    while (features.length < count) features.push(times(features[features.length - 1], x));
+    return features;
+  };
+  return { features: raise(centred.values), featuresOf: (other) => raise(centreLike(centred, other)) };
+}
+
+/** The variance of the scaled values. */
+function varianceOf(sums: Float64Array, weight: number): number {
+  return weight > 1 ? squaresAbout(sums[0], sums[1], weight) / (weight - 1) : Number.NaN;
+}
+
+/** Writes the gradient of {@link varianceOf}, times `factor`. */
+function varianceGradient(sums: Float64Array, weight: number, factor: number, out: Float64Array): void {
+  const mean = sums[0] / weight;
+  out[1] = factor / (weight - 1);
+  out[0] = -2 * mean * out[1];
+  out[2] = (mean * mean - varianceOf(sums, weight)) * out[1];
+}
+
+/** The variance, with divisor n − 1. */
+export function variance(column?: string): Statistic {
+  return defineSums("variance", [column], [column], (x) => {
+    const centred = centre(x);
+    const { scale } = centred;
+    return {
+      ...powers(centred, 2),
+      traits: { range: NON_NEGATIVE },
+      combine(sums, weight, out) {
+        out[0] = varianceOf(sums, weight) * scale * scale;
+      },
+      gradient: (sums, weight, out) => varianceGradient(sums, weight, scale * scale, out),
+    };
+  });
+}
+
+/** The standard deviation, with divisor n − 1. */
+export function sd(column?: string): Statistic {
+  return defineSums("sd", [column], [column], (x) => {
+    const centred = centre(x);
+    const { scale } = centred;
+    return {
+      ...powers(centred, 2),
+      traits: { range: NON_NEGATIVE },
+      combine(sums, weight, out) {
+        out[0] = Math.sqrt(varianceOf(sums, weight)) * scale;
+      },
+      gradient(sums, weight, out) {
+        const spread = Math.sqrt(varianceOf(sums, weight));
+        varianceGradient(sums, weight, spread === 0 ? 0 : scale / (2 * spread), out);
+      },
+    };
+  });
+}
+
+function variationForm(x: Float64Array): Form {
+  const centred = centre(x);
+  const offset = centred.origin / centred.scale;
+  const meanOf = (sums: Float64Array, weight: number): number =>
+    beyondRounding(offset + sums[0] / weight, Math.sqrt(sums[1] / weight), weight) || Number.NaN;
+  return {
+    ...powers(centred, 2),
+    traits: x.every((value) => value >= 0) ? { range: NON_NEGATIVE } : undefined,
+    combine(sums, weight, out) {
+      out[0] = Math.sqrt(varianceOf(sums, weight)) / meanOf(sums, weight);
+    },
+    gradient(sums, weight, out) {
+      const spread = Math.sqrt(varianceOf(sums, weight));
+      const mean = meanOf(sums, weight);
+      varianceGradient(sums, weight, spread === 0 ? 0 : 1 / (2 * spread * mean), out);
+      const byMean = -spread / mean / mean / weight;
+      out[0] += byMean;
+      out[2] -= (byMean * sums[0]) / weight;
+    },
+  };
+}
+
+/** The standard deviation (divisor n − 1) over the mean. */
+export function coefficientOfVariation(column?: string): Statistic {
+  return defineSums("coefficientOfVariation", [column], [column], variationForm);
+}
+
+/**
+ * The central moment of order 3 or 4, over the matching power of the standard deviation (divisor n). NaN where the
+ * spread is lost in the rounding of the highest power.
+ */
+function standardMoment(sums: Float64Array, weight: number): number {
+  const m = sums[0] / weight;
+  const second = squaresAbout(sums[0], sums[1], weight) / weight;
+  const third = sums[2] / weight - m * (3 * second + m * m);
+  const unit = sums.length === 3 ? second * Math.sqrt(second) : second * second;
+  const top = sums[sums.length - 1] / weight;
+  if (beyondRounding(unit, top, 0) === 0) return Number.NaN;
+  return (sums.length === 3 ? third : top - m * (4 * third + m * (6 * second + m * m))) / unit;
+}
+
+function shapeForm(x: Float64Array, order: 3 | 4): Form {
+  const excess = order === 4 ? 3 : 0;
+  return {
+    ...powers(centre(x), order),
+    traits: order === 4 ? { range: [-2, Number.POSITIVE_INFINITY] } : undefined,
+    combine(sums, weight, out) {
+      const moment = standardMoment(sums, weight);
+      out[0] = order === 4 ? Math.max(1, moment) - excess : moment;
+    },
+    gradient(sums, weight, out) {
+      const m = sums[0] / weight;
+      const second = squaresAbout(sums[0], sums[1], weight) / weight;
+      const top = 1 / (weight * second * (order === 3 ? Math.sqrt(second) : second));
+      const bySecond = (-order * standardMoment(sums, weight)) / (2 * second * weight);
+      const below = order === 3 ? second : sums[2] / weight - m * (3 * second + m * m);
+      // The binomial expansion of (x − m) to the power `order`, then the shift of the mean itself.
+      for (let j = order, term = top; j > 0; j--) {
+        out[j - 1] = term;
+        term *= (-m * j) / (order - j + 1);
+      }
+      out[0] -= order * below * top + 2 * m * bySecond;
+      out[1] += bySecond;
+      byWeight(sums, weight, out);
+    },
+  };
+}
+
+/** The skewness m₃ / m₂^1.5, with no small-sample correction, as in `scipy.stats.skew`. */
+export function skewness(column?: string): Statistic {
+  return defineSums("skewness", [column], [column], (x) => shapeForm(x, 3));
+}
+
+/** The excess kurtosis m₄ / m₂² − 3, with no small-sample correction, as in `scipy.stats.kurtosis`. */
+export function kurtosis(column?: string): Statistic {
+  return defineSums("kurtosis", [column], [column], (x) => shapeForm(x, 4));
+}
