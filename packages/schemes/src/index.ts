@@ -1,7 +1,10 @@
 /**
- * Ways to resample rows that are not independent, or not by drawing them.
+ * Ways to resample: within strata, by cluster, in blocks, by random weights and from a fitted model.
  * @module
  */
 export { type BlockOptions, blocks } from "./blocks.js";
+export type { Family, FamilyName } from "./families.js";
 export { type ClusterOptions, cluster, stratified } from "./grouped.js";
+export { parametric } from "./parametric.js";
 export type { UnitOptions } from "./units.js";
+export { bayesian, poisson } from "./weights.js";

@@ -1,0 +1,70 @@
+import { centre, type Random, RedealError } from "@redeal/core";
+import { randomGamma, randomNormal, randomPoisson } from "d3-random";
+
+/** Fits a model to a column, and returns a function that fills `out` with independent draws from it. */
+export type Family = (values: Float64Array) => (random: Random, out: Float64Array) => void;
+
+/** The mean and the standard deviation (divisor n − 1), at any offset and scale. */
+function moments(column: Float64Array): { mean: number; sd: number } {
+  const { values, origin, scale } = centre(column);
+  const shift = values.reduce((sum, value) => sum + value, 0) / values.length;
+  const squares = values.reduce((sum, value) => sum + (value - shift) ** 2, 0);
+  return { mean: origin + scale * shift, sd: scale * Math.sqrt(squares / (values.length - 1)) };
+}
+
+function checkSupport(family: string, values: Float64Array, support: string, allows: (x: number) => boolean): void {
+  const index = values.findIndex((value) => !allows(value));
+  if (index < 0) return;
+  throw new RedealError(
+    "OUTSIDE_SUPPORT",
+    `The ${family} family gives only ${support}, but the data has ${values[index]} at index ${index}. Choose another.`,
+  );
+}
+
+/** A d3 generator is made afresh for each resample, as one may hold a number over from the call before. */
+function filling(make: (source: () => number) => () => number): ReturnType<Family> {
+  return (random, out) => {
+    const next = make(() => random.next());
+    for (let i = 0; i < out.length; i++) out[i] = next();
+  };
+}
+
+const normal: Family = (values) => {
+  const { mean, sd } = moments(values);
+  return filling((source) => randomNormal.source(source)(mean, sd));
+};
+
+/** The built-in families, each fitted by its moments; the lognormal by those of the logarithms. */
+export const FAMILIES = {
+  normal,
+  lognormal(values) {
+    checkSupport("lognormal", values, "positive numbers", (x) => x > 0);
+    const logarithms = normal(values.map(Math.log));
+    return (random, out) => {
+      logarithms(random, out);
+      for (let i = 0; i < out.length; i++) out[i] = Math.exp(out[i]);
+    };
+  },
+  exponential(values) {
+    checkSupport("exponential", values, "numbers from 0 up", (x) => x >= 0);
+    const { mean } = moments(values);
+    return (random, out) => {
+      random.fill(out, "exponentials");
+      for (let i = 0; i < out.length; i++) out[i] *= mean;
+    };
+  },
+  gamma(values) {
+    checkSupport("gamma", values, "numbers from 0 up", (x) => x >= 0);
+    const { mean, sd } = moments(values);
+    if (sd === 0) return (_random, out) => void out.fill(mean);
+    return filling((source) => randomGamma.source(source)((mean / sd) ** 2, sd * (sd / mean)));
+  },
+  poisson(values) {
+    checkSupport("poisson", values, "counts", (x) => x >= 0 && Number.isInteger(x));
+    const { mean } = moments(values);
+    return filling((source) => randomPoisson.source(source)(mean));
+  },
+} satisfies Record<string, Family>;
+
+/** The name of a built-in family. */
+export type FamilyName = "normal" | "lognormal" | "exponential" | "gamma" | "poisson";

@@ -1,0 +1,56 @@
+import {
+  checkChoice,
+  list,
+  numbersOf,
+  portable,
+  RedealError,
+  type Sampler,
+  type Scheme,
+  type Table,
+  withColumn,
+} from "@redeal/core";
+import { FAMILIES, type Family, type FamilyName } from "./families.js";
+import { ORIGIN } from "./origin.js";
+
+function modelSampler(table: Table, column: string, family: Family): Sampler {
+  const generate = family(numbersOf(table, column).slice());
+  const values = new Float64Array(table.n);
+  return {
+    sample: { table },
+    kind: "model",
+    draw(random) {
+      generate(random, values.fill(Number.NaN));
+      for (let i = 0; i < values.length; i++) {
+        if (Number.isFinite(values[i])) continue;
+        const rule = "It must fill the whole array with finite numbers.";
+        throw new RedealError("INVALID_PLUGIN", `The parametric family left ${values[i]} at index ${i}. ${rule}`);
+      }
+      return { table: withColumn(table, column, values) };
+    },
+    refit: (resample) => modelSampler(resample.table, column, family),
+  };
+}
+
+/**
+ * Generates each resample from a model fitted to the statistic's one column. The interval is only as good as the
+ * model.
+ *
+ * @param family - A name, or a function that fits a model of your own.
+ * @see Davison & Hinkley (1997), *Bootstrap Methods and Their Application*, §2.2.
+ */
+export function parametric(family: FamilyName | Family): Scheme {
+  const custom = typeof family === "function";
+  const fit = custom ? family : FAMILIES[checkChoice("The family", family, Object.keys(FAMILIES) as FamilyName[])];
+  return portable(ORIGIN, "parametric", [family], {
+    name: "parametric",
+    fit(table, columns) {
+      if (columns.length !== 1) {
+        throw new RedealError(
+          "UNSUPPORTED",
+          `The parametric scheme models one column, and the statistic reads ${list(columns)}. Use a scheme that draws rows.`,
+        );
+      }
+      return { ...modelSampler(table, columns[0], fit), details: { family: custom ? "custom" : family } };
+    },
+  });
+}
