@@ -1,6 +1,6 @@
 import { RedealError, show } from "./errors.js";
 import { checkLimit, LIMITS } from "./limits.js";
-import type { Table } from "./table.js";
+import type { Labels, Table } from "./table.js";
 
 /** One value of the data. Booleans count as 1 and 0; `null`, `undefined`, `NaN` and `""` are missing. */
 export type Cell = number | bigint | boolean | string | null | undefined;
@@ -26,7 +26,7 @@ export type Data =
 /** The user's data, whatever its shape, as named columns that are not yet checked. */
 export interface Source {
   readonly names: readonly string[];
-  cells(name: string): ArrayLike<unknown>;
+  cells(name: string): ArrayLike<unknown> | Labels;
 }
 
 /** The name of the one column of a bare array. */
@@ -83,8 +83,7 @@ function fromColumns(columns: ReadonlyMap<string, unknown>): Source {
     cells(name) {
       const cells = columns.get(name);
       if (isRecord(cells) && cells.codes instanceof Int32Array && Array.isArray(cells.levels)) {
-        const { levels } = cells;
-        return Array.from(cells.codes, (code) => levels[code]);
+        return { codes: cells.codes, levels: cells.levels };
       }
       if (!isList(cells)) {
         throw new RedealError("INVALID_DATA", `Column ${show(name)} is ${show(cells)}, not an array. ${SHAPES}`);

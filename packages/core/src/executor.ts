@@ -11,6 +11,8 @@ export interface Executor {
   readonly threshold?: number;
   /** Gets ready for one task. A worker makes it with {@link fromRecipe} and fills it with {@link fillRows}. */
   open(task: Recipe): Session | PromiseLike<Session>;
+  /** An executor for the tasks of one run, which share their data. It is closed when the run ends. */
+  forRun?(): Executor & Pick<Session, "close">;
 }
 
 /** An executor's hold on one task. */

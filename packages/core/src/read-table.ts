@@ -1,6 +1,6 @@
 import { type Source, VALUE } from "./data.js";
 import { RedealError, show } from "./errors.js";
-import { type Column, encode, type Table, unknownColumn } from "./table.js";
+import { type Column, encode, type Labels, type Table, unknownColumn } from "./table.js";
 
 /** What to do with a row that has a missing value in a column that is used. */
 export type Missing = "error" | "drop";
@@ -62,6 +62,12 @@ function convert(name: string, cells: ArrayLike<unknown>, gap: (row: number) => 
   return (text ? toText : toNumbers)(name, cells, first, gap);
 }
 
+/** Labels with only the levels that occur. */
+function relevel(codes: Int32Array, levels: readonly string[]): Labels {
+  const used = encode(codes, (a, b) => a - b);
+  return { codes: used.codes, levels: used.levels.map((code) => levels[Number(code)]) };
+}
+
 /** Checks and copies the named columns. Rows with a missing value are an error, or are dropped and counted. */
 export function readColumns(
   source: Source,
@@ -73,26 +79,27 @@ export function readColumns(
   const read = [...new Set(names)].map((name, j) => {
     if (!source.names.includes(name)) throw unknownColumn(name, source.names);
     const cells = source.cells(name);
-    if (j > 0 && cells.length !== length) {
+    const count = "codes" in cells ? cells.codes.length : cells.length;
+    if (j > 0 && count !== length) {
       throw new RedealError(
         "UNEQUAL_COLUMNS",
-        `Column ${show(name)} has ${cells.length} values, but ${show(names[0])} has ${length}. Columns are read as ` +
+        `Column ${show(name)} has ${count} values, but ${show(names[0])} has ${length}. Columns are read as ` +
           "rows and need one length. For independent groups, use one column of values and one of group labels.",
       );
     }
-    length = cells.length;
+    length = count;
     const gap = (row: number): void => {
       if (missing === "error") {
         const remedy = 'Fill it in, or pass missing: "drop" to leave such rows out.';
         throw new RedealError(
           "MISSING_VALUE",
-          `Found a missing value (${show(cells[row])}) ${place(name, row)}. ${remedy}`,
+          `Found a missing value (${show((cells as ArrayLike<unknown>)[row])}) ${place(name, row)}. ${remedy}`,
         );
       }
       incomplete ??= new Uint8Array(length);
       incomplete[row] = 1;
     };
-    return [name, convert(name, cells, gap)] as const;
+    return [name, "codes" in cells ? cells : convert(name, cells, gap)] as const;
   });
 
   const complete = (_: unknown, row: number): boolean => !incomplete?.[row];
@@ -105,7 +112,8 @@ export function readColumns(
       `The data has ${n === 0 ? "no rows" : "one row"}${left}. Resampling needs at least two.`,
     );
   }
-  const finish = (cells: Float64Array | string[]): Column => {
+  const finish = (cells: Column | string[]): Column => {
+    if ("codes" in cells) return relevel(cells.codes.filter(complete), cells.levels);
     const kept = incomplete ? cells.filter(complete) : cells;
     return kept instanceof Float64Array ? kept : encode(kept, alphabetical);
   };

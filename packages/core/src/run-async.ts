@@ -72,7 +72,8 @@ async function serveThere(request: Request, from: number, recipe: Recipe, option
   const { task } = request;
   const executor = options.executor as Executor;
   const session = await executor.open(recipe);
-  const ahead = 2 * executor.concurrency;
+  // Read afresh, since workers can join a cluster at any time.
+  const ahead = (): number => 2 * executor.concurrency;
   const running: { start: number; end: number; rows: Promise<Float64Array> }[] = [];
   let size = 1;
   let next = from;
@@ -81,7 +82,7 @@ async function serveThere(request: Request, from: number, recipe: Recipe, option
     // Ranges shrink near the end, so that all workers finish together.
     const end = Math.min(
       start + size,
-      start + Math.ceil(Math.max((request.end - start) / ahead, size / 4)),
+      start + Math.ceil(Math.max((request.end - start) / ahead(), size / 4)),
       request.end,
     );
     const began = performance.now();
@@ -95,7 +96,7 @@ async function serveThere(request: Request, from: number, recipe: Recipe, option
   };
   try {
     while (next < request.end || running.length > 0) {
-      while (next < request.end && running.length < ahead) launch();
+      while (next < request.end && running.length < ahead()) launch();
       const [{ start, end, rows }] = running.splice(0, 1);
       const filled = await unlessAborted(rows, options.signal);
       if (filled?.length !== (end - start) * task.width) {
@@ -129,15 +130,8 @@ async function serve(request: Request, options: AsyncOptions): Promise<void> {
   if (recipe && next < request.end) await serveThere(request, next, recipe, options);
 }
 
-/** Drives `steps` to its end without blocking for long, on an executor if there is one. */
-export async function runAsync<T>(steps: Steps<T>, options: AsyncOptions = {}): Promise<T> {
-  const { executor, signal } = options;
-  if (executor !== undefined && !(typeof executor?.open === "function" && executor.concurrency >= 1)) {
-    throw new RedealError(
-      "INVALID_OPTION",
-      `executor is ${show(executor)}. Pass one such as workers(), with its brackets.`,
-    );
-  }
+async function drive<T>(steps: Steps<T>, options: AsyncOptions): Promise<T> {
+  const { signal } = options;
   signal?.throwIfAborted();
   let step = steps.next();
   while (!step.done) {
@@ -154,4 +148,21 @@ export async function runAsync<T>(steps: Steps<T>, options: AsyncOptions = {}): 
     step = resume();
   }
   return step.value;
+}
+
+/** Drives `steps` to its end without blocking for long, on an executor if there is one. */
+export async function runAsync<T>(steps: Steps<T>, options: AsyncOptions = {}): Promise<T> {
+  const { executor } = options;
+  if (executor !== undefined && !(typeof executor?.open === "function" && executor.concurrency >= 1)) {
+    throw new RedealError(
+      "INVALID_OPTION",
+      `executor is ${show(executor)}. Pass one such as workers(), with its brackets.`,
+    );
+  }
+  const scoped = executor?.forRun?.();
+  try {
+    return await drive(steps, { ...options, executor: scoped ?? executor });
+  } finally {
+    await scoped?.close();
+  }
 }

@@ -79,6 +79,7 @@ export function spread(sample: Sample, weights: Float64Array | undefined, out: F
   out.fill(0);
   for (let u = 0, count = unitCount(sample); u < count; u++) {
     const weight = weights ? weights[u] : 1;
+    if (units && weight === 0) continue;
     const end = units ? units.ends[u] : u + 1;
     for (let i = units ? units.starts[u] : u; i < end; i++) out[rows ? rows[i] : i] += weight;
   }

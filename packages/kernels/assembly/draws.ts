@@ -1,5 +1,5 @@
 import { binomial } from "./binomial";
-import { generate, generateBits, next, open, setRange, toUniform } from "./generator";
+import { Form, generate, generateBits, open, setRange, setWideRange, toUniform } from "./generator";
 import { BLOCK, DRAWS, OUT } from "./memory";
 
 /**
@@ -10,7 +10,7 @@ import { BLOCK, DRAWS, OUT } from "./memory";
 export function drawBlock(to: usize, replicate: i32, size: i32, rest: i32, remaining: i32): i32 {
   inline.always(open(replicate));
   const count = size === rest ? remaining : binomial(remaining, <f64>size / <f64>rest);
-  inline.always(generate(to, (count + 7) >> 3, true));
+  inline.always(generate(to, (count + 7) >> 3, Form.Rows));
   v128.store(to + (count << 1), i16x8.splat(<i16>(BLOCK << 4)));
   return count;
 }
@@ -45,13 +45,8 @@ export function blockCounts(replicate: i32, size: i32, rest: i32, remaining: i32
 /** Writes `count` independent indices below any `size` to OUT, counted from `base`. */
 export function wideIndices(replicate: i32, size: u32, count: i32, base: i32): void {
   open(replicate);
-  generateBits(OUT, (count + 3) >> 2);
-  const biased: u32 = (~size + 1) % size;
-  for (let at = OUT, end = OUT + (count << 2); at < end; at += 4) {
-    let product = <u64>load<u32>(at) * size;
-    while (<u32>product < biased) product = <u64>(<u32>i32x4.extract_lane(next(), 0)) * size;
-    store<i32>(at, base + <i32>(product >> 32));
-  }
+  setWideRange(size, base);
+  inline.always(generate(OUT, (count + 3) >> 2, Form.Indices));
 }
 
 /** Writes `count` uniforms to OUT. */

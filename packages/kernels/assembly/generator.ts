@@ -44,11 +44,25 @@ export function setRange(size: i32): void {
   v128.store(RANGE, i16x8.splat(-16), 64);
 }
 
+/** Sets the number of indices that `generate` draws from, and the first of them. */
+export function setWideRange(size: u32, base: i32): void {
+  v128.store(RANGE, i32x4.splat(size));
+  v128.store(RANGE, i32x4.splat((~size + 1) % size), 16);
+  v128.store(RANGE, i32x4.splat(base), 32);
+}
+
+/** What 128 bits become: themselves, eight 16-bit rows (times 16, to address a tile) or four 32-bit indices. */
+export enum Form {
+  Bits,
+  Rows,
+  Indices,
+}
+
 /**
- * Writes the stream's next `vectors` × 128 bits at `to`: raw, or as eight 16-bit `rows` each, times 16 to address a tile.
- * Rows come by multiply and shift (Lemire 2019). A vector with a lane that would favour some rows is dropped whole.
+ * Writes `vectors` × 128 bits at `to`. Rows and indices come by multiply and shift (Lemire 2019), and a vector with a
+ * lane that would favour some of them is dropped whole.
  */
-export function generate(to: usize, vectors: i32, rows: bool): void {
+export function generate(to: usize, vectors: i32, form: Form): void {
   const size = v128.load(RANGE);
   const biased = v128.load(RANGE, 16);
   const span = v128.load(RANGE, 32);
@@ -61,11 +75,15 @@ export function generate(to: usize, vectors: i32, rows: bool): void {
   const end = to + (vectors << 4);
   do {
     const bits = i32x4.add(inline.always(rotate(i32x4.add(a, d), 7)), a);
-    if (rows) {
+    if (form === Form.Rows) {
       const low = i32x4.shr_u(i32x4.mul(v128.and(bits, lowHalves), span), 16);
       const high = i32x4.mul(i32x4.shr_u(bits, 16), span);
       v128.store(to, v128.and(i16x8.shuffle(low, high, 0, 9, 2, 11, 4, 13, 6, 15), aligned));
       to -= (<usize>v128.any_true(i16x8.sub_sat_u(biased, i16x8.mul(bits, size)))) << 4;
+    } else if (form === Form.Indices) {
+      const high = i32x4.shuffle(i64x2.extmul_low_i32x4_u(bits, size), i64x2.extmul_high_i32x4_u(bits, size), 1, 3, 5, 7);
+      v128.store(to, i32x4.add(high, span));
+      to -= (<usize>v128.any_true(i32x4.lt_u(i32x4.mul(bits, size), biased))) << 4;
     } else {
       v128.store(to, bits);
     }
@@ -86,7 +104,7 @@ export function generate(to: usize, vectors: i32, rows: bool): void {
 
 /** Writes the stream's next `vectors` × 128 bits at `to`. */
 export function generateBits(to: usize, vectors: i32): void {
-  inline.always(generate(to, vectors, false));
+  inline.always(generate(to, vectors, Form.Bits));
 }
 
 const SPARE = memory.data(16, 16);
