@@ -60,7 +60,7 @@ export class DeltaPath {
     const part = new Float64Array(batch * widest);
     for (let first = start; first < end; first += BATCH) {
       const count = Math.min(BATCH, end - first);
-      path.begin(totals, count);
+      totals.fill(0);
       covariance.fill(0);
       for (let h = 0; h < path.strata.length; h++) {
         const { urn } = path.strata[h];
@@ -101,13 +101,14 @@ export class DeltaPath {
   }
 
   #errors(count: number, totals: Float64Array, covariance: Float64Array, out: Float64Array, at: number): void {
-    const { form, size, terms } = this.path;
+    const { form, size, terms, constant } = this.path;
     const [left, right, sums, gradient] = [this.#left, this.#right, this.#sums, this.#gradient];
     for (let r = 0; r < count; r++) {
       const row = r * left.length;
-      for (let j = 0; j < size - 1; j++) sums[j] = totals[r * size + j];
-      if (form.gradient) form.gradient(sums, totals[r * size + size - 1], gradient);
-      else this.#differentiate(totals[r * size + size - 1], covariance, row);
+      for (let j = 0; j < size - 1; j++) sums[j] = constant[j] + totals[r * size + j];
+      const weight = constant[size - 1] + totals[r * size + size - 1];
+      if (form.gradient) form.gradient(sums, weight, gradient);
+      else this.#differentiate(weight, covariance, row);
       for (let t = 0, g = 0; t < terms; t++, g += size) {
         // Squares of a gradient in the data's units could overflow or vanish.
         let scale = 0;

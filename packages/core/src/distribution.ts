@@ -1,47 +1,54 @@
-import quickselect from "quickselect";
 import { scaleOf } from "./columns.js";
+import { Ranks } from "./ranks.js";
 
-/** After this many selections, sorting once is cheaper than going on. */
-const MOST_SELECTIONS = 48;
+/** How many are not NaN, with their mean and standard deviation, in one pass. */
+function summary(values: Float64Array, scale: number): { size: number; mean: number; sd: number } {
+  // A value of their own is near enough to the mean that the squares do not cancel.
+  const origin = values.find((value) => !Number.isNaN(value)) ?? Number.NaN;
+  const inverse = 1 / scale;
+  let failed = 0;
+  let total = 0;
+  let squares = 0;
+  for (let i = 0; i < values.length; i++) {
+    const deviation = (values[i] - origin) * inverse;
+    if (Number.isNaN(values[i])) failed++;
+    else {
+      total += deviation;
+      squares += deviation * deviation;
+    }
+  }
+  if (scale === 1 && !(squares > 1e-200 && squares < 1e200)) {
+    const farthest = values.reduce((most, value) => Math.max(most, Math.abs(value - origin) || 0), 0);
+    if (scaleOf(farthest) !== 1) return summary(values, scaleOf(farthest));
+  }
+  const size = values.length - failed;
+  const sd = scale * Math.sqrt(Math.max(0, squares - (total * total) / size) / (size - 1));
+  return { size, mean: origin + (scale * total) / size, sd };
+}
 
 /** Numbers to read quantiles from. NaN marks a failed replicate, which is counted and otherwise left out. */
 export class Distribution {
   /** How many are not NaN. */
   readonly size: number;
   readonly failed: number;
-  /** The numbers that are not NaN, ever more nearly in order. */
-  readonly #valid: Float64Array;
-  /** Ranks that are already in their place, ascending, between two sentinels. Undefined once all are. */
-  #placed: number[] | undefined;
-  #moments: { mean: number; sd: number } | undefined;
+  readonly mean: number;
+  /** With divisor size − 1. */
+  readonly sd: number;
+  #ranks: Ranks | undefined;
 
   constructor(
     /** In replicate order, NaN included. Read only. */
     readonly values: Float64Array,
   ) {
-    const valid = new Float64Array(values.length);
-    let size = 0;
-    for (let i = 0; i < values.length; i++) if (!Number.isNaN(values[i])) valid[size++] = values[i];
-    this.size = size;
-    this.failed = values.length - size;
-    this.#valid = valid.subarray(0, size);
-    this.#placed = [-1, size];
+    ({ size: this.size, mean: this.mean, sd: this.sd } = summary(values, 1));
+    this.failed = values.length - this.size;
   }
 
-  /** The value of a rank, from 0. Only as much is sorted as that takes (Floyd & Rivest 1975). */
+  /** The value of a rank, from 0. Only as much is sorted as that takes. */
   at(rank: number): number {
-    const placed = this.#placed;
-    if (placed) {
-      const next = placed.findIndex((other) => other >= rank);
-      if (placed.length > MOST_SELECTIONS) {
-        this.#valid.sort();
-        this.#placed = undefined;
-      } else if (next > 0 && placed[next] !== rank) {
-        quickselect(this.#valid as unknown as number[], rank, placed[next - 1] + 1, placed[next] - 1);
-        placed.splice(next, 0, rank);
-      }
-    }
-    return this.#valid[rank];
+    // Of a normal, these bounds set 8% apart on each side: room for the ends of the usual levels.
+    this.#ranks ??= new Ranks(this.values, this.size, this.mean - 1.4 * this.sd, this.mean + 1.4 * this.sd);
+    return this.#ranks.at(rank);
   }
 
   /** The `p` quantile by linear interpolation: type 7 of Hyndman & Fan (1996), as in SciPy. */
@@ -49,20 +56,9 @@ export class Distribution {
     const position = Math.min(1, Math.max(0, p)) * (this.size - 1);
     const rank = Math.floor(position);
     if (rank === position) return this.at(rank);
-    // Taking the inner rank first leaves the outer one only the tail to search.
-    if (p < 0.5) this.at(rank + 1);
     const [low, high] = [this.at(rank), this.at(rank + 1)];
     if (!Number.isFinite(low)) return low;
     return Math.min(high, low + (position - rank) * (high - low));
-  }
-
-  get mean(): number {
-    return this.#summary().mean;
-  }
-
-  /** With divisor size − 1. */
-  get sd(): number {
-    return this.#summary().sd;
   }
 
   /** The gap within which a number equals `value` but for rounding: sums in another order differ in their last bits. */
@@ -81,28 +77,5 @@ export class Distribution {
       upTo += Number(values[i] - value <= tolerance);
     }
     return { below, equal: upTo - below };
-  }
-
-  #summary(): { mean: number; sd: number } {
-    if (this.#moments) return this.#moments;
-    // Replicate order, not `#valid`, whose order depends on what has been asked.
-    const { values, size } = this;
-    const origin = values.find((value) => !Number.isNaN(value)) ?? Number.NaN;
-    let total = 0;
-    let farthest = 0;
-    for (let i = 0; i < values.length; i++) {
-      const distance = values[i] - origin;
-      if (Number.isNaN(distance)) continue;
-      total += distance;
-      if (Math.abs(distance) > farthest) farthest = Math.abs(distance);
-    }
-    const [shift, inverse] = [total / size, 1 / scaleOf(farthest)];
-    let squares = 0;
-    for (let i = 0; i < values.length; i++) {
-      const deviation = (values[i] - origin - shift) * inverse;
-      if (!Number.isNaN(deviation)) squares += deviation * deviation;
-    }
-    this.#moments = { mean: origin + shift, sd: Math.sqrt(squares / (size - 1)) / inverse };
-    return this.#moments;
   }
 }

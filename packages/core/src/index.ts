@@ -78,6 +78,7 @@ export type {
 } from "./statistic.js";
 export { isPromise, type Request, runSync, type Steps, type Task } from "./steps.js";
 export { checkInterval } from "./summarise.js";
+export { unitTotals } from "./sums-path.js";
 export {
   type Column,
   columnOf,

@@ -6,7 +6,7 @@ import type { Sample } from "./sample.js";
 import type { Sampler, Scheme } from "./scheme.js";
 import type { Draw, Evaluator, Statistic } from "./statistic.js";
 import type { Steps } from "./steps.js";
-import { SumsPath } from "./sums-path.js";
+import { reweigher, SumsPath } from "./sums-path.js";
 import type { Table } from "./table.js";
 
 /** Everything that the numbers of a run depend on. */
@@ -54,6 +54,7 @@ export class Resampler {
   #drawn: number | undefined;
   #sumsPath: SumsPath | undefined;
   #direct: ((random: Random, out: Float64Array) => void) | null | undefined;
+  #reweigh: ReturnType<typeof reweigher> | undefined;
   #generated: { table: Table; evaluator: Evaluator } | undefined;
 
   /** Fits the job's scheme and prepares its statistic. */
@@ -139,7 +140,7 @@ export class Resampler {
         else {
           this.#drawn = undefined;
           const draw = this.draw(index);
-          const pending = (this.pool ? this.evaluator : this.evaluatorFor(draw.sample())).evaluate(draw, row);
+          const pending = this.pool ? this.evaluator.evaluate(draw, row) : this.#evaluateCustom(draw, row);
           if (pending) yield pending;
         }
         if (index < start) continue;
@@ -149,6 +150,16 @@ export class Resampler {
     } catch (error) {
       throw statisticFailed(this.job.statistic, `on resample ${index}`, error);
     }
+  }
+
+  /** Evaluates what a scheme's own `draw` made. New weights on the same units need only those units' sums. */
+  #evaluateCustom(draw: Draw, out: Float64Array): void | PromiseLike<void> {
+    const [drawn, own] = [draw.sample(), this.sampler.sample];
+    const { sums, tally } = this.evaluator;
+    const sameUnits = drawn.table === own.table && drawn.rows === own.rows && drawn.units === own.units;
+    if (!(sums && !tally && drawn.weights && sameUnits)) return this.evaluatorFor(drawn).evaluate(draw, out);
+    this.#reweigh ??= reweigher(sums, own);
+    return this.#reweigh(drawn.weights, out);
   }
 
   /** Resamples of resample `index`, for a nested bootstrap. Valid until the next `draw`. */

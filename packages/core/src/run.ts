@@ -41,6 +41,11 @@ function designOf({ sampler, job }: Resampler): Design {
   return { units, strata, clustered, kind, iid: !clustered && strata === 1 && kind !== "model" && kind !== "serial" };
 }
 
+function failInfinite(replicates: Float64Array, start: number, end: number): void {
+  for (let i = start; i < end; i++)
+    if (Math.abs(replicates[i]) === Number.POSITIVE_INFINITY) replicates[i] = Number.NaN;
+}
+
 /** One bootstrap: the estimate, and each pass that has been asked for, computed once. */
 export class Run {
   /** The terms that get an interval. */
@@ -136,8 +141,9 @@ export class Run {
       const count = values.length / width;
       for (let j = 0; j < kept; j++) {
         const column = columns[j];
-        if (j < replicated) for (let r = 0; r < count; r++) column[first + r] = finiteOrNaN(values[r * width + j]);
+        if (width === 1) column.set(values, first);
         else for (let r = 0; r < count; r++) column[first + r] = values[r * width + j];
+        if (j < replicated) failInfinite(column, first, first + count);
       }
       if (tally && totals) for (let r = 0; r < count; r++) tally.add(values, r * width + kept, totals);
     };
@@ -147,5 +153,3 @@ export class Run {
     return columns;
   }
 }
-
-const finiteOrNaN = (value: number): number => (Number.isFinite(value) ? value : Number.NaN);

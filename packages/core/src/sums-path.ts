@@ -1,4 +1,4 @@
-import { drawSums, type Summand, type Urn } from "@redeal/kernels";
+import { drawSums, type Summand, type Urn, weightedSums } from "@redeal/kernels";
 import type { Pool } from "./draw.js";
 import { type Sample, unitCount } from "./sample.js";
 import type { Sums } from "./statistic.js";
@@ -12,8 +12,8 @@ export interface Stratum {
   readonly varying: readonly Summand[];
 }
 
-/** Adds up a feature within each unit, so that a resample costs O(units) however many rows they hold. */
-function byUnit(sample: Sample, feature: Float64Array | undefined): Float64Array {
+/** Adds up a feature within each unit, so that a resample costs O(units). Without a feature, counts its rows. */
+export function unitTotals(sample: Sample, feature?: Float64Array): Float64Array {
   const { rows, units } = sample;
   if (feature && !rows && !units) return feature;
   const totals = new Float64Array(unitCount(sample));
@@ -27,6 +27,17 @@ function byUnit(sample: Sample, feature: Float64Array | undefined): Float64Array
   return totals;
 }
 
+/** The terms of a sums statistic from a weight for each unit of `sample`. */
+export function reweigher(form: Sums, sample: Sample): (weights: Float64Array, out: Float64Array) => void {
+  const features = [...form.features, undefined].map((feature) => unitTotals(sample, feature));
+  const totals = new Float64Array(features.length);
+  const sums = totals.subarray(0, -1);
+  return (weights, out) => {
+    weightedSums(features, weights, totals);
+    form.combine(sums, totals[sums.length], out);
+  };
+}
+
 function varies(values: Float64Array, { start, size }: Urn): boolean {
   for (let i = start + 1; i < start + size; i++) if (values[i] !== values[start]) return true;
   return false;
@@ -37,7 +48,8 @@ export class SumsPath {
   readonly strata: readonly Stratum[];
   /** The length of a row of totals: each feature's sum, then the weight. */
   readonly size: number;
-  readonly #constant: Float64Array;
+  /** The part of each total that no draw changes. */
+  readonly constant: Float64Array;
   readonly #sums: Float64Array;
   readonly #values: Float64Array;
 
@@ -47,39 +59,31 @@ export class SumsPath {
     readonly terms: number,
   ) {
     const count = form.features.length;
-    const columns = form.features.map((feature) => byUnit(sample, feature));
-    if (sample.units) columns.push(byUnit(sample, undefined));
+    const columns = form.features.map((feature) => unitTotals(sample, feature));
+    if (sample.units) columns.push(unitTotals(sample));
     this.size = count + 1;
-    this.#constant = new Float64Array(this.size);
+    this.constant = new Float64Array(this.size);
     this.#sums = new Float64Array(count);
     this.#values = new Float64Array(terms);
     this.strata = urns.map((urn) => {
-      if (!sample.units) this.#constant[count] += urn.draws;
+      if (!sample.units) this.constant[count] += urn.draws;
       const varying: Summand[] = [];
       columns.forEach((values, slot) => {
         if (varies(values, urn)) varying.push({ slot, values, product: undefined });
-        else this.#constant[slot] += urn.draws * values[urn.start];
+        else this.constant[slot] += urn.draws * values[urn.start];
       });
       return { urn, varying };
     });
   }
 
-  /** Sets `count` rows of totals to the part that no draw changes. */
-  begin(totals: Float64Array, count: number): void {
-    const { size } = this;
-    for (let j = 0; j < size; j++) {
-      for (let r = 0, constant = this.#constant[j]; r < count; r++) totals[r * size + j] = constant;
-    }
-  }
-
   /** Turns `count` rows of totals into terms, written at `out[at + row * stride]`. */
   combine(totals: Float64Array, count: number, out: Float64Array, at: number, stride: number): void {
-    const { form, size, terms } = this;
+    const { form, size, terms, constant } = this;
     const sums = this.#sums;
     const values = this.#values;
     for (let r = 0; r < count; r++) {
-      for (let j = 0; j < size - 1; j++) sums[j] = totals[r * size + j];
-      form.combine(sums, totals[r * size + size - 1], values);
+      for (let j = 0; j < size - 1; j++) sums[j] = constant[j] + totals[r * size + j];
+      form.combine(sums, constant[size - 1] + totals[r * size + size - 1], values);
       for (let t = 0; t < terms; t++) out[at + r * stride + t] = values[t];
     }
   }
@@ -89,7 +93,7 @@ export class SumsPath {
     const totals = new Float64Array(Math.min(BATCH, end - start) * this.size);
     for (let first = start; first < end; first += BATCH) {
       const count = Math.min(BATCH, end - first);
-      this.begin(totals, count);
+      totals.fill(0);
       for (const { urn, varying } of this.strata) drawSums(urn, first, count, varying, totals, this.size);
       this.combine(totals, count, out, (first - start) * this.terms, this.terms);
     }
