@@ -2,7 +2,7 @@ import { weightedSums } from "@redeal/kernels";
 import { type ColumnNames, pickColumns } from "./columns.js";
 import { RedealError } from "./errors.js";
 import type { Deleter, Draw, Evaluator, Statistic, Sums, Term } from "./statistic.js";
-import { numbersOf } from "./table.js";
+import { numbersOf, type Table } from "./table.js";
 import type { Traits } from "./traits.js";
 
 /** What the three ways to write a statistic have in common. */
@@ -13,20 +13,31 @@ export interface StatisticSpec {
 }
 
 /** What `prepare` returns for a statistic of one term. */
-export interface ScalarSums extends Omit<Sums, "combine"> {
+export interface ScalarSums extends Omit<VectorSums, "terms" | "combine"> {
   readonly traits?: Traits;
   /** The value, from each feature's weighted sum and the total weight. */
   combine(sums: Float64Array, weight: number): number;
 }
 
 /** What `prepare` returns for a statistic of several terms. */
-export interface VectorSums extends Sums {
+export interface VectorSums extends Omit<Sums, "featuresOf"> {
   readonly terms: readonly Term[];
+  /** The features of other rows, centred as these were. A stream needs it if they depend on the data. */
+  featuresOf?(...columns: Float64Array[]): readonly Float64Array[];
 }
 
 /** The argument of {@link fromSums}. */
 export interface SumsSpec extends StatisticSpec {
   prepare(...columns: Float64Array[]): ScalarSums | VectorSums;
+}
+
+/** Subtracting a unit that holds more than this share of a feature would leave mostly rounding. Few units can. */
+const DOMINANT = 0.9;
+
+function sizeOf(feature: Float64Array, weights: Float64Array): number {
+  let size = 0;
+  for (let i = 0; i < weights.length; i++) size += weights[i] * Math.abs(feature[i]);
+  return size;
 }
 
 /** An evaluator with everything that follows from the sums form. For statistics that write their own `prepare`. */
@@ -43,12 +54,21 @@ export function sumsEvaluator(terms: readonly Term[], sums: Sums): Evaluator {
   const leaveOut = (draw: Draw): Deleter => {
     const whole = new Float64Array(features.length);
     const weight = total(draw, whole);
+    const weights = draw.weights();
+    const sizes = Float64Array.from(features, (feature) => sizeOf(feature, weights));
     return (rows, count, out) => {
+      let cancels = false;
       for (let j = 0; j < features.length; j++) {
         const feature = features[j];
         let deleted = 0;
         for (let i = 0; i < count; i++) deleted += feature[rows[i]];
         scratch[j] = whole[j] - deleted;
+        cancels ||= Math.abs(deleted) > DOMINANT * sizes[j];
+      }
+      if (cancels) {
+        const left = weights.slice();
+        for (let i = 0; i < count; i++) left[rows[i]]--;
+        weightedSums(features, left, scratch);
       }
       sums.combine(scratch, weight - count, out);
     };
@@ -73,14 +93,17 @@ export function fromSums({ name, columns = [undefined], prepare }: SumsSpec): St
     name,
     columns: pickColumns(name, columns),
     prepare(table, context) {
-      const form = prepare(...context.columns.map((column) => numbersOf(table, column)));
-      if (!form.features.every((feature) => feature instanceof Float64Array && feature.length === table.n)) {
+      const read = (from: Table): Float64Array[] => context.columns.map((column) => numbersOf(from, column));
+      const form = prepare(...read(table));
+      const { features, gradient } = form;
+      const more = form.featuresOf;
+      const shared = { features, gradient, featuresOf: more && ((other: Table) => more(...read(other))) };
+      if (!features.every((feature) => feature instanceof Float64Array && feature.length === table.n)) {
         throw new RedealError("INVALID_PLUGIN", `Each feature of ${name} must be a Float64Array of ${table.n} values.`);
       }
-      if ("terms" in form) return sumsEvaluator(form.terms, form);
+      if ("terms" in form) return sumsEvaluator(form.terms, { ...shared, combine: form.combine });
       return sumsEvaluator([{ smooth: true, ...form.traits, name }], {
-        features: form.features,
-        gradient: form.gradient,
+        ...shared,
         combine(sums, weight, out) {
           out[0] = form.combine(sums, weight);
         },

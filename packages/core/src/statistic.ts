@@ -29,6 +29,11 @@ export interface Preparation {
   /** The data as the scheme's units, so that cross-validation can keep them whole. */
   readonly sample: Sample;
   readonly random: Random;
+  /**
+   * Set when the table is one part of a stream. A statistic that misses something, such as a label, reports it here
+   * rather than throwing. The error is thrown if every part lacks the same thing.
+   */
+  lacks?(what: string, error: Error): void;
 }
 
 /** One entry of a statistic. */
@@ -61,6 +66,8 @@ export interface Sums {
    * Optional: it makes standard errors quicker, and exact under huge offsets.
    */
   gradient?(sums: Float64Array, weight: number, out: Float64Array): void;
+  /** The features of other rows, centred and coded as these were. A stream needs it if they depend on the data. */
+  featuresOf?(table: Table): readonly Float64Array[];
 }
 
 /** Writes the statistic without the first `count` of `rows`, each of which loses a weight of 1. */

@@ -3,8 +3,17 @@
  * @module
  */
 export { covariance, pearson } from "./association.js";
+export { auc } from "./auc.js";
+export { accuracy, brier, f1, logLoss, precision, recall } from "./classification.js";
+export { type CohensDOptions, cohensD } from "./cohens-d.js";
+export { type DeriveOptions, derive, type Parts, together } from "./combine.js";
 export { joinEvaluators, type Mapping, mapEvaluator } from "./evaluators.js";
+export type { Label, LabelOptions } from "./labels.js";
+export { mad } from "./mad.js";
 export { geometricMean, mean, sum } from "./mean.js";
+export { mae, r2, rmse } from "./prediction-error.js";
 export { iqr, max, median, min, quantile } from "./quantile.js";
 export { ratio, weightedMean } from "./ratio.js";
+export { spearman } from "./spearman.js";
 export { coefficientOfVariation, coefficientOfVariation as cv, kurtosis, sd, skewness, variance } from "./spread.js";
+export { trimmedMean } from "./trimmed-mean.js";

@@ -57,17 +57,17 @@ function geometricForm(x: Float64Array): Form {
   const { origin } = centre(x);
   const log = (value: number): number =>
     Math.abs(value - origin) < origin / 2 ? Math.log1p((value - origin) / origin) : Math.log(value) - Math.log(origin);
-  const valueOf = (exponent: number): number =>
+  const raise = (exponent: number): number =>
     Math.abs(exponent) < 1 ? origin + origin * Math.expm1(exponent) : Math.exp(Math.log(origin) + exponent);
   return {
     traits: { range: NON_NEGATIVE },
     features: [x.map(log)],
     featuresOf: (other) => [other.map(log)],
     combine(sums, weight, out) {
-      out[0] = valueOf(sums[0] / weight);
+      out[0] = raise(sums[0] / weight);
     },
     gradient(sums, weight, out) {
-      out[0] = valueOf(sums[0] / weight) / weight;
+      out[0] = raise(sums[0] / weight) / weight;
       byWeight(sums, weight, out);
     },
   };

@@ -1,0 +1,124 @@
+import { columnOf, numbersOf, type Preparation, RedealError, type Statistic, show, type Table } from "@redeal/core";
+import { defineSums, type Form, outOfDomain, type Reader } from "./define.js";
+import { checkClasses, type LabelOptions, labelOption, positives, truthOf } from "./labels.js";
+import { meanForm, proportionTraits } from "./mean.js";
+import { NON_NEGATIVE, rescale, times } from "./numerics.js";
+import { quotientGradient } from "./ratio.js";
+
+/** 1 in the rows where two columns of classes agree. */
+function agreement(table: Table, names: readonly string[]): Float64Array {
+  for (const name of names) checkClasses("accuracy", table, name);
+  const [predicted, actual] = names.map((name) => columnOf(table, name));
+  if (predicted instanceof Float64Array && actual instanceof Float64Array) {
+    return predicted.map((value, i) => (value === actual[i] ? 1 : 0));
+  }
+  if (predicted instanceof Float64Array || actual instanceof Float64Array) {
+    const found = `Of ${show(names[0])} and ${show(names[1])}, one holds text and the other numbers`;
+    throw new RedealError("OUT_OF_DOMAIN", `${found}, so they never agree. Code the classes alike for accuracy.`);
+  }
+  const codes = new Map(actual.levels.map((level, code) => [level, code]));
+  const recoded = predicted.levels.map((level) => codes.get(level));
+  return new Float64Array(predicted.codes).map((code, i) => (recoded[code] === actual.codes[i] ? 1 : 0));
+}
+
+/** The share of rows whose predicted class is the true one. Classes are whole numbers or text, and may be many. */
+export function accuracy(prediction?: string, truth?: string): Statistic {
+  return defineSums(
+    "accuracy",
+    [prediction, truth],
+    [prediction, truth],
+    (right) => meanForm(right, proportionTraits(right), rescale),
+    (context) => (table) => [agreement(table, context.columns)],
+  );
+}
+
+const totalOf = (values: Float64Array): number => values.reduce((total, value) => total + value, 0);
+
+/** A score that is the true positives over the total of `base`, which gets each row's predicted and true class. */
+function hitRate(
+  name: string,
+  columns: readonly (string | undefined)[],
+  options: LabelOptions,
+  base: (predicted: Float64Array, actual: Float64Array) => Float64Array,
+): Statistic {
+  const positive = labelOption(name, options, "positive");
+  const featuresOf = (predicted: Float64Array, actual: Float64Array): Float64Array[] => [
+    times(predicted, actual),
+    base(predicted, actual),
+  ];
+  const formOf = (predicted: Float64Array, actual: Float64Array): Form => {
+    const features = featuresOf(predicted, actual);
+    const [successes, trials] = features.map(totalOf);
+    return {
+      traits: { range: [0, 1], ...(name !== "f1" && { proportion: { successes, trials } }) },
+      features,
+      featuresOf,
+      combine(sums, _weight, out) {
+        out[0] = sums[1] > 0 ? Math.min(1, sums[0] / sums[1]) : Number.NaN;
+      },
+      gradient: (sums, _weight, out) => quotientGradient(sums, 1, out),
+    };
+  };
+  return defineSums(name, [...columns, { positive }], columns, formOf, (context) => (table) => [
+    positives(name, table, context.columns[0], positive),
+    truthOf(name, table, positive, context),
+  ]);
+}
+
+/** The share of predicted positives that are positive. Undefined where none is predicted. */
+export function precision(prediction?: string, truth?: string, options: LabelOptions = {}): Statistic {
+  return hitRate("precision", [prediction, truth], options, (predicted) => predicted);
+}
+
+/** The share of positives that are predicted. Undefined where there are none. */
+export function recall(prediction?: string, truth?: string, options: LabelOptions = {}): Statistic {
+  return hitRate("recall", [prediction, truth], options, (_predicted, actual) => actual);
+}
+
+/** The harmonic mean of precision and recall: 2 TP / (2 TP + FP + FN). */
+export function f1(prediction?: string, truth?: string, options: LabelOptions = {}): Statistic {
+  return hitRate("f1", [prediction, truth], options, (predicted, actual) =>
+    predicted.map((value, i) => (value + actual[i]) / 2),
+  );
+}
+
+/** A score that is the mean of each row's `loss`, given its probability and its outcome, 0 or 1. */
+function meanLoss(
+  name: string,
+  columns: readonly (string | undefined)[],
+  options: LabelOptions,
+  range: readonly [number, number],
+  loss: (probability: number, outcome: number) => number,
+): Statistic {
+  const positive = labelOption(name, options, "positive");
+  const readerOf =
+    (context: Preparation): Reader =>
+    (table) => {
+      const probabilities = numbersOf(table, context.columns[0]);
+      const bad = probabilities.find((value) => value < 0 || value > 1);
+      if (bad !== undefined) {
+        const remedy = "Convert percentages or logits first.";
+        throw outOfDomain(name, "probabilities from 0 to 1", context.columns[0], bad, remedy);
+      }
+      const outcomes = truthOf(name, table, positive, context);
+      return [probabilities.map((probability, i) => loss(probability, outcomes[i]))];
+    };
+  const formOf = (losses: Float64Array): Form => meanForm(losses, { range }, rescale);
+  return defineSums(name, [...columns, { positive }], columns, formOf, readerOf);
+}
+
+/**
+ * The mean of −ln(the probability given to the true class), from the probability of the positive class. As in
+ * scikit-learn, a probability counts as at least 2⁻⁵², so one row costs at most 36.04.
+ */
+export function logLoss(probability?: string, truth?: string, options: LabelOptions = {}): Statistic {
+  const most = -Math.log(Number.EPSILON);
+  return meanLoss("logLoss", [probability, truth], options, NON_NEGATIVE, (p, outcome) =>
+    Math.min(most, outcome === 1 ? -Math.log(p) : -Math.log1p(-p)),
+  );
+}
+
+/** The mean squared gap between the probability of the positive class and the outcome, 0 or 1. */
+export function brier(probability?: string, truth?: string, options: LabelOptions = {}): Statistic {
+  return meanLoss("brier", [probability, truth], options, [0, 1], (p, outcome) => (p - outcome) ** 2);
+}

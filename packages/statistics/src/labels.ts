@@ -1,0 +1,92 @@
+import {
+  checkOptions,
+  columnOf,
+  labelsOf,
+  type Preparation,
+  RedealError,
+  show,
+  suggest,
+  type Table,
+} from "@redeal/core";
+import { outOfDomain } from "./define.js";
+
+/** One value of a column of classes or groups. */
+export type Label = string | number | boolean;
+
+/** The options of the scores that read two classes. */
+export interface LabelOptions {
+  /** The class that counts as positive, against all others. Default: 1, `true` or "yes", beside 0, −1, `false` or "no". */
+  readonly positive?: Label;
+}
+
+/** The option `key`, which names a label and is the only one that `name` takes. */
+export function labelOption<K extends string>(
+  name: string,
+  options: { readonly [key in K]?: Label },
+  key: K,
+): Label | undefined {
+  checkOptions(name, options, [key]);
+  const label: unknown = options[key];
+  if (label === undefined || ["string", "number", "boolean"].includes(typeof label)) return label as Label | undefined;
+  throw new RedealError("INVALID_OPTION", `${key} must be a label, as text or a number, but was ${show(label)}.`);
+}
+
+/** Throws unless a numeric column holds whole numbers: scores that are passed as classes would never match. */
+export function checkClasses(name: string, table: Table, column: string): void {
+  const values = columnOf(table, column);
+  const bad = values instanceof Float64Array ? values.find((value) => !Number.isInteger(value)) : undefined;
+  if (bad === undefined) return;
+  const remedy = "The prediction comes first and the truth second; cut scores at a threshold to get classes.";
+  throw outOfDomain(name, "classes", column, bad, remedy);
+}
+
+/** 1 in the rows that hold `label`, and 0 elsewhere. */
+export function indicator(table: Table, column: string, label: Label): Float64Array {
+  const values = columnOf(table, column);
+  const numeric = values instanceof Float64Array;
+  const cells = numeric ? values : values.codes;
+  const wanted = numeric ? Number(label) : values.levels.indexOf(String(label));
+  const out = new Float64Array(table.n);
+  for (let i = 0; i < out.length; i++) out[i] = cells[i] === wanted ? 1 : 0;
+  return out;
+}
+
+/** Throws if `found` marks no row, or leaves that to the stream that the table is part of. */
+export function checkFound(found: Float64Array, label: Label, column: string, context: Preparation): void {
+  if (found.includes(1)) return;
+  const remedy = suggest(String(label), labelsOf(context.sample.table, column).levels);
+  const what = `Column ${show(column)} has no label ${show(label)}.`;
+  const error = new RedealError("UNKNOWN_LABEL", `${what} ${remedy}`);
+  if (!context.lacks) throw error;
+  context.lacks(what, error);
+}
+
+const YES = /^(true|yes|1)$/i;
+const NO = /^(false|no|0)$/i;
+
+/** 1 in the rows of the positive class, and 0 elsewhere. Which class that is, is never guessed from the alphabet. */
+export function positives(name: string, table: Table, column: string, positive: Label | undefined): Float64Array {
+  checkClasses(name, table, column);
+  if (positive !== undefined) return indicator(table, column, positive);
+  const values = columnOf(table, column);
+  const refuse = (label: Label): RedealError =>
+    outOfDomain(name, "labels of 0 and 1", column, label, "Name the positive class with the option `positive`.");
+  if (values instanceof Float64Array) {
+    const negative = values.includes(0) ? 0 : -1;
+    const bad = values.find((value) => value !== 1 && value !== negative);
+    if (bad !== undefined) throw refuse(bad);
+    return indicator(table, column, 1);
+  }
+  const bad = values.levels.find((level) => !YES.test(level) && !NO.test(level));
+  if (bad !== undefined) throw refuse(bad);
+  const isPositive = values.levels.map((level) => (YES.test(level) ? 1 : 0));
+  return new Float64Array(values.codes).map((code) => isPositive[code]);
+}
+
+/** {@link positives} of the true labels, which are a score's second column and must hold any class that was named. */
+export function truthOf(name: string, table: Table, positive: Label | undefined, context: Preparation): Float64Array {
+  const column = context.columns[1];
+  const truth = positives(name, table, column, positive);
+  if (positive !== undefined && table === context.sample.table) checkFound(truth, positive, column, context);
+  return truth;
+}
