@@ -3,9 +3,11 @@ import { readWritten } from "./numbers.js";
 /** One row. A cell is text in a CSV file, and may be any value in the other formats. */
 export type Row = readonly unknown[];
 
+const INVISIBLE = /[\u200b\u200e\u200f\u202a-\u202e\u2060]/;
+
 /** A cell as trimmed text, the same from every format. Invisible marks that come with pasted text are left out. */
 export function textOf(cell: unknown): string {
-  if (typeof cell === "string") return cell.replace(/[\u200b\u200e\u200f\u202a-\u202e\u2060]/g, "").trim();
+  if (typeof cell === "string") return (INVISIBLE.test(cell) ? cell.split(INVISIBLE).join("") : cell).trim();
   if (cell === null || cell === undefined) return "";
   if (cell instanceof Date) return (cell.toJSON() ?? "").replace(/(T00:00:00)?\.000Z$/, "");
   if (typeof cell === "object") return Array.isArray(cell) ? "[…]" : "{…}";
@@ -18,14 +20,18 @@ export const isFilled = (cell: unknown): boolean => textOf(cell) !== "";
 /** What is left of a name without letter case, Unicode form and extra spaces. */
 export const fold = (name: string): string => textOf(name).normalize("NFKC").replace(/\s+/g, " ").toLowerCase();
 
-/** The names that `wanted` can mean: the exact ones if there are any, and otherwise those that fold alike. */
-export function matches(wanted: string, names: readonly string[]): number[] {
-  for (const form of [(name: string): string => name, (name: string): string => name.trim().normalize(), fold]) {
-    const target = form(wanted);
-    const found = names.flatMap((name, i) => (form(name) === target ? [i] : []));
-    if (found.length > 0) return found;
-  }
-  return [];
+/** Returns a search for the positions of a name: of its exact matches if there are any, else of those that fold alike. */
+export function finder(names: readonly string[]): (wanted: string) => number[] {
+  const forms = [(name: string): string => name, (name: string): string => name.trim().normalize(), fold];
+  const positions = forms.map((form) => {
+    const byForm = new Map<string, number[]>();
+    for (const [i, name] of names.map(form).entries()) {
+      if (byForm.has(name)) byForm.get(name)?.push(i);
+      else byForm.set(name, [i]);
+    }
+    return byForm;
+  });
+  return (wanted) => forms.map((form, k) => positions[k].get(form(wanted))).find(Boolean) ?? [];
 }
 
 const TRUTH = new Map([
@@ -46,6 +52,9 @@ export function isMissing(text: string, amongNumbers: boolean, na?: readonly str
   return (amongNumbers ? NO_NUMBER : NO_LABEL).test(text);
 }
 
+/** Whether text spells infinity. */
+export const isInfinite = (text: string): boolean => /^[-+]?(inf|infinity|∞)$/i.test(text);
+
 /** `letter` is y, n, t or f: a truth value, but also a common header. */
 export type Kind = "missing" | "number" | "truth" | "letter" | "word";
 
@@ -54,7 +63,7 @@ export function kindOf(cell: unknown, na?: readonly string[]): Kind {
   const text = textOf(cell);
   if (isMissing(text, true, na)) return "missing";
   if (truthOf(text) !== undefined) return text.length === 1 ? "letter" : "truth";
-  return readWritten(text) ? "number" : "word";
+  return readWritten(text) || isInfinite(text) ? "number" : "word";
 }
 
 /** The most frequent value. A tie goes to the one that `prefer` ranks higher. */

@@ -3,7 +3,7 @@ import { kindOf, type Row, textOf } from "./cells.js";
 import type { ColumnBuilder, Columns, Context } from "./context.js";
 import { CategoryColumn, IF_CATEGORIES, LabelColumn } from "./label-column.js";
 import { NumberColumn } from "./number-column.js";
-import { readPlain, readWritten } from "./numbers.js";
+import { isDoubtful, readPlain, readWritten } from "./numbers.js";
 import { checkLimit, LIMITS } from "./options.js";
 import { type Selected, selectColumns } from "./select.js";
 
@@ -27,9 +27,12 @@ export class Collector {
   /** An inferred column has no builder until its first value. */
   private builders: (ColumnBuilder | undefined)[] = [];
   private readonly numbers: NumberColumn[] = [];
+  /** Positions of the other columns, which may show the decimal mark too. */
+  private unused: number[] = [];
   private sample: readonly Row[] = [];
   private held = 0;
   private surveyed = 0;
+  private lastRow: Row = [];
   private lastLine = 0;
 
   constructor(readonly context: Context) {}
@@ -38,6 +41,8 @@ export class Collector {
   begin(header: readonly string[], sample: readonly Row[]): void {
     if (sample.length === 0) throw this.empty();
     this.selected = selectColumns(header, sample, this.context);
+    const used = new Set(this.selected.map(({ index }) => index));
+    this.unused = [...header.keys()].filter((index) => !used.has(index));
     this.sample = sample;
     this.context.summary.names = this.selected.map(({ key }) => key);
     this.builders = this.selected.map(({ name, type }) => {
@@ -54,13 +59,14 @@ export class Collector {
       checkCell(cell, line, context);
       builders[j] ??= this.infer(selected[j], cell);
       if (builders[j]?.lacks(cell) === false) continue;
-      if (context.settings.missing !== "drop") throw this.missing(selected[j], textOf(cell), line);
+      if (context.settings.missing !== "drop") throw this.missing(selected[j], textOf(cell).replace('""', ""), line);
       context.summary.dropped++;
       return;
     }
     for (let j = 0; j < selected.length; j++) builders[j]?.add(row[selected[j].index], line);
     if (this.surveyed < SURVEYED || (context.marks.size === 0 && this.inDoubt())) this.survey(row);
     this.held++;
+    this.lastRow = row;
     this.lastLine = line;
     context.summary.n++;
   }
@@ -78,8 +84,9 @@ export class Collector {
     const { totals } = context.settings;
     if (!this.byHand || totals === "keep") return this.take(this.held);
     for (const column of this.numbers) column.settle();
-    const sums = this.numbers.filter((column) => column.endsInSum()).length;
-    if (2 * sums <= this.numbers.length) return this.take(this.held);
+    const labelled = this.lastRow.some((cell) => /total/i.test(textOf(cell)));
+    const sums = this.numbers.filter((column) => column.endsInSum(labelled)).length;
+    if (sums <= (labelled ? 0 : this.numbers.length / 2)) return this.take(this.held);
     const problem = `${context.at(this.lastLine)} is the sum of the rows above it`;
     if (!totals) {
       throw new RedealError("TOTALS_ROW", `${problem}. Pass --totals drop to leave it out, or --totals keep.`);
@@ -106,9 +113,10 @@ export class Collector {
 
   private survey(row: Row): void {
     this.surveyed += row.length;
-    for (const cell of row) {
-      if (typeof cell !== "string" || !Number.isNaN(readPlain(cell, -1))) continue;
-      const mark = readWritten(cell.trim())?.proves;
+    for (const index of this.unused) {
+      const cell = row[index];
+      if (typeof cell !== "string" || isDoubtful(cell) || !Number.isNaN(readPlain(cell, -1))) continue;
+      const mark = /\d[.,]\d/.test(cell) ? readWritten(cell.trim())?.proves : undefined;
       if (mark) this.context.marks.add(mark);
     }
   }

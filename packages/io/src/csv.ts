@@ -59,9 +59,9 @@ export class CsvReader implements BlockReader {
 
   private readList(values: string[]): string {
     const { collector } = this;
+    collector.byHand = false;
     collector.begin([""], [[values[0]]]);
     for (const value of values) collector.add([value], this.line);
-    collector.byHand = false;
     return "";
   }
 

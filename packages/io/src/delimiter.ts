@@ -1,6 +1,6 @@
 import { RedealError, show } from "@redeal/core";
 import Papa from "papaparse";
-import { commonest, kindOf } from "./cells.js";
+import { commonest, fold, kindOf } from "./cells.js";
 import { NO_DELIMITER, type Settings } from "./options.js";
 
 const SAMPLE_LINES = 200;
@@ -31,8 +31,8 @@ export function splitRows(text: string, delimiter: string, final: boolean): Pars
 const isValue = (text: string): boolean => kindOf(text) !== "word";
 const isNumber = (text: string): boolean => kindOf(text) === "number";
 
-/** How well a delimiter explains the lines: mostly by even rows, and then by the numbers that it sets free. */
-function score(sample: string, delimiter: string): number {
+/** How well a delimiter explains the lines: by the names asked for, then by even rows, then by numbers. */
+function score(sample: string, delimiter: string, wanted: Set<string>): number {
   const rows = splitRows(sample, delimiter, true).rows.filter((row) => row.join("").trim() !== "");
   const widths = rows.map((row) => row.length);
   const width = commonest(widths.filter((length) => length > 1));
@@ -43,7 +43,8 @@ function score(sample: string, delimiter: string): number {
   const cells = even.slice(-20).flatMap((row) => row.slice(0, 50));
   const numbers = cells.filter(isNumber).length / cells.length;
   if (2 * even.length < rows.length && numbers === 0) return 0;
-  return delimiter === " " && numbers === 0 ? 0 : even.length / rows.length + numbers / 2;
+  const named = even.slice(0, 5).some((row) => row.some((cell) => wanted.has(fold(cell))));
+  return delimiter === " " && numbers === 0 ? 0 : 2 * Number(named) + even.length / rows.length + numbers / 2;
 }
 
 /** Whether a comma or space that stands in every line is part of the numbers in a single column: `1,5` or `1 234`. */
@@ -52,12 +53,11 @@ function isInsideNumbers(lines: string[], delimiter: string, settings: Settings)
   const body = lines.slice(start);
   if (start < 0 || body.filter(isValue).length < 0.75 * body.length) return false;
   const parts = body.filter(isNumber).map((line) => line.split(delimiter));
-  if (!parts.flat().every(isNumber)) return true;
-  if (delimiter === "," && settings.decimal === ",") return true;
+  if (!parts.flat().every(isValue)) return true;
   const width = commonest(parts.map(({ length }) => length));
   const even = parts.every(({ length }) => length === width);
   if (start > 0) return lines[start - 1].split(delimiter).length === 1 || (delimiter === " " && !even);
-  if (!even) return true;
+  if (!even || (delimiter === "," && settings.decimal === ",")) return true;
   if (settings.columns.length + Number(settings.rest) > 1) return false;
   const [flag, name] = delimiter === "," ? ['","', "comma"] : ["space", "space"];
   throw new RedealError(
@@ -72,15 +72,18 @@ export function findDelimiter(text: string, settings: Settings): string {
   const lines = text
     .slice(0, SAMPLE_LENGTH)
     .split("\n", SAMPLE_LINES)
-    .filter((line) => line.trim() !== "" && !line.startsWith("# "));
+    .filter((line) => line.trim() !== "" && !/^(# |```)/.test(line));
   const sample = lines.join("\n");
+  const wanted = new Set(settings.columns.map(({ name }) => fold(name)));
   let [best, highest] = [NO_DELIMITER, 0];
   for (const delimiter of ["\t", ";", "|", ",", " "]) {
     // Spaces also stand inside labels and after commas, so they divide columns only where nothing else does.
     if (!sample.includes(delimiter) || (delimiter === " " && highest > 0)) continue;
-    const fit = score(sample, delimiter);
+    const fit = score(sample, delimiter, wanted);
     if (fit > highest) [best, highest] = [delimiter, fit];
   }
+  // The name asked for is a whole line, and not a cell: there is one column.
+  if (highest < 2 && lines.some((line) => wanted.has(fold(line)))) return NO_DELIMITER;
   const trimmed = lines.map((line) => line.trim());
   return (best === "," || best === " ") && isInsideNumbers(trimmed, best, settings) ? NO_DELIMITER : best;
 }
@@ -94,8 +97,12 @@ export function splitList(text: string, settings: Settings): string[] | undefine
   const values = line.split(delimiter === " " ? /,?\s+/ : delimiter);
   const first = values.slice(0, 100);
   if (2 * first.filter((value) => /number|truth/.test(kindOf(value))).length <= first.length) return undefined;
-  if (delimiter === "," && !settings.delimiter && /\d,\d{3}\b/.test(line) && line.includes(", ")) {
-    return line.split(", ");
-  }
-  return values;
+  const mixed = delimiter === "," && !settings.delimiter && /\d,\d/.test(line) && line.includes(", ");
+  if (!mixed) return values;
+  if (settings.decimal) return line.split(", ");
+  throw new RedealError(
+    "AMBIGUOUS_DELIMITER",
+    `Some commas in ${show(line)} have a space after them and some do not. ` +
+      'Pass --delimiter "," if they all stand between numbers, or --decimal if some are inside numbers.',
+  );
 }

@@ -1,5 +1,5 @@
 import { RedealError, show } from "@redeal/core";
-import { type Row, textOf } from "./cells.js";
+import { kindOf, type Row, textOf } from "./cells.js";
 import type { Context } from "./context.js";
 import { filled, isSentence, type Placed } from "./header.js";
 
@@ -21,24 +21,29 @@ type Held = Placed & { role: Role; text: string };
 export class Footer {
   private held: Held[] = [];
   private previous: Row = [];
+  /** Whether the last row of data followed an empty row too, so that a gap sets nothing apart. */
+  private spaced = false;
   /** Labels such as "Average" that have stood inside the table, and so are data. */
   private readonly ordinary = new Set<string>();
   private subtotal: Held | undefined;
 
   constructor(
     private readonly context: Context,
-    private readonly width: number,
+    /** The fewest cells that a row of data has. */
+    private readonly shortest: number,
     private readonly keep: (row: Row, line: number) => void,
   ) {}
 
   /** Passes a row on, or holds it. `lead` is its first filled cell, or "" if that cannot be a label. */
   add(row: Row, line: number, gap: boolean, lead: string): void {
-    const role = lead && this.context.settings.totals !== "keep" ? this.roleOf(row, gap, lead) : undefined;
+    const role =
+      lead && this.context.settings.totals !== "keep" ? this.roleOf(row, gap && !this.spaced, lead) : undefined;
     if (role) this.held.push({ row, line, gap, role, text: lead });
     if (role && this.held.length < LONGEST_FOOTER) return;
     if (this.held.length > 0) this.release();
     if (role) return;
     this.previous = row;
+    this.spaced = gap;
     this.keep(row, line);
   }
 
@@ -59,14 +64,17 @@ export class Footer {
   }
 
   private roleOf(row: Row, gap: boolean, text: string): Role | undefined {
-    if (ANY.test(text) && !this.ordinary.has(text)) {
-      if (NOTE.test(text)) return "note";
-      return TOTAL.test(text) ? "total" : MINOR.test(text) ? "minor" : "summary";
+    const known = ANY.test(text) && !this.ordinary.has(text);
+    if (known && !NOTE.test(text)) return TOTAL.test(text) ? "total" : MINOR.test(text) ? "minor" : "summary";
+    const short = row.length < this.shortest;
+    if (!known) {
+      const apart = gap || this.held.some(({ role }) => role === "note" || role === "total");
+      // Where the table's own labels are sentences, only a short row can be told from them.
+      if (!(short || (apart && !isSentence(textOf(this.previous[0])))) || !isSentence(text)) return undefined;
     }
-    const apart = gap || this.held.at(-1)?.role === "note" || this.held.at(-1)?.role === "total";
-    if (!(apart || row.length < this.width) || !isSentence(text)) return undefined;
-    // Where the table's own labels are sentences, only a short row can be told from them.
-    return row.length < this.width || !isSentence(textOf(this.previous[0])) ? "note" : undefined;
+    const cells = filled(row);
+    const likeData = cells > 1 && (cells >= filled(this.previous) || row.some((cell) => kindOf(cell) === "number"));
+    return short || !likeData || (known && gap) ? "note" : "summary";
   }
 
   /** The table went on, so the held rows are data, or else subtotals. */
@@ -90,7 +98,7 @@ export class Footer {
   private doubt({ line, text }: Held): RedealError {
     return new RedealError(
       "TOTALS_ROW",
-      `${this.context.at(line)} (${show(text)}) looks like a summary of other rows. ` +
+      `${this.context.at(line)} (${show(text)}) looks like a total or a note. ` +
         "Pass --totals drop to leave such rows out, or --totals keep if they are data.",
     );
   }

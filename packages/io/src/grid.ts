@@ -1,9 +1,9 @@
 import { RedealError, show } from "@redeal/core";
-import { fold, isFilled, kindOf, type Row, textOf } from "./cells.js";
+import { columnKind, fold, isFilled, kindOf, type Row, textOf } from "./cells.js";
 import type { Collector } from "./collector.js";
 import type { Context } from "./context.js";
 import { Footer } from "./footer.js";
-import { extent, findHeader, isComment, namesIn, type Placed } from "./header.js";
+import { extent, findHeader, isComment, isYear, namesIn, type Placed } from "./header.js";
 import { SAMPLE_ROWS } from "./options.js";
 import { checkWidth } from "./select.js";
 
@@ -21,6 +21,7 @@ export class Grid {
   private names: string[] = [];
   /** The first name, by which a repeated header is noticed. */
   private firstName: string | undefined;
+  private leadsWithNumbers = false;
   /** A row may stop after this many cells: the columns beyond are mostly empty. */
   private shortest = 0;
   /** Whether empty cells past the last column are harmless, and cannot be the sign of a shifted row. */
@@ -36,9 +37,11 @@ export class Grid {
     const first = row[0];
     const code = typeof first === "string" ? first.charCodeAt(0) : 0;
     // Most rows begin with a digit, and need no closer look.
-    const digit = typeof first === "number" || (code >= 48 && code <= 57);
-    const lead = digit && !this.gap && row.length >= this.names.length ? "" : textOf(row.find(isFilled));
-    if (!digit && lead === "") {
+    const digit = typeof first === "number" || (code >= 48 && code <= 57 && first !== this.firstName);
+    const lead =
+      digit && !this.gap && row.length >= this.names.length ? "" : textOf(first) || textOf(row.find(isFilled));
+    // A table copied from a chat or a wiki comes between fences.
+    if (!digit && (lead === "" || (row.length === 1 && /^```\w*$/.test(lead)))) {
       this.gap = true;
       return;
     }
@@ -49,7 +52,7 @@ export class Grid {
       return;
     }
     checkWidth(row.length);
-    this.head.push({ row, line, gap });
+    this.head.push({ row, line, gap: gap || this.head.at(-1)?.row[0] === '""' });
     this.cells += row.length;
     if (this.head.length >= SAMPLE_ROWS || this.cells >= SAMPLE_CELLS) this.begin();
   }
@@ -81,7 +84,7 @@ export class Grid {
     this.measure(sample);
 
     this.collector.begin(this.names, sample);
-    this.footer = new Footer(context, this.names.length, (row, line) => this.keep(row, line));
+    this.footer = new Footer(context, this.shortest, (row, line) => this.keep(row, line));
     for (const { row, line, gap } of body) {
       this.gap = gap;
       this.add(row, line);
@@ -90,7 +93,9 @@ export class Grid {
 
   private measure(sample: Row[]): void {
     const { names } = this;
-    if (names.some((name) => name !== "" && kindOf(name) !== "number")) this.firstName = names.find(Boolean);
+    const unlikeData = (name: string): boolean => name !== "" && (kindOf(name) !== "number" || isYear(name));
+    if (names.some(unlikeData)) this.firstName = names.find(Boolean);
+    this.leadsWithNumbers = columnKind(sample, 0) === "number";
     const empty = (j: number): number => sample.filter((row) => !isFilled(row[j])).length;
     const optional = (j: number): boolean => sample.every((row) => kindOf(row[j]) !== "number") && empty(j) > 1;
     this.shortest = names.length;
@@ -110,8 +115,12 @@ export class Grid {
       context.note("EMPTY_ROWS_SKIPPED", `Empty rows, as above ${context.unit} ${line}, were not counted as missing.`);
     }
     if (lead[0] !== "#" || kindOf(lead) === "missing") return false;
-    const short = row.length < names.length && !/^#\d/.test(lead);
-    return short || (isComment(row) && !/^#\s*\d+$/.test(lead));
+    // Among labels, "#1" and "# Results" are data if the rest of the row is.
+    const bare = !row.some((cell) => /number|truth/.test(kindOf(cell)));
+    const comment = this.leadsWithNumbers || (bare && (isComment(row) || row.length < this.shortest));
+    if (comment)
+      context.note("COMMENTS_SKIPPED", `${context.at(line)} begins with #, and was left out with any like it.`);
+    return comment;
   }
 
   private keep(row: Row, line: number): void {

@@ -25,7 +25,8 @@ export const isSentence = (text: string): boolean => /\S\s+\S+\s+\S/.test(text.s
 /** Whether a row begins as a comment does. */
 export const isComment = (row: Row): boolean => /^#(\s+\S|#)/.test(textOf(row[0]));
 
-const isYear = (cell: unknown): boolean => /^(1[89]|20)\d\d$/.test(textOf(cell));
+/** Whether a cell could be a year. */
+export const isYear = (cell: unknown): boolean => /^(1[89]|20)\d\d$/.test(textOf(cell));
 
 /** What the rows at the top look like, beside the columns below them. */
 class Profile {
@@ -40,11 +41,15 @@ class Profile {
     this.usual = commonest(body.map(filled)) ?? 0;
     const widest = Math.max(...body.map(extent));
     this.kinds = Array.from({ length: widest }, (_, j) => columnKind(body, j));
+    // A lone row of words is a header, even with a column named y.
+    if (lower.length === 0) this.kinds = this.kinds.map((kind) => (kind === "letter" ? "word" : kind));
   }
 
   /** Whether the row spans the table, as no title does. */
   isFull(row: Row): boolean {
-    return extent(row) >= this.width && filled(row) >= Math.max(Math.min(2, this.usual), 0.6 * this.usual);
+    // An index column has no name.
+    const cells = filled(row) + Number(this.width === 2 && this.usual === 2 && !isFilled(row[0]));
+    return extent(row) >= this.width && cells >= Math.max(Math.min(2, this.usual), 0.6 * this.usual);
   }
 
   /** The cells that stand over columns of numbers or truth values: those that fit, and the words. */
@@ -87,6 +92,14 @@ export function namesIn(row: Row): string[] {
   return row.map((cell, j) => (j === 0 ? textOf(cell).replace(/^#\s+(?!of\b)/, "") : textOf(cell)));
 }
 
+function ambiguous({ row, line }: Placed, context: Context): RedealError {
+  return new RedealError(
+    "AMBIGUOUS_HEADER",
+    `${context.at(line)} has both words and numbers: ${list(namesIn(row))}. ` +
+      "Pass --header if these are the names of the columns, --no-header if they are data, or --skip to pass over them.",
+  );
+}
+
 /** The position of the header in `head`, and that of the first row of data. Rows above both are titles. */
 export function findHeader(head: Placed[], context: Context): { header?: number; start: number } {
   const { header: declared, columns } = context.settings;
@@ -119,7 +132,11 @@ export function findHeader(head: Placed[], context: Context): { header?: number;
     const spaced = head.slice(1, 6).every(({ gap }) => gap);
     const afterGap = spaced ? undefined : candidates.findLast((i) => head[i].gap && !data.slice(0, i).some(Boolean));
     const afterTitle = profile.width === 1 ? candidates.find((i) => !isSentence(textOf(rows[i][0]))) : undefined;
-    return at(afterGap ?? afterTitle ?? candidates[0]);
+    const header = afterGap ?? afterTitle ?? candidates[0];
+    // In one column, a mistyped first value has nothing beside it to show that it is no name.
+    const mistyped = profile.width === 1 && /^\P{L}*\d|\s\d+[.,]\d+$/u.test(textOf(rows[header][0]).slice(0, 100));
+    if (mistyped) throw ambiguous(head[header], context);
+    return at(header);
   }
 
   // No full row of names: a short one may still be the header, or a comment just above the data.
@@ -128,9 +145,5 @@ export function findHeader(head: Placed[], context: Context): { header?: number;
   const above = rows[start - 1];
   if (above && (isComment(above) ? extent(above) === profile.width : filled(above) > 1)) return at(start - 1);
   if (profile.split(rows[start]).words === 0) return { start };
-  throw new RedealError(
-    "AMBIGUOUS_HEADER",
-    `${context.at(head[start].line)} has both words and numbers: ${list(namesIn(rows[start]))}. ` +
-      "Pass --header if these are the names of the columns, --no-header if they are data, or --skip to pass over them.",
-  );
+  throw ambiguous(head[start], context);
 }

@@ -1,5 +1,5 @@
 import { RedealError, show } from "@redeal/core";
-import { fold, matches, type Row } from "./cells.js";
+import { finder, fold, type Row } from "./cells.js";
 import type { Collector } from "./collector.js";
 import type { BlockReader } from "./csv.js";
 import { Grid } from "./grid.js";
@@ -88,8 +88,9 @@ class Records {
     }
     // Where rows may lack a value, a key may first appear far down the file.
     const { columns, missing } = this.collector.context.settings;
+    const find = finder(names);
     for (const { name } of !whole && missing === "drop" ? columns : []) {
-      if (matches(name, names).length === 0) this.addColumn(names, name);
+      if (find(name).length === 0) this.addColumn(names, name);
     }
     this.head = undefined;
     const rows = head.map(([record]) => this.toRow(record));
@@ -132,7 +133,7 @@ export class JsonLinesReader implements BlockReader {
     const rest = final ? "" : (lines.pop() as string);
     for (const line of lines) {
       const trimmed = line.trim();
-      if (trimmed !== "") this.records.add(parse(trimmed, this.line), this.line);
+      if (trimmed !== "" && !trimmed.startsWith("```")) this.records.add(parse(trimmed, this.line), this.line);
       this.line++;
     }
     if (final) this.records.end();

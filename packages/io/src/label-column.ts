@@ -11,9 +11,11 @@ const withoutPoint = (text: string): string => (/^-?(0|[1-9]\d*)\.0$/.test(text)
 
 /** Spellings with the same key are one label. Case counts in codes such as `Aa` and `xK9`, but not in words. */
 function keyOf(text: string): string {
-  const spaced = withoutPoint(text).replace(/\s+/g, " ");
+  const spaced = withoutPoint(text)
+    .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC"))
+    .replace(/\s+/g, " ");
   const words = /\p{L}{3}/u.test(spaced) && !/\p{Ll}\p{Lu}/u.test(spaced);
-  return words || truthOf(spaced) !== undefined ? spaced.toLowerCase() : spaced;
+  return words || truthOf(spaced) !== undefined ? spaced.toLowerCase().replace(/\.$/, "") : spaced;
 }
 
 /** A column of labels or ids. Equal labels share one string. */
@@ -28,11 +30,13 @@ export class LabelColumn implements ColumnBuilder {
     protected readonly name: string,
     protected readonly context: Context,
     private readonly exact: boolean,
+    /** Among yes and no, `-` and `?` are gaps, not a third answer. */
+    private readonly yesOrNo = false,
   ) {}
 
   lacks(cell: unknown): boolean {
     this.known = this.byCell.get(cell);
-    return this.known === undefined && isMissing(textOf(cell), false, this.context.settings.na);
+    return this.known === undefined && isMissing(textOf(cell), this.yesOrNo, this.context.settings.na);
   }
 
   add(cell: unknown, line: number): void {
@@ -92,13 +96,8 @@ export class CategoryColumn extends LabelColumn {
   private untrue: Seen | undefined;
   private binary: boolean | undefined;
 
-  constructor(
-    name: string,
-    context: Context,
-    /** Whether the first rows hold only truth values. */
-    private readonly yesOrNo: boolean,
-  ) {
-    super(name, context, false);
+  constructor(name: string, context: Context, yesOrNo: boolean) {
+    super(name, context, false, yesOrNo);
   }
 
   protected override learn(cell: unknown, line: number): string {
@@ -112,18 +111,13 @@ export class CategoryColumn extends LabelColumn {
     return text;
   }
 
-  override lacks(cell: unknown): boolean {
-    // Among yes and no, "-" and "?" are gaps, not a third answer.
-    const lacking = super.lacks(cell);
-    return lacking || (this.yesOrNo && isMissing(textOf(cell), true, this.context.settings.na));
-  }
-
   override take(count: number): Float64Array | string[] {
     const labels = super.take(count) as string[];
     this.binary ??= !this.untrue;
     if (this.binary) {
       if (this.untrue) throw this.stray(this.untrue, "is neither yes nor no");
-      return Float64Array.from(labels, (label) => truthOf(label) ?? Number(label));
+      const values = new Map([...this.levels].map((label) => [label, truthOf(label) ?? Number(label)]));
+      return new Float64Array(labels.length).map((_, i) => values.get(labels[i]) as number);
     }
     if (this.word && this.numerals.size > 0) {
       const numbers = labels.reduce((sum, label) => sum + Number(this.numerals.has(label)), 0);

@@ -1,7 +1,7 @@
 import { type RedealError, show } from "@redeal/core";
-import { isMissing, textOf, truthOf } from "./cells.js";
+import { isInfinite, isMissing, textOf, truthOf } from "./cells.js";
 import type { ColumnBuilder, Context, Seen } from "./context.js";
-import { type Mark, readPlain, readWritten, type Written } from "./numbers.js";
+import { isDoubtful, type Mark, readPlain, readWritten, ungroup, type Written } from "./numbers.js";
 
 const other = (mark: Mark): Mark => (mark === "." ? "," : ".");
 
@@ -24,8 +24,8 @@ export class NumberColumn implements ColumnBuilder {
   private mark: Mark | undefined;
   private markCode = -1;
   private markReason = "";
-  /** Positions of the cells that wait, by the separator in them. */
-  private waiting = { ".": [] as number[], ",": [] as number[] };
+  /** For each cell that waits, the character code of its separator. */
+  private waiting = new Uint8Array(64);
   /** The first cell that waits. */
   doubt: Seen | undefined;
   private unit: (Seen & { sign: string }) | undefined;
@@ -50,14 +50,15 @@ export class NumberColumn implements ColumnBuilder {
     this.plain =
       typeof cell === "string" ? readPlain(cell, this.markCode) : typeof cell === "number" ? cell : Number.NaN;
     if (Number.isFinite(this.plain) && !na) return false;
+    if (this.doubt && !na && typeof cell === "string" && isDoubtful(cell)) return false;
     const text = textOf(cell);
-    if (typeof cell === "string") this.plain = readPlain(text, this.markCode);
+    if (typeof cell === "string") this.plain = readPlain(this.mark ? ungroup(text, this.mark) : text, this.markCode);
     return (na !== undefined || !Number.isFinite(this.plain)) && isMissing(text, true, na);
   }
 
   add(cell: unknown, line: number): void {
     let value = this.plain;
-    if (!Number.isFinite(value)) value = this.read({ text: textOf(cell), line });
+    if (!Number.isFinite(value)) value = this.read(cell, line);
     else if (value !== 0) {
       this.bare = true;
       if (value !== 1) this.measured = true;
@@ -66,26 +67,22 @@ export class NumberColumn implements ColumnBuilder {
     if (this.bare && this.unit?.sign === "%") {
       throw this.fault("MIXED_UNITS", this.unit, "is a percentage, but other cells are not. Write them all one way.");
     }
-    if (this.length === this.values.length) {
-      const grown = new Float64Array(2 * this.length);
-      grown.set(this.values);
-      this.values = grown;
-    }
     this.values[this.length++] = value;
+    if (this.length === this.values.length) this.resize(0, 2 * this.length);
   }
 
   take(count: number): Float64Array {
-    const values = this.values.slice(0, count);
-    this.values.copyWithin(0, count, this.length);
-    this.length -= count;
+    // Handing the buffer over spares a copy of the whole column.
+    const values = this.values.subarray(0, count);
+    this.resize(count, this.length - count + 64);
     this.taken = tally(values, this.taken);
     return values;
   }
 
-  /** Whether the last value is the sum of several before it, all of one sign. */
-  endsInSum(): boolean {
+  /** Whether the last value is the sum of those before it. Unless the row says "total", chance must be ruled out. */
+  endsInSum(labelled: boolean): boolean {
     const { sum, positive, negative } = tally(this.values.subarray(0, this.length - 1), this.taken);
-    const enough = Math.min(positive, negative) === 0 && positive + negative >= 5;
+    const enough = labelled ? positive + negative >= 2 : Math.min(positive, negative) === 0 && positive + negative >= 5;
     return enough && Math.abs(this.values[this.length - 1] - sum) <= 1e-12 * Math.abs(sum);
   }
 
@@ -101,34 +98,66 @@ export class NumberColumn implements ColumnBuilder {
     this.decide(mark, `the rows above were read with ${show(mark)} (pass --decimal to change that)`);
   }
 
+  private resize(from: number, capacity: number): void {
+    const { values, waiting, length } = this;
+    this.values = new Float64Array(capacity);
+    this.values.set(values.subarray(from, length));
+    this.waiting = new Uint8Array(capacity);
+    if (this.doubt) this.waiting.set(waiting.subarray(from, length));
+    this.length -= from;
+  }
+
   private markOfFile(): Mark | undefined {
     const { marks, delimiter } = this.context;
-    const [points, commas] = [this.waiting["."], this.waiting[","]];
-    if (points.length > 0 && commas.length > 0) return undefined;
-    const separator = points.length > 0 ? "." : ",";
+    const [points, commas] = [".", ","].map((mark) => this.waiting.includes(mark.charCodeAt(0)));
+    if (points && commas) return undefined;
+    const separator = points ? "." : ",";
     const customary = delimiter === ";" ? "," : delimiter === "," ? "." : undefined;
     if (marks.size === 1) {
       const [proved] = marks;
       return proved === separator || customary !== other(proved) ? proved : undefined;
     }
-    if (separator === "," || customary === ",") return undefined;
-    if (customary === ".") return ".";
-    // 1.234 is an ordinary decimal, unless it stands beside whole numbers such as 987.
-    const waits = new Set(points);
-    const whole = this.values.subarray(0, this.length).some((value, i) => Math.abs(value) >= 100 && !waits.has(i));
-    return whole ? undefined : ".";
+    if (separator === "." && customary === ".") return ".";
+    // Beside whole numbers such as 987 the separator suggests thousands, and otherwise decimals. Custom must agree.
+    const whole = this.values.subarray(0, this.length).some((value, i) => Math.abs(value) >= 100 && !this.waiting[i]);
+    const suggested = whole ? other(separator) : separator;
+    if (!customary) return separator === "." && !whole ? "." : undefined;
+    if (suggested !== customary) return undefined;
+    const reading = `Column ${show(this.name)} was read with the decimal mark ${show(customary)}`;
+    this.context.note("DECIMAL_ASSUMED", `${reading}, as is usual with its delimiter. Pass --decimal to change that.`);
+    return customary;
   }
 
   private decide(mark: Mark, reason: string): void {
-    for (const i of this.waiting[other(mark)]) this.values[i] = Math.round(this.values[i] * 1000);
-    this.waiting = { ".": [], ",": [] };
+    const thousands = other(mark).charCodeAt(0);
+    for (let i = 0; i < this.length; i++) {
+      if (this.waiting[i] === thousands) this.values[i] = Math.round(this.values[i] * 1000);
+    }
     this.doubt = undefined;
     this.mark = mark;
     this.markCode = mark.charCodeAt(0);
     this.markReason = reason;
   }
 
-  private read(cell: Seen): number {
+  /** The two forms that fill whole columns, `1.234` and `$5`, take a short cut. */
+  private read(cell: unknown, line: number): number {
+    if (typeof cell === "string" && this.doubt && !this.unit && isDoubtful(cell)) {
+      this.waiting[this.length] = cell.charCodeAt(cell.length - 4);
+      this.bare = true;
+      this.measured = true;
+      return readPlain(cell, this.waiting[this.length]);
+    }
+    const text = textOf(cell);
+    const sign = this.unit?.sign;
+    if (sign && this.measured && (text.startsWith(sign) || text.endsWith(sign))) {
+      const amount = text.replace(sign, "").trim();
+      const value = readPlain(this.mark ? ungroup(amount, this.mark) : amount, this.markCode);
+      if (Number.isFinite(value)) return value;
+    }
+    return this.readInFull({ text, line });
+  }
+
+  private readInFull(cell: Seen): number {
     const written = readWritten(cell.text);
     if (!written) {
       const truth = truthOf(cell.text);
@@ -151,7 +180,7 @@ export class NumberColumn implements ColumnBuilder {
     if (!doubt || doubt === this.mark) return value;
     if (this.mark) return Math.round(value * 1000);
     this.doubt ??= cell;
-    this.waiting[doubt].push(this.length);
+    this.waiting[this.length] = doubt.charCodeAt(0);
     return value;
   }
 
@@ -168,8 +197,8 @@ export class NumberColumn implements ColumnBuilder {
   }
 
   private notNumber(cell: Seen): RedealError {
-    const infinite = readWritten(cell.text) || /^[-+]?(inf|infinity|∞)$/i.test(cell.text);
-    const title = this.context.summary.n === 0 && this.context.unit !== "record";
+    const infinite = readWritten(cell.text) || isInfinite(cell.text);
+    const title = this.context.summary.n < 5 && this.context.unit !== "record";
     const hint = title ? " If the lines above it are titles, pass --skip with their count." : "";
     return this.fault("NOT_A_NUMBER", cell, `is not a ${infinite ? "finite " : ""}number. ${this.remedy}${hint}`);
   }

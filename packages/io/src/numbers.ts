@@ -41,6 +41,15 @@ export function readPlain(text: string, mark: number): number {
   return negative ? -value : value;
 }
 
+/** The next most common case: `text` without its thousands separators, if they stand where `mark` allows them. */
+export function ungroup(text: string, mark: Mark): string {
+  if (mark === ".") return /^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(text) ? text.replaceAll(",", "") : text;
+  return /^-?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$/.test(text) ? text.replaceAll(".", "") : text;
+}
+
+/** Whether text is spelled like `1.234` or `12,345`: three decimals, or else thousands. */
+export const isDoubtful = (text: string): boolean => /^-?[1-9]\d{0,2}[.,]\d{3}$/.test(text);
+
 const MONEY = String.raw`[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|JPY|CNY|CHF|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł|Kč`;
 const DRESSED = new RegExp(
   String.raw`^([-+]?) ?(${MONEY}|%)? ?([-+(]?) ?([\d.,](?:[\d.,' ]*[\d.,])?)([eE][-+]?\d+)?(\)?) ?(${MONEY}|%)?(-?)$`,

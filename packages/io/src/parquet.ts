@@ -2,7 +2,7 @@ import type { ColumnData } from "hyparquet";
 import type { Row } from "./cells.js";
 import type { Collector } from "./collector.js";
 import { SAMPLE_ROWS } from "./options.js";
-import { checkWidth, findColumn } from "./select.js";
+import { checkWidth, findColumns } from "./select.js";
 
 /** Reads a Parquet file, from its path or its bytes, and pauses after each row group. */
 export async function* readParquet(source: string | ArrayBuffer, collector: Collector): AsyncGenerator<void> {
@@ -12,7 +12,7 @@ export async function* readParquet(source: string | ArrayBuffer, collector: Coll
   const all = parquet.parquetSchema(metadata).children.map(({ element }) => element.name);
   checkWidth(all.length);
   const { settings } = collector.context;
-  const columns = settings.rest ? all : [...new Set(settings.columns.map(({ name }) => all[findColumn(name, all)]))];
+  const columns = settings.rest ? all : [...new Set(findColumns(settings.columns, all).map((j) => all[j]))];
   collector.context.unit = "row";
 
   let rowStart = 0;

@@ -1,5 +1,5 @@
 import { list, RedealError, show, suggest } from "@redeal/core";
-import { columnKind, isFilled, matches, type Row } from "./cells.js";
+import { columnKind, finder, isFilled, type Row } from "./cells.js";
 import type { Context } from "./context.js";
 import { type ColumnRequest, checkLimit, LIMITS } from "./options.js";
 
@@ -17,15 +17,18 @@ export function checkWidth(width: number): void {
   checkLimit(width, LIMITS.columns, "The table", "columns", "Give each observation a row of its own.");
 }
 
-/** The position of the one column that `name` means. */
-export function findColumn(name: string, names: readonly string[], hint = ""): number {
-  const found = matches(name, names);
-  if (found.length === 1) return found[0];
-  if (found.length === 0) {
-    throw new RedealError("UNKNOWN_COLUMN", `There is no column ${show(name)}. ${suggest(name, names)}${hint}`);
-  }
-  const positions = found.slice(0, 2).map((i) => `${i + 1} (${show(names[i])})`);
-  throw new RedealError("DUPLICATE_COLUMN", `${show(name)} names columns ${positions.join(" and ")}. Rename one.`);
+/** The position of the one column that each request means. */
+export function findColumns(requests: readonly ColumnRequest[], names: readonly string[], hint = ""): number[] {
+  const find = finder(names);
+  return requests.map(({ name }) => {
+    const found = find(name);
+    if (found.length === 1) return found[0];
+    if (found.length === 0) {
+      throw new RedealError("UNKNOWN_COLUMN", `There is no column ${show(name)}. ${suggest(name, names)}${hint}`);
+    }
+    const positions = found.slice(0, 2).map((i) => `${i + 1} (${show(names[i])})`);
+    throw new RedealError("DUPLICATE_COLUMN", `${show(name)} names columns ${positions.join(" and ")}. Rename one.`);
+  });
 }
 
 function onlyNumeric(others: Selected[], count: number, sample: readonly Row[], context: Context): Selected[] {
@@ -51,10 +54,7 @@ export function selectColumns(header: readonly string[], sample: readonly Row[],
   let hint = "";
   if (!named) hint = " The first row was read as data; if it holds names, pass --header.";
   else if (context.delimiter && header.length === 1) hint = " If there should be more columns, pass --delimiter.";
-  const chosen = columns.map((request) => {
-    const index = findColumn(request.name, names, hint);
-    return { ...request, name: names[index], index };
-  });
+  const chosen = findColumns(columns, names, hint).map((index, j) => ({ ...columns[j], name: names[index], index }));
   if (!rest) return chosen;
 
   const taken = new Set(chosen.map(({ index }) => index));

@@ -70,7 +70,7 @@ export class TextReader {
     const { collector, extension } = this;
     this.text = this.text.replace(/^\ufeff+/, "");
     let { format } = collector.context.settings;
-    if (!format && /^\.(jsonl|ndjson)$/.test(extension)) format = "jsonl";
+    if (!format && /^\.(jsonl|ndjson)$/.test(extension) && !/^\s*\[/.test(this.text)) format = "jsonl";
     if (!format && (extension === ".json" || (!/^\.[ct]sv$/.test(extension) && JSON_START.test(this.text)))) {
       const oneLine = !this.text.trim().includes("\n");
       if (oneLine && !final && this.text.length < LIMITS.lineLength) return;

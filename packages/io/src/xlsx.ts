@@ -1,5 +1,5 @@
 import { list, RedealError, show, suggest } from "@redeal/core";
-import { fold, isFilled, kindOf, matches, type Row, textOf } from "./cells.js";
+import { finder, fold, isFilled, kindOf, type Row, textOf } from "./cells.js";
 import type { Collector } from "./collector.js";
 import type { Context } from "./context.js";
 import { Grid } from "./grid.js";
@@ -34,7 +34,7 @@ function chooseSheet(sheets: Sheet[], context: Context): Sheet {
   const { sheet: wanted, columns } = context.settings;
   const names = sheets.map(({ sheet }) => sheet);
   if (wanted !== undefined) {
-    const named = typeof wanted === "string" ? matches(wanted, names)[0] : undefined;
+    const named = typeof wanted === "string" ? finder(names)(wanted)[0] : undefined;
     const found = sheets[named ?? Number(wanted) - 1];
     if (found) return found;
     throw new RedealError("UNKNOWN_SHEET", `There is no sheet ${show(wanted)}. ${suggest(String(wanted), names)}`);
