@@ -1,1 +1,7 @@
-export {};
+/**
+ * Results as text: for a terminal, and as JSON, CSV and Markdown. Plots and pages are in `@redeal/report/plots`.
+ * @module
+ */
+export { FORMATS, type Format, type FormatOptions, formatResult } from "./format.js";
+export type * from "./results.js";
+export { plain as plainText } from "./text.js";

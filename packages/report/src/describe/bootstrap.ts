@@ -1,0 +1,53 @@
+import { count } from "../digits.js";
+import type { Block, Summary } from "../document.js";
+import type { BootstrapResult, DescribeOptions } from "../results.js";
+import { distributions } from "./figures.js";
+import { forestOf, intervalOf, lineOf, numbers, recordOf, termTable, type View } from "./terms.js";
+import { methodSentences, verdictOnOne, verdictOnSeveral } from "./verdicts.js";
+import { detailsOf, some } from "./words.js";
+
+/** What was resampled, how, and how often. */
+function runOf({ n, resamples, statistic, scheme }: BootstrapResult): string {
+  const { name, units, ...settled } = scheme;
+  const { name: _, ...details } = statistic;
+  const how = [...(units === n ? [] : [some(units, "unit")]), ...detailsOf(settled)].join(", ");
+  const design = name === "iid" ? [] : [`${name} resampling${how && ` (${how})`}`];
+  return [some(n, "row"), ...detailsOf(details), ...design, some(resamples, "resample")].join(", ");
+}
+
+/** A summary of a run, given its own blocks. The diagnostics follow them. */
+export function summaryOf(result: BootstrapResult, view: View, title: string, blocks: readonly Block[]): Summary {
+  const lines = result.terms.map((term) => lineOf(term, view));
+  return {
+    spare: lines.length === 1 ? [forestOf(result, lines, view)] : [],
+    title,
+    subtitle: runOf(result),
+    seed: String(result.seed),
+    blocks: [...blocks, { kind: "notes", notes: result.diagnostics }],
+    records: result.terms.map((term) => recordOf(result, term)),
+  };
+}
+
+/** A statistic's intervals: for the whole data, or for each group. */
+export function describeBootstrap(result: BootstrapResult, { alongside }: DescribeOptions): Summary {
+  const { terms, statistic } = result;
+  const groups = new Set(terms.map(({ group }) => group));
+  const byGroup = !groups.has(undefined) && groups.size === terms.length;
+  const view: View = { reference: 0, oneUnit: byGroup };
+  const lines = terms.map((term) => lineOf(term, view));
+  const rows = numbers(
+    "rows",
+    terms.map(({ n }) => (n === undefined ? n : count(n))),
+  );
+  const [first] = lines;
+  const verdict =
+    lines.length === 1
+      ? verdictOnOne(result, first, view)
+      : verdictOnSeveral(lines, view, byGroup ? "groups" : "terms");
+  return summaryOf(result, view, `${statistic.name}: ${intervalOf(result)}${lines.length > 1 ? "s" : ""}`, [
+    termTable(result, lines, view, rows),
+    ...distributions(result, view, alongside),
+    { kind: "verdict", text: verdict },
+    ...methodSentences(lines, view),
+  ]);
+}

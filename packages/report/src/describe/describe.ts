@@ -1,0 +1,26 @@
+import { RedealError, show } from "@redeal/core";
+import type { Summary } from "../document.js";
+import type { DescribeOptions, Reportable } from "../results.js";
+import { describeBootstrap } from "./bootstrap.js";
+import { describeComparison } from "./comparison.js";
+
+/** The options that every output takes. */
+export const DESCRIBE_OPTIONS = ["title", "decision", "alongside"];
+
+function byKind(result: Reportable, options: DescribeOptions): Summary {
+  if (typeof result === "object" && result !== null) {
+    if ("contrast" in result && "groups" in result) return describeComparison(result, options);
+    if ("terms" in result) return describeBootstrap(result, options);
+  }
+  throw new RedealError(
+    "INVALID_RESULT",
+    `A report needs the result of a call such as bootstrap, compare, regress or coverage, but was given ${show(result)}. ` +
+      "If it is a promise, await it.",
+  );
+}
+
+/** Says what there is to say about a result, in no format. */
+export function describe(result: Reportable, options: DescribeOptions): Summary {
+  const summary = byKind(result, options);
+  return { ...summary, title: options.title ?? summary.title };
+}

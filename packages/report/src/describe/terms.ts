@@ -1,0 +1,141 @@
+import { atPlace, levelOf, type Rounded, round, significant } from "../digits.js";
+import type { Bar, Column, Fields, Forest, Table } from "../document.js";
+import type { BootstrapResult, ReportedTerm } from "../results.js";
+
+/** How a kind of result wants its terms shown. */
+export interface View {
+  /** The value that means no effect. */
+  readonly reference: number;
+  /** Whether to show fractions as percentages. */
+  readonly percent?: boolean;
+  /** Whether all the terms are known to be in one unit. */
+  readonly oneUnit?: boolean;
+  /** What to call a pair of ends, where it is not a confidence interval. */
+  readonly noun?: string;
+}
+
+/** A term as it is shown: its bar, its rounded numbers and its side of the reference. */
+export interface Line extends Bar {
+  readonly term: ReportedTerm;
+  readonly text: Rounded;
+  readonly side: "above" | "below" | "crosses" | "touches";
+  readonly borderline: boolean;
+}
+
+/** "zero", or another reference value. */
+export const nameOf = (reference: number): string => (reference === 0 ? "zero" : String(reference));
+
+/** Rounds a term and places it against the reference. */
+export function lineOf(term: ReportedTerm, { reference, percent }: View): Line {
+  const [factor, unit] = percent ? [100, "%"] : [1, ""];
+  const errors = term.monteCarloError ?? { lower: 0, upper: 0 };
+  // An end that has been through JSON is null where it is open.
+  const [lower, upper] = [factor * (term.lower ?? -Infinity), factor * (term.upper ?? Infinity)];
+  const monteCarloError = { lower: factor * errors.lower, upper: factor * errors.upper };
+  const span = { estimate: factor * (term.estimate ?? Number.NaN), lower, upper, monteCarloError };
+  const rounded = Object.entries(round(span, reference));
+  const text = Object.fromEntries(rounded.map(([key, value]) => [key, /\d/.test(value) ? value + unit : value]));
+  const holding = lower === reference || upper === reference ? "touches" : "crosses";
+  const side = lower > reference ? "above" : upper < reference ? "below" : holding;
+  const near = (end: "lower" | "upper"): boolean => Math.abs(span[end] - reference) < 2 * monteCarloError[end];
+  return {
+    ...span,
+    term,
+    name: term.term,
+    label: `${text.estimate} [${text.lower}, ${text.upper}]`,
+    text: text as unknown as Rounded,
+    side,
+    marked: side !== holding,
+    borderline: near("lower") || near("upper"),
+    aside: term.term === "(intercept)",
+  };
+}
+
+/** "95% interval", or "95% upper bound". */
+export function intervalOf({ level, alternative }: BootstrapResult, noun = "interval"): string {
+  const side = alternative === "less" ? "upper bound" : alternative === "greater" ? "lower bound" : noun;
+  return `${levelOf(level)} ${side}`;
+}
+
+/** A column of numbers, or none if no row has one. */
+export function numbers(title: string, cells: readonly (string | undefined)[], optional = false): Column[] {
+  if (cells.every((cell) => cell === undefined)) return [];
+  return [{ title, cells: cells.map((cell) => cell ?? ""), numeric: true, optional }];
+}
+
+/** The columns for the estimate and the ends. */
+export function spanColumns(texts: readonly Rounded[], middle = "estimate"): Column[] {
+  return (["estimate", "lower", "upper"] as const).flatMap((key) =>
+    numbers(
+      key === "estimate" ? middle : key,
+      texts.map((text) => text[key]),
+    ),
+  );
+}
+
+/** A p-value to two digits, or more where two would put it on the wrong side of `alpha`. */
+export function pValueOf(p: number, alpha: number): string {
+  let digits = 2;
+  while (digits < 6 && Number(significant(p, digits)) < alpha !== p < alpha) digits++;
+  return p >= 0.995 ? atPlace(p, -2) : significant(p, digits);
+}
+
+/** The table of terms, with a bar for each if there are several. `more` are further columns. */
+export function termTable(result: BootstrapResult, lines: readonly Line[], view: View, more: Column[] = []): Table {
+  const each = <T>(pick: (line: Line) => T): T[] => lines.map(pick);
+  const zero = nameOf(view.reference);
+  const methods = each(({ term }) => term.method);
+  const errors = each(({ term }) =>
+    view.percent ? `${significant(100 * term.standardError, 2)}%` : significant(term.standardError, 2),
+  );
+  const columns: Column[] = [
+    { title: "term", cells: each(({ name }) => name) },
+    ...spanColumns(each(({ text }) => text)),
+    { title: "width", cells: each(({ text }) => text.width), numeric: true },
+    ...numbers("std. error", errors, true),
+    ...more,
+    { title: `vs ${zero}`, cells: each(({ side, borderline }) => (borderline ? `${side}?` : side)) },
+    ...(new Set(methods).size > 1 ? [{ title: "method", cells: methods, optional: true }] : []),
+  ];
+  if (lines.length === 1) return { kind: "table", columns };
+  return { kind: "table", columns, forest: forestOf(result, lines, view) };
+}
+
+/** The forest plot of some terms. */
+export function forestOf(result: BootstrapResult, bars: readonly Line[], view: View): Forest {
+  const zero = nameOf(view.reference);
+  return {
+    kind: "forest",
+    title: `Estimates with ${intervalOf(result, view.noun)}s`,
+    caption: `A dot is an estimate, and the upright line marks ${zero}.`,
+    legend: [`excludes ${zero}`, `includes ${zero}`],
+    reference: view.reference,
+    oneUnit: view.oneUnit ?? false,
+    bars,
+  };
+}
+
+/** A term's fields and its run's, flat. */
+export function recordOf(result: BootstrapResult, term: ReportedTerm): Fields {
+  const { term: name, estimate, lower, upper, monteCarloError, ...rest } = term;
+  const flat = Object.entries(rest).filter(([, value]) => typeof value !== "object");
+  return {
+    term: name,
+    estimate,
+    lower,
+    upper,
+    width: (upper ?? Infinity) - (lower ?? -Infinity),
+    ...Object.fromEntries(flat),
+    lowerError: monteCarloError?.lower,
+    upperError: monteCarloError?.upper,
+    n: term.n ?? result.n,
+    level: result.level,
+    alternative: result.alternative,
+    resamples: result.resamples,
+    seed: result.seed,
+    diagnostics: result.diagnostics
+      .filter(({ terms }) => terms?.includes(name) ?? true)
+      .map(({ code }) => code)
+      .join(" "),
+  };
+}

@@ -1,0 +1,52 @@
+import type { Block } from "../document.js";
+import type { BootstrapResult } from "../results.js";
+import { intervalOf, type Line, nameOf, type View } from "./terms.js";
+import { brief, groupBy, listOf, stopped } from "./words.js";
+
+const MOST_METHODS = 6;
+
+/** Says which method made the ends and why, and what the table's marks mean. */
+export function methodSentences(lines: readonly Line[], { reference }: View): Block[] {
+  const groups = groupBy(lines, ({ term }) =>
+    `${term.method}. ${term.reason ? stopped(capital(term.reason)) : ""}`.trim(),
+  );
+  const texts = groups.slice(0, MOST_METHODS).map(([method, group]) => {
+    const scope = groups.length > 1 ? ` for ${listOf(group.map(({ name }) => name))}` : "";
+    return `Method${scope}: ${method}`;
+  });
+  if (groups.length > texts.length) texts.push("The JSON and CSV formats give the method for each other term.");
+  if (lines.some(({ borderline }) => borderline))
+    texts.push(`A "?" marks an end that another seed could move past ${nameOf(reference)}.`);
+  return [{ kind: "sentence", text: texts.join(" ") }];
+}
+
+const capital = (text: string): string => text.replace(/^[a-z](?![A-Z])/, (letter) => letter.toUpperCase());
+
+/** Where an interval runs, open ends included: "from 1 to 2", "at least 1". */
+export function extentOf({ lower, upper, text }: Line): string {
+  if (lower === -Infinity && upper === Infinity) return "the data sets no bound on either side";
+  if (lower === -Infinity) return `at most ${text.upper}, with no lower bound`;
+  return upper === Infinity ? `at least ${text.lower}, with no upper bound` : `${text.lower} to ${text.upper}`;
+}
+
+/** One sentence on one term. */
+export function verdictOnOne(result: BootstrapResult, line: Line, view: View, subject = brief(line.name)): string {
+  const start = `The estimate of ${subject} is ${line.text.estimate}`;
+  if (line.lower === line.upper) return `${start}, and the data varies too little to say how far off that may be.`;
+  const place = line.marked ? `lies ${line.side}` : "includes";
+  const barely = line.borderline ? " only just" : "";
+  return `${start}; its ${intervalOf(result, view.noun)} (${extentOf(line)})${barely} ${place} ${nameOf(view.reference)}.`;
+}
+
+/** One sentence on several terms: which exclude the reference, and on which side. */
+export function verdictOnSeveral(lines: readonly Line[], view: View, noun = "terms"): string {
+  const zero = nameOf(view.reference);
+  const clear = lines.filter(({ marked }) => marked);
+  if (clear.length === 0) return `The interval includes ${zero} for each of the ${lines.length} ${noun}.`;
+  const sides = groupBy(clear, ({ side }) => side).sort(([a], [b]) => (a < b ? -1 : 1));
+  if (clear.length === lines.length && sides.length === 1) {
+    return `The interval lies ${sides[0][0]} ${zero} for each of the ${lines.length} ${noun}.`;
+  }
+  const named = sides.map(([side, group]) => `${side} for ${listOf(group.map(({ name }) => name))}`);
+  return `The interval excludes ${zero} for ${clear.length} of ${lines.length} ${noun}: ${named.join("; ")}.`;
+}

@@ -1,0 +1,46 @@
+import { count, exact } from "../digits.js";
+import { shorten } from "../text.js";
+
+/** A sentence names this many things, and counts the rest. */
+const MOST_NAMED = 6;
+const LONGEST_NAME = 48;
+
+/** A name short enough for a sentence. The table has all of it. */
+export const brief = (name: string): string => shorten(name, LONGEST_NAME);
+
+/** "a, b and c". */
+export function listOf(names: readonly string[]): string {
+  const shown = names.slice(0, names.length > MOST_NAMED + 1 ? MOST_NAMED : names.length).map(brief);
+  const last = shown.length < names.length ? `${count(names.length - shown.length)} more` : shown.pop();
+  return shown.length > 0 ? `${shown.join(", ")} and ${last}` : (last ?? "");
+}
+
+/** "1 row", "2 rows". */
+export const some = (size: number, noun: string): string => `${count(size)} ${noun}${size === 1 ? "" : "s"}`;
+
+/** A field's name as words: "blockLength" gives "block length". */
+export const spelled = (name: string): string =>
+  name.replace(/(?<=[a-z])[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
+
+/** Text with one full stop. */
+export const stopped = (text: string): string => (/[.!?]$/.test(text) ? text : `${text}.`);
+
+/** The numbers and words that a plugin settled on the data, such as "block length 5". */
+export function detailsOf(details: object): string[] {
+  return Object.entries(details).flatMap(([name, value]) => {
+    if (typeof value === "number") return [`${spelled(name)} ${Number.isInteger(value) ? count(value) : exact(value)}`];
+    if (typeof value === "string") return [`${spelled(name)} ${value}`];
+    return value === true ? [spelled(name)] : [];
+  });
+}
+
+/** Items by a key, in order of first appearance. */
+export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): [string, T[]][] {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)?.push(item);
+  }
+  return [...groups];
+}

@@ -1,0 +1,130 @@
+import type { Diagnostic } from "@redeal/core";
+import type { Span } from "./digits.js";
+
+/** What every figure has. */
+interface Titled {
+  readonly title: string;
+  /** How to read it. */
+  readonly caption: string;
+}
+
+/** An interval with a name, and its numbers as text. */
+export interface Bar extends Span {
+  readonly name: string;
+  readonly label: string;
+  /** Whether it is drawn to stand out: it excludes the reference. */
+  readonly marked: boolean;
+  /** An intercept: it is drawn if it fits, and has no say in the scale. */
+  readonly aside?: boolean;
+}
+
+/** Intervals one above another, with a line at `reference`. */
+export interface Forest extends Titled {
+  readonly kind: "forest";
+  readonly bars: readonly Bar[];
+  readonly reference: number;
+  /** What the marked and the other bars mean. */
+  readonly legend: readonly [string, string];
+  /** Whether all the bars are known to be in one unit, so that they must share a scale. */
+  readonly oneUnit: boolean;
+}
+
+/** One histogram, with intervals under it. The first interval's estimate is marked. */
+export interface Spread {
+  readonly name: string;
+  /** Read only when drawn. NaN marks a failed resample. */
+  values(): ArrayLike<number>;
+  readonly bars: readonly Bar[];
+  readonly reference?: number;
+}
+
+/** Histograms of replicates, or of out-of-bag scores. */
+export interface Histograms extends Titled {
+  readonly kind: "distribution" | "oob";
+  readonly panels: readonly Spread[];
+}
+
+/** A fitted value and its bands, at one value of a predictor. */
+export interface BandPoint extends Span {
+  readonly x: number;
+  /** The ends for a new observation. */
+  readonly prediction?: { readonly lower: number; readonly upper: number };
+}
+
+/** A fitted curve in its bands, over the data. */
+export interface Band extends Titled {
+  readonly kind: "band";
+  readonly axes: { readonly x: string; readonly y: string };
+  readonly points: readonly BandPoint[];
+  readonly data: readonly (readonly [number, number])[];
+}
+
+/** A measured coverage, give or take `error`. */
+export interface CurvePoint {
+  readonly x: number;
+  readonly method: string;
+  readonly coverage: number;
+  readonly error: number;
+}
+
+/** Coverage against the sample size or the resamples: a line for each method, and a panel for each setting. */
+export interface Curves extends Titled {
+  readonly kind: "coverage";
+  readonly axis: string;
+  readonly level: number;
+  readonly panels: readonly { readonly name: string; readonly points: readonly CurvePoint[] }[];
+}
+
+/** The intervals of repeated trials, against the truth. */
+export interface Stacks extends Titled {
+  readonly kind: "stack";
+  readonly panels: readonly {
+    readonly name: string;
+    readonly truth: number;
+    readonly intervals: readonly { readonly lower: number; readonly upper: number }[];
+  }[];
+}
+
+/** A picture, as data. */
+export type Figure = Forest | Histograms | Band | Curves | Stacks;
+
+/** A column of a table. */
+export interface Column {
+  readonly title: string;
+  readonly cells: readonly string[];
+  /** Numbers line up on the right. */
+  readonly numeric?: boolean;
+  /** Whether a narrow terminal may leave it out. */
+  readonly optional?: boolean;
+}
+
+/** A table whose first column names its rows. */
+export interface Table {
+  readonly kind: "table";
+  readonly columns: readonly Column[];
+  /** A bar for each row. */
+  readonly forest?: Forest;
+}
+
+/** A part of a document. Its text is raw: each renderer escapes it. */
+export type Block =
+  | { readonly kind: "heading" | "verdict" | "sentence"; readonly text: string }
+  | { readonly kind: "notes"; readonly notes: readonly Diagnostic[] }
+  /** An `extra` one is left out of the terminal. */
+  | { readonly kind: "figure"; readonly figure: Figure; readonly extra?: boolean }
+  | Table;
+
+/** A row of unrounded values, for a program to read. */
+export type Fields = Readonly<Record<string, string | number | boolean | undefined>>;
+
+/** A result as every format shows it. */
+export interface Summary {
+  readonly title: string;
+  /** What was resampled, and how often. */
+  readonly subtitle: string;
+  readonly blocks: readonly Block[];
+  /** Figures that are drawn only when asked for, or when there is no other. */
+  readonly spare?: readonly Figure[];
+  readonly seed: string;
+  readonly records: readonly Fields[];
+}

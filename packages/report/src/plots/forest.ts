@@ -1,0 +1,71 @@
+import * as Plot from "@observablehq/plot";
+import type { Forest } from "../document.js";
+import { type ForestLayout, layOutForest, within } from "../scales.js";
+import { largest } from "../text.js";
+import { barMarks, type Label, labelMarks, type Placed } from "./bars.js";
+import { axisAcross, COLORS, type Drawing, fit, grid, LINE, type Panel, pixelsOf } from "./theme.js";
+
+const GAP = 14;
+/** With less room than this between the names and the numbers, both go above their bar. */
+const NARROWEST_BARS = 220;
+
+function panelOf({ domain, bars, reference, shared }: ForestLayout): Panel["plot"] {
+  return (width) => {
+    const numbersWidth = largest(bars.map(({ label }) => pixelsOf(label))) + GAP;
+    const beside = bars.map(({ name }) => fit(name, 0.32 * width));
+    const namesWidth = largest(beside.flat().map(pixelsOf)) + GAP;
+    const abreast = width - namesWidth - numbersWidth >= NARROWEST_BARS;
+    const { scale, margin } = axisAcross(domain, abreast ? width - namesWidth - numbersWidth : width);
+    const [marginLeft, marginRight] = [namesWidth, numbersWidth].map((own) => Math.max(margin, abreast ? own : 0));
+
+    const [names, numbers, placed]: [Label[], Label[], Placed[]] = [[], [], []];
+    let top = 0;
+    for (const [i, bar] of bars.entries()) {
+      const lines = abreast ? beside[i] : fit(bar.name, width);
+      const figures = fit(bar.label, width, 3);
+      const middle = top + 4 + (LINE * lines.length) / 2;
+      const below = abreast || pixelsOf(lines[0]) + numbersWidth <= width ? 0 : figures.length;
+      top += LINE * (lines.length + below) + (abreast ? 9 : 20);
+      names.push({ lines, y: middle });
+      numbers.push({ lines: figures, y: middle + (below && (LINE * (lines.length + below)) / 2) });
+      placed.push({ ...bar, y: abreast ? middle : top - 9, color: bar.marked ? COLORS.accent : COLORS.quiet });
+    }
+    const marginBottom = shared ? 26 : 2;
+    return {
+      height: top + marginBottom,
+      marginTop: 0,
+      marginLeft,
+      marginRight,
+      marginBottom,
+      x: { ...scale, inset: 6, axis: shared ? "bottom" : null },
+      y: { type: "identity", axis: null },
+      marks: [
+        shared ? grid("x", scale) : null,
+        within(domain, reference) ? Plot.ruleX([reference], { stroke: COLORS.ink }) : null,
+        ...barMarks(placed, domain),
+        labelMarks(names, { frameAnchor: "left", dx: -marginLeft }),
+        labelMarks(numbers, { frameAnchor: "right", dx: marginRight, fill: COLORS.muted, fontVariant: "tabular-nums" }),
+      ],
+    };
+  };
+}
+
+/** A forest plot. */
+export function drawForest(forest: Forest): Drawing {
+  const layout = layOutForest(forest);
+  const { domain, bars, reference, shared } = layout;
+  const remarks = [
+    !shared && "The sizes differ widely, so each row has its own scale.",
+    !within(domain, reference) && `The line at ${reference} is off the scale.`,
+    bars.some(({ lower, upper }) => lower < domain[0] || upper > domain[1]) &&
+      "An arrow marks an end that is open or off the scale.",
+  ];
+  return {
+    legend: [
+      [forest.legend[0], COLORS.accent],
+      [forest.legend[1], COLORS.quiet],
+    ],
+    panels: [{ plot: panelOf(layout) }],
+    remark: remarks.filter(Boolean).join(" "),
+  };
+}

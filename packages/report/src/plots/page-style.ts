@@ -1,0 +1,42 @@
+import { COLORS, FONT } from "./theme.js";
+
+/** The report's style sheet. Each figure is drawn twice, since a wide one would shrink past reading on a phone. */
+export const PAGE_STYLE = `
+:root { color-scheme: light; }
+body { margin: 0; background: #fff; color: ${COLORS.ink}; font: 16px/1.5 ${FONT}; overflow-wrap: anywhere; }
+main { max-width: 760px; margin: 0 auto; padding: 32px 16px 48px; }
+h1 { font-size: 1.6em; line-height: 1.25; margin: 0; }
+h2 { font-size: 1.15em; margin: 2em 0 0.5em; break-after: avoid; }
+header p, dt, th, li code { color: ${COLORS.muted}; }
+header p { margin: 0.3em 0 1.4em; }
+.verdict { padding: 12px 16px; border-left: 4px solid ${COLORS.accent}; background: #f0f6fc; font-weight: 600; }
+.table { overflow-x: auto; margin: 1.2em 0; }
+table { width: 100%; border-collapse: collapse; font-size: 0.875em; font-variant-numeric: tabular-nums; }
+th, td { padding: 5px 8px; text-align: left; border-bottom: 1px solid ${COLORS.grid}; overflow-wrap: normal; }
+thead th { border-bottom-color: ${COLORS.quiet}; vertical-align: bottom; }
+tbody th { color: inherit; font-weight: 400; min-width: 5.5em; overflow-wrap: anywhere; }
+tbody .number { white-space: nowrap; }
+.number { text-align: right; }
+.marked, .marked th { font-weight: 600; }
+figure { margin: 1.4em 0; border: 1px solid ${COLORS.grid}; border-radius: 8px; }
+figure svg { display: block; width: 100%; height: auto; }
+figure, tr, li, dl { break-inside: avoid; }
+.narrow { display: none; }
+ul { padding: 0; list-style: none; }
+li { margin: 0.6em 0; padding: 8px 16px; border-left: 4px solid #bf8700; background: #fff8e5; }
+code { font: 0.85em ui-monospace, Menlo, Consolas, monospace; white-space: pre-wrap; }
+dl { display: grid; grid-template-columns: max-content 1fr; gap: 4px 20px; align-items: baseline; }
+dd { margin: 0; }
+@media screen and (max-width: 560px) {
+  .wide, .optional { display: none; }
+  .narrow { display: block; }
+  th, td { padding: 5px 4px; }
+  table { font-size: 0.8em; }
+}
+@media print {
+  body { font-size: 11pt; }
+  main { padding: 0; }
+  .table { overflow: visible; }
+  figure svg { max-height: 24cm; }
+}
+`;

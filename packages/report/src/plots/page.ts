@@ -1,0 +1,72 @@
+import type { Block, Column, Figure, Summary, Table } from "../document.js";
+import { markup } from "../text.js";
+import { draw, PAGE_WIDTH } from "./draw.js";
+import { PAGE_STYLE } from "./page-style.js";
+
+const PHONE_WIDTH = 350;
+
+const classOf = ({ numeric, optional }: Column): string =>
+  numeric || optional ? ` class="${[numeric && "number", optional && "optional"].filter(Boolean).join(" ")}"` : "";
+
+function tableOf({ columns, forest }: Table): string {
+  const [names, ...others] = columns;
+  const head = columns.map((column) => `<th scope="col"${classOf(column)}>${markup(column.title)}</th>`);
+  const rows = names.cells.map((name, row) => {
+    const cells = others.map((column) => `<td${classOf(column)}>${markup(column.cells[row])}</td>`);
+    const open = forest?.bars[row].marked ? '<tr class="marked">' : "<tr>";
+    return `${open}<th scope="row">${markup(name)}</th>${cells.join("")}</tr>\n`;
+  });
+  return `<div class="table"><table><thead><tr>${head.join("")}</tr></thead><tbody>\n${rows.join("")}</tbody></table></div>`;
+}
+
+function figureOf(figure: Figure, document: Document): string {
+  const [wide, narrow] = [PAGE_WIDTH, PHONE_WIDTH].map((width) => draw(figure, width, document));
+  return `<figure><div class="wide">${wide}</div><div class="narrow">${narrow}</div></figure>`;
+}
+
+function elementOf(block: Block, document: Document): string {
+  switch (block.kind) {
+    case "heading":
+      return `<h2>${markup(block.text)}</h2>`;
+    case "verdict":
+      return `<p class="verdict">${markup(block.text)}</p>`;
+    case "sentence":
+      return `<p>${markup(block.text)}</p>`;
+    case "notes": {
+      const items = block.notes.map(({ code, message }) => `<li>${markup(message)} <code>${markup(code)}</code></li>`);
+      return `<h2>Diagnostics</h2>${items.length > 0 ? `<ul>${items.join("")}</ul>` : "<p>No check raised a doubt.</p>"}`;
+    }
+    case "table":
+      return tableOf(block) + (block.forest ? figureOf(block.forest, document) : "");
+    case "figure":
+      return figureOf(block.figure, document);
+  }
+}
+
+/** A summary as one page that loads nothing and runs nothing. `origin` is what reproduces it, by label. */
+export function renderPage(summary: Summary, origin: Record<string, string | undefined>, document: Document): string {
+  const facts = Object.entries({ Seed: summary.seed, ...origin }).flatMap(([label, value]) =>
+    value === undefined ? [] : [`<dt>${label}</dt><dd><code>${markup(value)}</code></dd>`],
+  );
+  // A page is read from the top, where a terminal leaves the eye at the bottom.
+  const blocks = summary.blocks.toSorted((a, b) => Number(b.kind === "verdict") - Number(a.kind === "verdict"));
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>${markup(summary.title)}</title>
+<style>${PAGE_STYLE}</style>
+</head>
+<body>
+<main>
+<header><h1>${markup(summary.title)}</h1><p>${markup(summary.subtitle)}</p></header>
+${blocks.map((block) => elementOf(block, document)).join("\n")}
+<h2>To reproduce this</h2>
+<dl>${facts.join("")}</dl>
+</main>
+</body>
+</html>
+`;
+}

@@ -1,0 +1,41 @@
+import type { Result, TermResult } from "@redeal/core";
+
+/** A term, with the fields that comparisons, groups and models add. */
+export interface ReportedTerm extends TermResult {
+  readonly group?: string;
+  readonly n?: number;
+  readonly pValue?: number;
+}
+
+/** Core's result, or a copy of its fields. Without `replicates` there is no histogram. */
+export interface BootstrapResult
+  extends Pick<Result, "n" | "level" | "alternative" | "resamples" | "seed" | "statistic" | "scheme" | "diagnostics">,
+    Partial<Pick<Result, "replicates">> {
+  readonly terms: readonly ReportedTerm[];
+}
+
+/** What `compare` returns. */
+export interface ComparisonResult extends BootstrapResult {
+  readonly contrast: string;
+  readonly nullValue: number;
+  readonly paired: boolean;
+  readonly baseline: string;
+  readonly groups: readonly { group: string; term: string; estimate: number; n: number; units: number }[];
+}
+
+/** Anything that can be reported. Its kind is known by its fields. */
+export type Reportable = BootstrapResult | ComparisonResult;
+
+/** What a result does not know about itself. */
+export interface DescribeOptions {
+  /** The heading, such as "Mean of hours in aircondit.csv". Default: one made from the statistic's name. */
+  readonly title?: string;
+  /** A comparison's verdict, and the settings that it was reached with. */
+  readonly decision?: {
+    readonly verdict: "better" | "worse" | "inconclusive";
+    readonly margin?: number;
+    readonly lowerIsBetter?: boolean;
+  };
+  /** Results of `result.interval(...)`, to draw under the same histogram. */
+  readonly alongside?: readonly BootstrapResult[];
+}
