@@ -1,0 +1,112 @@
+import { Distribution, type Key, Random, Resampler, type Sample, type Steps } from "@redeal/core";
+import type { Finite } from "./own-data.js";
+import type { Setting } from "./setting.js";
+
+/** A truth that was computed, and how far off it may be. */
+export interface Measured {
+  readonly value: number;
+  readonly error: number;
+  /** Whether the error is too small, beside the statistic's own spread, to move the coverage. */
+  readonly settled: boolean;
+}
+
+const SAMPLES = 48;
+/** The most rows in one sample, unless n is near it. `Math.max(...x)` still takes this many. */
+const MOST_ROWS = 2 ** 16;
+/** Errors as a share of the statistic's spread. A shift of 0.1 moves a 95% coverage by about 0.1 points. */
+const [AIM, TOLERATED] = [0.005, 0.1];
+
+/** A stream whose columns of `size` values have one value in each of `size` equal bins (McKay et al. 1979). */
+class LatinHypercube extends Random {
+  size = 0;
+
+  override fill(out: Float64Array): Float64Array {
+    super.fill(out);
+    if (out.length !== this.size) return out;
+    for (let i = 0; i < out.length; i++) out[i] = Math.min((i + out[i]) / out.length, 1 - Number.EPSILON / 2);
+    return this.shuffle(out);
+  }
+}
+
+/** The value of each term in the limit, from ever larger samples, until what is left of drift and noise is negligible. */
+export function* bySimulation(
+  setting: Setting,
+  names: readonly string[],
+  n: number,
+  rowsPerUnit: number,
+  key: Key,
+): Steps<Measured[]> {
+  const random = new LatinHypercube(key);
+  let stream = 0;
+  function* round(size: number): Steps<Distribution[]> {
+    const columns = names.map(() => new Float64Array(SAMPLES));
+    const first = stream;
+    stream += SAMPLES;
+    // As a request, so that an asynchronous study can pause and stop between samples.
+    yield {
+      name: "truth",
+      quick: true,
+      start: 0,
+      end: SAMPLES,
+      task: {
+        width: names.length,
+        *fill(start, end, out) {
+          for (let i = start; i < end; i++) {
+            const table = setting.population.draw(size, random.restart(first + i));
+            out.set(yield* setting.values({ table }, names, key), (i - start) * names.length);
+          }
+        },
+      },
+      collect(start, rows) {
+        for (const [i, value] of rows.entries())
+          columns[i % names.length][start + Math.floor(i / names.length)] = value;
+      },
+    };
+    return columns.map((column) => new Distribution(column));
+  }
+
+  // Quartiles, since a heavy tail would inflate a standard deviation; but that, where most samples tie.
+  const spreads = (yield* round(n)).map((d) => (d.quantile(0.75) - d.quantile(0.25)) / 1.35 || d.sd || 0);
+  const largest = Math.max(Math.floor(MOST_ROWS / rowsPerUnit), 16 * n);
+  const sizes = [64, 16, 4, 1].map((part) => Math.floor(largest / part)).filter((size) => size >= 4 * n);
+  let before: Distribution[] | undefined;
+  let measured: Measured[] = [];
+  for (const size of sizes) {
+    random.size = size > 128 ? size : 0;
+    const now = yield* round(size);
+    measured = (before ?? []).map((earlier, t) => {
+      const { mean, sd, failed } = now[t];
+      const drift = Math.abs(mean - earlier.mean) - (2 * Math.hypot(sd, earlier.sd)) / Math.sqrt(SAMPLES);
+      const error = failed > 0 ? Number.NaN : sd / Math.sqrt(SAMPLES) + (Math.max(0, drift) || 0);
+      return { value: mean, error, settled: error <= TOLERATED * spreads[t] || error <= 1e-12 * Math.abs(mean) };
+    });
+    if (before && measured.every(({ error }, t) => error <= AIM * spreads[t])) break;
+    before = now;
+  }
+  return measured;
+}
+
+/**
+ * The value of each term for data that is the whole population. That is its value on many copies of the data, where
+ * corrections for a finite sample, such as the n − 1 of a variance, have died away.
+ */
+export function* byCopies(setting: Setting, names: readonly string[], n: number, key: Key): Steps<Measured[]> {
+  const { whole: table, size } = setting.population as Finite;
+  const weighted = Resampler.open(setting.job(table, key)).evaluator.sums !== undefined;
+  const few = weighted ? 2 ** 56 : Math.floor(MOST_ROWS / 16 / table.n);
+  const copied = (copies: number): Sample =>
+    weighted
+      ? { table, weights: new Float64Array(table.n).fill(copies) }
+      : { table, rows: Int32Array.from({ length: copies * table.n }, (_, i) => i % table.n) };
+  const copies = Math.max(1, few);
+  const once = yield* setting.values(copied(copies), names, key);
+  // Data too large to double is large enough for the corrections not to matter.
+  const doubled = weighted || table.n <= MOST_ROWS / 2 || table.n > 2 * MOST_ROWS;
+  const twice = doubled ? yield* setting.values(copied(2 * copies), names, key) : once;
+  return twice.map((value, t) => {
+    const total = value !== 0 && Math.abs(value - 2 * once[t]) <= 1e-9 * Math.abs(value);
+    if (total) return { value: (once[t] / copies) * (n / size), error: 0, settled: true };
+    const error = Math.abs(value - once[t]);
+    return { value, error, settled: Number.isFinite(error) };
+  });
+}

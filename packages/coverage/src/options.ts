@@ -1,0 +1,122 @@
+import {
+  checkInteger,
+  checkInterval,
+  checkLevel,
+  checkLimit,
+  checkOptions,
+  chooseSeed,
+  type Interval,
+  iid,
+  type Level,
+  type LevelOptions,
+  LIMITS,
+  type PlainFunction,
+  RedealError,
+  type Scheme,
+  type Seed,
+  type Statistic,
+  show,
+  toStatistic,
+} from "@redeal/core";
+import type { DataPopulation } from "./own-data.js";
+import { parsePopulation } from "./parse.js";
+import { fromGenerator, type Population, type SampleGenerator } from "./population.js";
+import type { CoverageRow } from "./rows.js";
+import type { GivenTruth } from "./truth.js";
+
+/** One value, or a list that is one side of the grid. */
+export type Grid<T> = T | readonly T[];
+
+/** The options of {@link coverage}. Every combination of the lists is studied. */
+export interface CoverageOptions extends LevelOptions {
+  readonly statistic: Grid<Statistic | PlainFunction>;
+  /** A population, its name as `parsePopulation` reads it, or a function that makes samples. */
+  readonly population: Grid<Population | DataPopulation | string | SampleGenerator>;
+  /** Rows in each sample, or clusters. For your own data, the default is its size. */
+  readonly n?: Grid<number>;
+  /** They share samples and replicates. In an object, the keys name the rows. */
+  readonly interval: Grid<Interval> | Readonly<Record<string, Interval>>;
+  /** Default: `iid()`. */
+  readonly scheme?: Grid<Scheme>;
+  /** Default: 999. A larger count extends the replicates of a smaller. */
+  readonly resamples?: Grid<number>;
+  /** Default: 2000. */
+  readonly trials?: number;
+  /** Default: a new one, which the result reports. */
+  readonly seed?: Seed;
+  /** Default: worked out from the statistic and the population. */
+  readonly truth?: GivenTruth;
+  /** The one term to study. Default: all. */
+  readonly term?: string;
+  /** Called as trials come in, with the rows so far of the statistic, population and n in hand. */
+  readonly onRows?: (rows: readonly CoverageRow[]) => void;
+}
+
+/** Checked options, with each side of the grid as a list. */
+export interface Plan extends Pick<CoverageOptions, "truth" | "term" | "onRows"> {
+  readonly statistics: readonly Statistic[];
+  readonly populations: readonly (Population | DataPopulation)[];
+  readonly sizes: readonly number[] | undefined;
+  readonly schemes: readonly Scheme[];
+  readonly methods: readonly (readonly [string, Interval])[];
+  readonly resamples: readonly number[];
+  readonly trials: number;
+  readonly level: Level;
+  readonly seed: Seed;
+}
+
+const KEYS = "statistic population n interval scheme resamples trials seed truth term onRows level alternative";
+const MOST_TRIALS = 10_000_000;
+
+function side<T, U>(name: string, grid: Grid<T>, check: (item: T) => U): U[] {
+  const items = (Array.isArray(grid) ? grid : [grid]) as T[];
+  if (items.length === 0) throw new RedealError("INVALID_OPTION", `${name} is an empty list. Give at least one.`);
+  return items.map((item) => check(item));
+}
+
+function toPopulation(given: Population | DataPopulation | string | SampleGenerator): Population | DataPopulation {
+  if (typeof given === "string") return parsePopulation(given);
+  if (typeof given === "function") return fromGenerator(given);
+  if (typeof given === "object" && given !== null && ("draw" in given || "bind" in given)) return given;
+  throw new RedealError(
+    "INVALID_POPULATION",
+    `population is ${show(given)}. Pass one such as populations.normal(), or fromData(data) for your own data.`,
+  );
+}
+
+function checkScheme(scheme: Scheme): Scheme {
+  if (typeof scheme?.fit === "function") return scheme;
+  throw new RedealError("INVALID_OPTION", `scheme is ${show(scheme)}. Pass one such as iid(), with its brackets.`);
+}
+
+function methodsOf(interval: CoverageOptions["interval"]): [string, Interval][] {
+  if (typeof interval === "object" && interval !== null && !Array.isArray(interval) && !("fit" in interval)) {
+    return side("interval", Object.entries(interval), ([name, each]: [string, Interval]) => [
+      name,
+      checkInterval(each),
+    ]);
+  }
+  return side("interval", interval as Grid<Interval>, (each) => [checkInterval(each).name, each]);
+}
+
+/** Checks a study's options before any work is done. */
+export function planOf(options: CoverageOptions): Plan {
+  checkOptions("coverage", options, KEYS.split(" "));
+  const { n, scheme = iid(), resamples = 999, trials = 2000, truth, term, onRows } = options;
+  checkLimit("trials", checkInteger("trials", trials, 1), MOST_TRIALS, "Coverage is known to 0.01 points long before.");
+  const counts = side("resamples", resamples, (count) => checkInteger("resamples", count, 2, LIMITS.resamples));
+  return {
+    statistics: side("statistic", options.statistic, toStatistic),
+    populations: side("population", options.population, toPopulation),
+    sizes: n === undefined ? n : side("n", n, (size) => checkInteger("n", size, 2, LIMITS.rows)),
+    schemes: side("scheme", scheme, checkScheme),
+    methods: methodsOf(options.interval),
+    resamples: [...new Set(counts)].sort((a, b) => a - b),
+    level: checkLevel(options),
+    seed: chooseSeed(options.seed),
+    trials,
+    truth,
+    term,
+    onRows,
+  };
+}
