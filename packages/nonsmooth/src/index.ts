@@ -1,1 +1,8 @@
-export {};
+/**
+ * Intervals for statistics on which the ordinary bootstrap fails: quantiles, proportions, maxima and minima.
+ * @module
+ */
+export { type BinomialOptions, binomial } from "./binomial.js";
+export { endpoint, type Spacing, spacingLimits } from "./endpoint.js";
+export { orderStatistic } from "./order-statistic.js";
+export { mOutOfN, type SubsamplingOptions, smallerPass, subsampling } from "./subsampling.js";

@@ -1,0 +1,47 @@
+import { corrections } from "@redeal/bca";
+import { type Limits, type RunTerm, replicates, type Steps } from "@redeal/core";
+import { normalCdf, normalQuantile, tQuantile } from "@redeal/distributions";
+import { scaleFor } from "@redeal/studentized";
+import { endAt, leastStep, outerQuantile } from "./guarded.js";
+import type { Shape } from "./shape.js";
+
+/**
+ * The normal score at which a percentile interval is as wide as Student's.
+ *
+ * @see Hesterberg (2015), "What teachers should know about the bootstrap", *The American Statistician* 69, 371–386.
+ */
+function expandedScore({ run }: RunTerm, p: number, df: number): number {
+  const { units, strata } = run.design;
+  const { side, tail } = endAt(p);
+  // Past one more normal score, too few replicates are left to read.
+  return -side * Math.max(Math.sqrt(units / (units - strata)) * tQuantile(tail, df), normalQuantile(tail) - 1);
+}
+
+/** The percentile interval, widened for the number of units. */
+export function* expandedPercentile(term: RunTerm): Steps<Limits> {
+  const distribution = yield* replicates(term);
+  const { units, strata } = term.run.design;
+  const reads = (p: number): number => normalCdf(expandedScore(term, p, units - strata));
+  return { method: "expanded-percentile", reads, limit: (p) => outerQuantile(distribution, reads(p)) };
+}
+
+/** The BCa interval, widened for the degrees of freedom of the term's variance. */
+export function* expandedBca(term: RunTerm, shape: Shape): Steps<Limits> {
+  const { z0, acceleration, diagnostics } = yield* corrections(term);
+  const distribution = yield* replicates(term);
+  const scale = scaleFor(term.estimate, term.range);
+  const reads = (p: number): number => {
+    const z = z0 + expandedScore(term, p, shape.df);
+    return normalCdf(z0 + z / Math.max(0, 1 - acceleration * z));
+  };
+  return {
+    method: "expanded-bca",
+    reads,
+    limit(p) {
+      const { side } = endAt(p);
+      const ends = [outerQuantile(distribution, reads(p)), scale.move(side * leastStep(shape, p))];
+      return side > 0 ? Math.max(...ends) : Math.min(...ends);
+    },
+    diagnose: () => [...diagnostics, ...shape.diagnostics],
+  };
+}

@@ -1,0 +1,66 @@
+import { type Diagnostic, jackknife, type RunTerm, type Steps } from "@redeal/core";
+
+/** What the jackknife of the data shows of a term. */
+export interface Shape {
+  readonly standardError: number;
+  /** The skewness of the estimate's linear part. */
+  readonly skewness: number;
+  /** Satterthwaite's degrees of freedom for its variance. */
+  readonly df: number;
+  /** The same, counting only kurtosis that a bootstrap-t does not absorb. Infinite for light tails. */
+  readonly tailDf: number;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** With fewer degrees of freedom than this, the data shows too little of its tail for any interval to be sure. */
+const HEAVY_DF = 8;
+/** Below this many units, one of them often carries half of the variance by chance. */
+const LEAST_TO_DOMINATE = 15;
+
+const HEAVY_TAILS: Diagnostic = {
+  code: "HEAVY_TAILS",
+  message:
+    "The tails are too heavy for a sample of this size. The interval was widened, but on such data no method " +
+    "reaches its level, and the truth is most often beyond the long end. More data helps; more resamples do not.",
+};
+
+function dominant({ run }: RunTerm, unit: number, count: number, share: number): Diagnostic {
+  const { rows, units } = run.resampler.sampler.sample;
+  const position = units ? units.starts[unit] : unit;
+  const row = `row at index ${rows ? rows[position] : position} of those used`;
+  const which =
+    count < run.design.units ? "One small group of units" : units ? `The unit with the ${row}` : `The ${row}`;
+  const message = `${which} accounts for ${Math.round(100 * share)}% of the variance. Check that it is not an error.`;
+  return { code: "DOMINANT_UNIT", message };
+}
+
+/** The moments of a term's influence values. */
+export function* shapeOf(term: RunTerm): Steps<Shape> {
+  const { influence, standardError, strata } = yield* jackknife(term);
+  const n = influence.length;
+  const most = Math.max(1, n - (strata.length - 1));
+  if (!(standardError > 0)) return { standardError: 0, skewness: 0, df: most, tailDf: Infinity, diagnostics: [] };
+  let [squares, cubes, fourths, largest] = [0, 0, 0, 0];
+  for (let i = 0; i < n; i++) {
+    const value = influence[i] / standardError;
+    const square = value * value;
+    squares += square;
+    cubes += square * value;
+    fourths += square * square;
+    if (Math.abs(influence[i]) > Math.abs(influence[largest])) largest = i;
+  }
+  const kurtosis = (n * fourths) / squares ** 2;
+  // The constants were chosen by simulation: see docs/intervals/auto.md.
+  const tailDf = n / Math.max(0, kurtosis / 1.5 - 3);
+  const share = (influence[largest] / standardError) ** 2 / squares;
+  return {
+    standardError,
+    skewness: cubes / squares ** 1.5,
+    df: Math.min(most, (2 * n) / Math.max(0, kurtosis - 1)),
+    tailDf,
+    diagnostics: [
+      ...(tailDf < HEAVY_DF ? [HEAVY_TAILS] : []),
+      ...(share > 0.5 && n >= LEAST_TO_DOMINATE ? [dominant(term, largest, n, share)] : []),
+    ],
+  };
+}

@@ -1,0 +1,68 @@
+import {
+  type Diagnostic,
+  type Interval,
+  type Limits,
+  portable,
+  type RunTerm,
+  type Steps,
+  unitCount,
+} from "@redeal/core";
+import { ORIGIN } from "./origin.js";
+import { traitOf } from "./requirements.js";
+import { eachValue } from "./units.js";
+
+/** How the data thins out at its edge. */
+export interface Spacing {
+  /** The estimate less the next value in from it: positive at a maximum, negative at a minimum. */
+  readonly gap: number;
+  /** The units that reach the estimate. */
+  readonly ties: number;
+}
+
+const ASSUMED: Diagnostic = {
+  code: "ENDPOINT_ASSUMED",
+  message:
+    "The interval is for the point where the population ends, and assumes that it does end. If its tail is " +
+    "unbounded, ask for a quantile instead.",
+};
+
+/** The limits of {@link endpoint} from a spacing, for an estimate that can only fall short of the truth. */
+export function spacingLimits({ estimate, range }: RunTerm, { gap, ties }: Spacing): Limits {
+  const [least, most] = range ?? [-Infinity, Infinity];
+  return {
+    limit(p) {
+      const tail = gap > 0 ? 1 - p : p;
+      if (tail >= 0.5) return estimate;
+      return Math.max(least, Math.min(most, estimate + gap * (tail ** (-1 / ties) - 1)));
+    },
+    error: () => 0,
+    diagnose: () => [ASSUMED],
+  };
+}
+
+/**
+ * The interval for where a population ends: from the sample's extreme, outward by a multiple of the gap to the next
+ * unit's extreme.
+ *
+ * @remarks The gap takes the place of a rate of convergence. A two-sided 95% interval covers 97.5% where the density
+ * ends in a step, 95% where it falls linearly to 0, and less where it flattens out.
+ * @see Robson & Whitlock (1964), "Estimation of a truncation point", *Biometrika* 51, 33–39.
+ */
+export function endpoint(): Interval {
+  return portable(ORIGIN, "endpoint", [], {
+    name: "endpoint",
+    *fit(term): Steps<Limits> {
+      const { side, values } = traitOf(term, "extreme", "endpoint");
+      const { sample } = term.run.resampler.sampler;
+      const sign = side === "max" ? 1 : -1;
+      const tops = new Float64Array(unitCount(sample)).fill(-Infinity);
+      eachValue(sample, values, (value, unit) => {
+        tops[unit] = Math.max(tops[unit], sign * value);
+      });
+      const top = sign * term.estimate;
+      const next = tops.reduce((best, value) => (value < top && value > best ? value : best), -Infinity);
+      const ties = tops.reduce((count, value) => count + Number(value >= top), 0);
+      return spacingLimits(term, { gap: next > -Infinity ? sign * (top - next) : 0, ties: Math.max(1, ties) });
+    },
+  });
+}

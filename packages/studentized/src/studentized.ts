@@ -1,0 +1,77 @@
+import {
+  checkChoice,
+  checkOptions,
+  type Diagnostic,
+  type ErrorMethod,
+  type Interval,
+  type Limits,
+  portable,
+  RedealError,
+  replicates,
+  type Steps,
+  show,
+  standardErrors,
+} from "@redeal/core";
+import { ORIGIN } from "./origin.js";
+import { pivotsOf } from "./pivots.js";
+import { scaleFor } from "./scale.js";
+
+/** The options of {@link studentized}. */
+export interface StudentizedOptions {
+  /** Where each resample's standard error comes from. Default: the cheapest on offer; nested if not smooth. */
+  readonly standardError?: ErrorMethod;
+  /** Inner resamples, or the most jackknife groups. Default: 50. */
+  readonly inner?: number;
+  /** `"range"` works on the log or logit scale if the statistic declares a range. Default: `"range"`. */
+  readonly scale?: "range" | "raw";
+}
+
+const ZERO_ERRORS: Diagnostic = {
+  code: "OPEN_END",
+  message:
+    "So many resamples have a standard error of 0 that the studentized interval cannot bound an end. " +
+    "The default interval can.",
+};
+
+/**
+ * The studentized interval, or bootstrap-t: Student's interval, with the t table replaced by the resamples' own.
+ *
+ * @remarks Second-order accurate for smooth statistics. Tiny or heavily tied samples can make it very wide.
+ * @see Davison & Hinkley (1997), *Bootstrap Methods and Their Application*, §5.2.
+ */
+export function studentized(options: StudentizedOptions = {}): Interval {
+  checkOptions("studentized", options, ["standardError", "inner", "scale"]);
+  const raw = checkChoice("scale", options.scale ?? "range", ["range", "raw"]) === "raw";
+  const forSmooth = standardErrors({ method: options.standardError, size: options.inner });
+  // The jackknife's standard error of a quantile does not converge.
+  const forRough = standardErrors({ method: options.standardError ?? "nested", size: options.inner });
+  return portable(ORIGIN, "studentized", [options], {
+    name: "studentized",
+    *fit(term): Steps<Limits> {
+      const rough = term.smooth === false && !term.run.resampler.evaluator.standardErrors;
+      const errors = yield* (rough ? forRough : forSmooth)(term);
+      const { estimate } = term;
+      const distribution = yield* replicates(term);
+      const tolerance = distribution.tolerance(estimate);
+      if (distribution.sd <= tolerance) return { limit: () => estimate };
+      const scale = scaleFor(estimate, raw ? undefined : term.range);
+      const pivots = pivotsOf(errors, estimate, scale);
+      if (!(errors.ofEstimate > tolerance && errors.ofEstimate < Infinity) || pivots.size < 2) {
+        throw new RedealError(
+          "NO_STANDARD_ERROR",
+          `The ${errors.method} standard error of ${show(term.name)} is 0 or undefined, so it cannot be ` +
+            'studentized. Use the default interval, or standardError: "nested".',
+        );
+      }
+      const lost = pivots.failed - distribution.failed;
+      const message = `The standard error was undefined in ${lost} resamples, and the interval uses the rest.`;
+      return {
+        limit: (p) => scale.move(-errors.ofEstimate * pivots.quantile(1 - p)),
+        diagnose: (read) => [
+          ...(lost > 0 ? [{ code: "FAILED_STANDARD_ERRORS", message }] : []),
+          ...(read.every((p) => Number.isFinite(pivots.quantile(1 - p))) ? [] : [ZERO_ERRORS]),
+        ],
+      };
+    },
+  });
+}
