@@ -34,7 +34,9 @@ export function times(a: Float64Array, b: Float64Array): Float64Array {
 
 /** `difference`, or 0 if it is no more than the rounding of `weight` additions that came to about `size`. */
 export function beyondRounding(difference: number, size: number, weight: number): number {
-  return Math.abs(difference) <= 2 * Number.EPSILON * (weight + 4) * Math.abs(size) ? 0 : difference;
+  // Longer sums are made in blocks, so their rounding stops growing.
+  const additions = Math.min(weight, 2 ** 20) + 4;
+  return Math.abs(difference) <= 2 * Number.EPSILON * additions * Math.abs(size) ? 0 : difference;
 }
 
 /** The sum of squares about the mean. It is exactly 0 for a constant resample. */
