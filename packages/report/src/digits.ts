@@ -14,6 +14,9 @@ export interface Rounded {
   readonly width: string;
 }
 
+/** Numbers outside this range are written with an exponent. */
+const [SMALL, LARGE] = [1e-5, 1e15];
+
 /** The power of ten of a number's first digit. */
 export const exponentOf = (value: number): number => Number(value.toExponential().split("e")[1]);
 
@@ -21,10 +24,10 @@ export const exponentOf = (value: number): number => Number(value.toExponential(
 export function atPlace(value: number, place: number, scale = Math.abs(value)): string {
   if (Number.isNaN(value)) return "n/a";
   if (!Number.isFinite(value)) return value < 0 ? "-∞" : "∞";
-  if (value === 0 && (place >= 0 || scale < 1e-5 || scale >= 1e15)) return "0";
+  if (value === 0 && (place >= 0 || scale < SMALL || scale >= LARGE)) return "0";
   const decimals = exponentOf(value) - place;
   const scientific = value.toExponential(Math.min(16, Math.max(0, decimals)));
-  if ((scale < 1e-5 && scale > 0) || scale >= 1e15 || place > 6 || place < -24) return scientific;
+  if ((scale < SMALL && scale > 0) || scale >= LARGE || place < -24) return scientific;
   if (place > 0) return String(Math.round(value / 10 ** place) * 10 ** place);
   return value.toFixed(-Math.max(place, exponentOf(value) - 16)).replace(/^-(?=[0.]*$)/, "");
 }
@@ -38,23 +41,22 @@ export function significant(value: number, digits = 3): string {
 /** A number with no error to go by: six digits, more under a large offset, and no trailing zeros. */
 export function exact(value: number): string {
   if (!Number.isFinite(value) || value === 0) return atPlace(value, 0);
-  const digits = Math.abs(value) < 1e15 ? Math.min(15, Math.max(6, exponentOf(value) + 5)) : 6;
+  const digits = Math.abs(value) < LARGE ? Math.min(15, Math.max(6, exponentOf(value) + 5)) : 6;
   return String(Number(value.toPrecision(digits)));
 }
 
-/** The last digit worth showing at each end: the one nearest its Monte Carlo error, for 2 to 4 digits of `spread`. */
-function placesOf({ monteCarloError, lower, upper }: Span, spread: number): [number, number] {
+/** The last digit worth showing at each end: the first of twice its Monte Carlo error, within 2 to 4 of `spread`. */
+function placesOf({ monteCarloError, lower, upper }: Span, spread: number): number[] {
   const first = exponentOf(spread);
-  const [low, high] = [monteCarloError?.lower ?? 0, monteCarloError?.upper ?? 0].map((error) =>
-    error > 0 && Number.isFinite(error) ? Math.min(first - 1, Math.round(Math.log10(error))) : undefined,
+  const errors = [monteCarloError?.lower ?? 0, monteCarloError?.upper ?? 0];
+  const worst = Math.max(...errors);
+  const supported = worst > 0 ? Math.floor(Math.log10(2 * worst)) : first - 2;
+  // Under a thousand, rounding to tens would save nothing and look exact.
+  const shared = Math.min(first < 3 ? 0 : first, first - 1, Math.max(first - 3, supported));
+  // The near end of a very skewed interval can be far better known than the other.
+  return [lower, upper].map((end, side) =>
+    Number.isFinite(end) && Math.abs(end) > 10 * errors[side] ? Math.min(shared, exponentOf(end) - 1) : shared,
   );
-  const shared = Math.max(first - 3, Math.max(low ?? high ?? first - 2, high ?? low ?? first - 2));
-  // The near end of a very skewed interval is far better known than the width suggests.
-  const own = (place: number | undefined, end: number): number =>
-    end !== 0 && Number.isFinite(end) && exponentOf(end) <= shared && Math.abs(end) > 10 ** ((place ?? -400) + 1)
-      ? Math.min(shared, exponentOf(end) - 1)
-      : shared;
-  return [own(low, lower), own(high, upper)];
 }
 
 /**
@@ -72,21 +74,20 @@ export function round(span: Span, reference = 0): Rounded {
   const scale = Math.max(...finite.map(Math.abs));
   const places = placesOf(span, width > 0 && width < spread ? width : spread);
   const coarser = Math.max(...places);
-  // The estimate has no Monte Carlo error, so it keeps its whole part, and two digits if they are not far down.
-  const whole = coarser > 6 || scale >= 1e15 ? coarser : Math.min(0, coarser);
-  const small = estimate !== 0 && Number.isFinite(estimate) && exponentOf(estimate) <= whole;
-  const middle = atPlace(estimate, small ? whole - 1 : whole, scale);
+  // The estimate has no Monte Carlo error, so it gets one more digit, and keeps its whole part.
+  const middle = atPlace(estimate, scale < LARGE ? Math.min(0, coarser - 1) : coarser - 1, scale);
   const [low, high] = [lower, upper].map((end, side) => {
     if (end === estimate) return middle;
     const honest = (text: string): boolean =>
       Math.sign(Number(text) - reference) === Math.sign(end - reference) &&
       (Number(text) - Number(middle)) * Math.sign(end - estimate) >= 0;
-    let place = places[side];
-    while (Number.isFinite(end) && place > places[side] - 6 && !honest(atPlace(end, place, scale))) place--;
-    const text = atPlace(end, place, scale);
-    return Number(text) === reference && end !== reference ? significant(end, reference === 0 ? 1 : 17) : text;
+    for (let place = places[side]; place > places[side] - 4; place--) {
+      const text = atPlace(end, place, scale);
+      if (!Number.isFinite(end) || honest(text)) return text;
+    }
+    return [significant(end, 2), middle].find(honest) ?? String(end);
   });
-  return { estimate: middle, lower: low, upper: high, width: atPlace(width, coarser, scale < 1e15 ? scale : width) };
+  return { estimate: middle, lower: low, upper: high, width: atPlace(width, coarser, scale < LARGE ? scale : width) };
 }
 
 /** A whole number with its thousands marked. `toLocaleString` would take longer to start than a report takes. */

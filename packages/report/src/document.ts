@@ -59,12 +59,9 @@ export interface Band extends Titled {
   readonly data: readonly (readonly [number, number])[];
 }
 
-/** A measured coverage, give or take `error`. */
-export interface CurvePoint {
+/** A method's coverage in percent, at one size. */
+export interface CurvePoint extends Bar {
   readonly x: number;
-  readonly method: string;
-  readonly coverage: number;
-  readonly error: number;
 }
 
 /** Coverage against the sample size or the resamples: a line for each method, and a panel for each setting. */
@@ -75,13 +72,21 @@ export interface Curves extends Titled {
   readonly panels: readonly { readonly name: string; readonly points: readonly CurvePoint[] }[];
 }
 
+/** One trial's interval. */
+export interface Trial {
+  readonly lower: number;
+  readonly upper: number;
+  /** `"covered"`, `"refused"`, or the side of a miss. */
+  readonly outcome: string;
+}
+
 /** The intervals of repeated trials, against the truth. */
 export interface Stacks extends Titled {
   readonly kind: "stack";
   readonly panels: readonly {
     readonly name: string;
     readonly truth: number;
-    readonly intervals: readonly { readonly lower: number; readonly upper: number }[];
+    intervals(): readonly Trial[];
   }[];
 }
 
@@ -123,8 +128,8 @@ export interface Summary {
   /** What was resampled, and how often. */
   readonly subtitle: string;
   readonly blocks: readonly Block[];
-  /** Figures that are drawn only when asked for, or when there is no other. */
-  readonly spare?: readonly Figure[];
+  /** The figures that can stand alone, the most fitting first. */
+  readonly plots: readonly Figure[];
   readonly seed: string;
   readonly records: readonly Fields[];
 }

@@ -4,7 +4,6 @@
  */
 import { checkChoice, checkInteger, checkOptions, list, RedealError } from "@redeal/core";
 import { DESCRIBE_OPTIONS, describe } from "./describe/describe.js";
-import type { Figure, Summary } from "./document.js";
 import { draw, PAGE_WIDTH } from "./plots/draw.js";
 import { renderPage } from "./plots/page.js";
 import type { DescribeOptions, Reportable } from "./results.js";
@@ -42,18 +41,12 @@ function documentOf({ document = globalThis.document }: DrawOptions): Document {
   throw new RedealError("INVALID_OPTION", "There is no DOM to draw with here. Draw on the page, or pass a document.");
 }
 
-const figuresOf = ({ blocks }: Summary): Figure[] =>
-  blocks.flatMap((block) =>
-    block.kind === "figure" ? block.figure : block.kind === "table" ? (block.forest ?? []) : [],
-  );
-
 /** A plot of a result, as a standalone SVG. Its size does not grow with the resamples. */
 export function plotSvg(result: Reportable, options: PlotOptions = {}): string {
   checkOptions("plotSvg()", options, ["kind", "width", "document", ...DESCRIBE_OPTIONS]);
   const { kind, width = PAGE_WIDTH, title } = options;
   if (kind !== undefined) checkChoice("kind", kind, PLOTS);
-  const summary = describe(result, options);
-  const figures = [...figuresOf(summary), ...(summary.spare ?? [])];
+  const figures = describe(result, options).plots;
   const figure = figures.find((other) => kind === undefined || other.kind === kind);
   if (!figure) {
     const kinds = [...new Set(figures.map((other) => other.kind))];

@@ -23,8 +23,22 @@ export interface ComparisonResult extends BootstrapResult {
   readonly groups: readonly { group: string; term: string; estimate: number; n: number; units: number }[];
 }
 
+/** A row of a coverage study. Without `intervals` there is no stack to draw. */
+export interface StudyRow
+  extends Readonly<Record<"term" | "population" | "scheme" | "method", string>>,
+    Readonly<Record<"n" | "resamples" | "trials" | "truth" | "coverage" | "standardError" | "medianWidth", number>>,
+    Readonly<Record<"truthBelow" | "truthAbove" | "refused" | "open", number>> {
+  readonly intervals?: () => readonly { readonly lower: number; readonly upper: number; readonly outcome: string }[];
+}
+
+/** What `coverage` returns. */
+export interface StudyResult extends Pick<Result, "level" | "alternative" | "seed" | "diagnostics"> {
+  readonly rows: readonly StudyRow[];
+  readonly trials: number;
+}
+
 /** Anything that can be reported. Its kind is known by its fields. */
-export type Reportable = BootstrapResult | ComparisonResult;
+export type Reportable = BootstrapResult | ComparisonResult | StudyResult;
 
 /** What a result does not know about itself. */
 export interface DescribeOptions {

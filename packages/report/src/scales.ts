@@ -65,8 +65,6 @@ export interface Histogram {
   readonly start: number;
   readonly step: number;
   readonly counts: readonly number[];
-  /** How many values are off the axis. */
-  readonly beyond: number;
 }
 
 /** The gap between neighbouring values, if they lie on a grid as counts and proportions do; otherwise 0. */
@@ -97,11 +95,9 @@ export function histogramOf({ values, bars, reference }: Spread, bins: number): 
   const edge = (ends[0] ?? low) - Math.min(grid || step, step) / 2;
   const start = edge - step * Math.ceil((edge - low) / step);
   const counts = new Array<number>(Math.floor((high - start) / step) + 1).fill(0);
-  let beyond = 0;
   for (const value of sorted) {
     const bin = Math.floor((value - start) / step);
     if (bin >= 0 && bin < counts.length) counts[bin]++;
-    else beyond++;
   }
-  return { domain: [start, start + step * counts.length], start, step, counts, beyond };
+  return { domain: [start, start + step * counts.length], start, step, counts };
 }

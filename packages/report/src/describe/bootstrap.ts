@@ -18,8 +18,10 @@ function runOf({ n, resamples, statistic, scheme }: BootstrapResult): string {
 /** A summary of a run, given its own blocks. The diagnostics follow them. */
 export function summaryOf(result: BootstrapResult, view: View, title: string, blocks: readonly Block[]): Summary {
   const lines = result.terms.map((term) => lineOf(term, view));
+  const forests = lines.length > 0 ? [forestOf(result, lines, view)] : [];
+  const figures = blocks.flatMap((block) => (block.kind === "figure" ? block.figure : []));
   return {
-    spare: lines.length === 1 ? [forestOf(result, lines, view)] : [],
+    plots: lines.length > 1 ? [...forests, ...figures] : [...figures, ...forests],
     title,
     subtitle: runOf(result),
     seed: String(result.seed),

@@ -3,12 +3,14 @@ import type { Summary } from "../document.js";
 import type { DescribeOptions, Reportable } from "../results.js";
 import { describeBootstrap } from "./bootstrap.js";
 import { describeComparison } from "./comparison.js";
+import { describeStudy } from "./coverage.js";
 
 /** The options that every output takes. */
 export const DESCRIBE_OPTIONS = ["title", "decision", "alongside"];
 
 function byKind(result: Reportable, options: DescribeOptions): Summary {
   if (typeof result === "object" && result !== null) {
+    if ("rows" in result && "trials" in result) return describeStudy(result);
     if ("contrast" in result && "groups" in result) return describeComparison(result, options);
     if ("terms" in result) return describeBootstrap(result, options);
   }

@@ -27,7 +27,7 @@ export function distributions(result: BootstrapResult, view: View, others: reado
     kind: "distribution",
     title: `Bootstrap distribution${subject}${view.percent ? ", in percent" : ""}`,
     caption:
-      `The values over the resamples. The solid line is the estimate, the shade is the ${view.noun ?? "interval"}, ` +
+      `The values over the resamples, less the farthest few. The solid line is the estimate, the shade is the ${view.noun ?? "interval"}, ` +
       `and a dashed line marks ${nameOf(view.reference)} if it is near.`,
     panels,
   };

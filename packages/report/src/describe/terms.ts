@@ -1,3 +1,4 @@
+import type { Level } from "@redeal/core";
 import { atPlace, levelOf, type Rounded, round, significant } from "../digits.js";
 import type { Bar, Column, Fields, Forest, Table } from "../document.js";
 import type { BootstrapResult, ReportedTerm } from "../results.js";
@@ -25,6 +26,10 @@ export interface Line extends Bar {
 /** "zero", or another reference value. */
 export const nameOf = (reference: number): string => (reference === 0 ? "zero" : String(reference));
 
+/** "3 [1, 5]", with a round bracket at an open end. */
+export const labelOf = ({ estimate, lower, upper }: Rounded): string =>
+  `${estimate} [${lower}, ${upper}]`.replace("[-∞", "(-∞").replace(" ∞]", " ∞)");
+
 /** Rounds a term and places it against the reference. */
 export function lineOf(term: ReportedTerm, { reference, percent }: View): Line {
   const [factor, unit] = percent ? [100, "%"] : [1, ""];
@@ -34,7 +39,9 @@ export function lineOf(term: ReportedTerm, { reference, percent }: View): Line {
   const monteCarloError = { lower: factor * errors.lower, upper: factor * errors.upper };
   const span = { estimate: factor * (term.estimate ?? Number.NaN), lower, upper, monteCarloError };
   const rounded = Object.entries(round(span, reference));
-  const text = Object.fromEntries(rounded.map(([key, value]) => [key, /\d/.test(value) ? value + unit : value]));
+  const text = Object.fromEntries(
+    rounded.map(([key, value]) => [key, /\d/.test(value) ? value + unit : value]),
+  ) as unknown as Rounded;
   const holding = lower === reference || upper === reference ? "touches" : "crosses";
   const side = lower > reference ? "above" : upper < reference ? "below" : holding;
   const near = (end: "lower" | "upper"): boolean => Math.abs(span[end] - reference) < 2 * monteCarloError[end];
@@ -42,8 +49,8 @@ export function lineOf(term: ReportedTerm, { reference, percent }: View): Line {
     ...span,
     term,
     name: term.term,
-    label: `${text.estimate} [${text.lower}, ${text.upper}]`,
-    text: text as unknown as Rounded,
+    label: labelOf(text),
+    text,
     side,
     marked: side !== holding,
     borderline: near("lower") || near("upper"),
@@ -51,10 +58,9 @@ export function lineOf(term: ReportedTerm, { reference, percent }: View): Line {
   };
 }
 
-/** "95% interval", or "95% upper bound". */
-export function intervalOf({ level, alternative }: BootstrapResult, noun = "interval"): string {
-  const side = alternative === "less" ? "upper bound" : alternative === "greater" ? "lower bound" : noun;
-  return `${levelOf(level)} ${side}`;
+/** "95% interval", or "one-sided 95% interval". */
+export function intervalOf({ level, alternative }: Level, noun = "interval"): string {
+  return `${alternative === "two-sided" ? "" : "one-sided "}${levelOf(level)} ${noun}`;
 }
 
 /** A column of numbers, or none if no row has one. */
@@ -115,17 +121,20 @@ export function forestOf(result: BootstrapResult, bars: readonly Line[], view: V
   };
 }
 
+/** The fields that fit in a cell. */
+export const flat = (fields: object): Fields =>
+  Object.fromEntries(Object.entries(fields).filter(([, value]) => !["object", "function"].includes(typeof value)));
+
 /** A term's fields and its run's, flat. */
 export function recordOf(result: BootstrapResult, term: ReportedTerm): Fields {
   const { term: name, estimate, lower, upper, monteCarloError, ...rest } = term;
-  const flat = Object.entries(rest).filter(([, value]) => typeof value !== "object");
   return {
     term: name,
     estimate,
     lower,
     upper,
     width: (upper ?? Infinity) - (lower ?? -Infinity),
-    ...Object.fromEntries(flat),
+    ...flat(rest),
     lowerError: monteCarloError?.lower,
     upperError: monteCarloError?.upper,
     n: term.n ?? result.n,

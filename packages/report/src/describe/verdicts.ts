@@ -22,20 +22,19 @@ export function methodSentences(lines: readonly Line[], { reference }: View): Bl
 
 const capital = (text: string): string => text.replace(/^[a-z](?![A-Z])/, (letter) => letter.toUpperCase());
 
-/** Where an interval runs, open ends included: "from 1 to 2", "at least 1". */
+/** Where an interval runs, open ends included. */
 export function extentOf({ lower, upper, text }: Line): string {
-  if (lower === -Infinity && upper === Infinity) return "the data sets no bound on either side";
-  if (lower === -Infinity) return `at most ${text.upper}, with no lower bound`;
-  return upper === Infinity ? `at least ${text.lower}, with no upper bound` : `${text.lower} to ${text.upper}`;
+  if (lower === -Infinity && upper === Infinity) return "open at both ends";
+  if (lower === -Infinity) return `${text.upper} or less`;
+  return upper === Infinity ? `${text.lower} or more` : `${text.lower} to ${text.upper}`;
 }
 
 /** One sentence on one term. */
-export function verdictOnOne(result: BootstrapResult, line: Line, view: View, subject = brief(line.name)): string {
-  const start = `The estimate of ${subject} is ${line.text.estimate}`;
+export function verdictOnOne(result: BootstrapResult, line: Line, view: View): string {
+  const start = `The estimated ${brief(line.name)} is ${line.text.estimate}`;
   if (line.lower === line.upper) return `${start}, and the data varies too little to say how far off that may be.`;
-  const place = line.marked ? `lies ${line.side}` : "includes";
-  const barely = line.borderline ? " only just" : "";
-  return `${start}; its ${intervalOf(result, view.noun)} (${extentOf(line)})${barely} ${place} ${nameOf(view.reference)}.`;
+  const place = `${line.borderline ? "only just " : ""}${line.marked ? `lies ${line.side}` : "includes"}`;
+  return `${start}; its ${intervalOf(result, view.noun)} (${extentOf(line)}) ${place} ${nameOf(view.reference)}.`;
 }
 
 /** One sentence on several terms: which exclude the reference, and on which side. */

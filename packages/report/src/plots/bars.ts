@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { Span } from "../digits.js";
 import { type Domain, within } from "../scales.js";
-import { COLORS, clamp, LINE, SIZE } from "./theme.js";
+import { clamp, LINE, SIZE } from "./theme.js";
 
 /** An interval at a height in pixels. */
 export interface Placed extends Span {
@@ -38,8 +38,8 @@ export interface Label {
   readonly y: number;
 }
 
-/** Labels at one side of a plot's frame. A white edge keeps them legible over a line. */
+/** Labels at one side of a plot's frame. */
 export function labelMarks(labels: readonly Label[], options: Plot.TextOptions): Plot.Markish {
   const text = ({ lines }: Label): string => lines.join("\n");
-  return Plot.text(labels, { y: "y", text, lineHeight: LINE / SIZE, fill: COLORS.ink, stroke: "#fff", ...options });
+  return Plot.text(labels, { y: "y", text, lineHeight: LINE / SIZE, ...options });
 }

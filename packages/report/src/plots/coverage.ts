@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { count, exact } from "../digits.js";
-import type { CurvePoint, Curves, Stacks } from "../document.js";
+import type { Curves, Stacks, Trial } from "../document.js";
 import { type Domain, domainOf } from "../scales.js";
 import { axisAcross, axisUp, COLORS, clamp, type Drawing, grid, type Panel, pixelsOf, SERIES } from "./theme.js";
 
@@ -17,13 +17,11 @@ function sizeTicks(sizes: readonly number[], width: number): number[] {
 /** Coverage against a size, with a line at the level asked for. */
 export function drawCurves({ axis, level, panels }: Curves): Drawing {
   const all = panels.flatMap(({ points }) => points);
-  const methods = [...new Set(all.map(({ method }) => method))];
+  const methods = [...new Set(all.map(({ name }) => name))];
   const colors = methods.map((_, i) => SERIES[i % SERIES.length]);
-  const low = ({ coverage, error }: CurvePoint): number => 100 * Math.max(0, coverage - error);
-  const high = ({ coverage, error }: CurvePoint): number => 100 * Math.min(1, coverage + error);
-  const y = axisUp(domainOf([...all.map(low), 100 * Math.max(0, level - 0.05), 100]), "%");
+  const y = axisUp(domainOf([...all.map(({ lower }) => lower), 100 * Math.max(0, level - 0.05), 100]), "%");
   const sizes = [...new Set(all.map(({ x }) => x))].sort((a, b) => a - b);
-  const at = { x: "x", y: ({ coverage }: CurvePoint) => 100 * coverage };
+  const at = { x: "x", y: "estimate" };
   const panelOf = ({ name, points }: Curves["panels"][number]): Panel => ({
     name,
     plot: (width) => ({
@@ -47,9 +45,9 @@ export function drawCurves({ axis, level, panels }: Curves): Drawing {
         grid("y", y.scale),
         Plot.ruleY([100 * level], { strokeDasharray: "4 3" }),
         ...methods.map((method, i) => {
-          const own = points.filter((point) => point.method === method).sort((a, b) => a.x - b.x);
+          const own = points.filter((point) => point.name === method).sort((a, b) => a.x - b.x);
           return [
-            Plot.ruleX(own, { x: "x", y1: low, y2: high, stroke: colors[i], strokeOpacity: 0.6 }),
+            Plot.ruleX(own, { x: "x", y1: "lower", y2: "upper", stroke: colors[i], strokeOpacity: 0.6 }),
             Plot.line(own, { ...at, stroke: colors[i], strokeWidth: 2 }),
             Plot.dot(own, { ...at, fill: colors[i], r: 3 }),
           ];
@@ -61,7 +59,7 @@ export function drawCurves({ axis, level, panels }: Curves): Drawing {
 }
 
 /** An axis for all but the wildest ends, which would flatten the rest. */
-function bulkOf({ truth, intervals }: Stacks["panels"][number]): Domain {
+function bulkOf(truth: number, intervals: readonly Trial[]): Domain {
   const [lowers, uppers] = (["lower", "upper"] as const).map((end) =>
     Float64Array.from(intervals, (interval) => interval[end]).sort(),
   );
@@ -76,13 +74,14 @@ export function drawStacks({ panels }: Stacks): Drawing {
   const panelOf = (stack: Stacks["panels"][number]): Panel => ({
     name: stack.name,
     plot(width) {
-      const domain = bulkOf(stack);
+      const intervals = stack.intervals().filter(({ outcome }) => outcome !== "refused");
+      const domain = bulkOf(stack.truth, intervals);
       const { scale, margin } = axisAcross(domain, width);
-      const lines = stack.intervals.map(({ lower, upper }, y) => ({
+      const lines = intervals.map(({ lower, upper, outcome }, y) => ({
         y,
         x1: clamp(domain, lower),
         x2: clamp(domain, upper),
-        missed: stack.truth < lower || stack.truth > upper,
+        missed: outcome !== "covered",
       }));
       const style = { y: "y", x1: "x1", x2: "x2", strokeLinecap: "round", strokeWidth: 1.8 };
       const misses = lines.filter(({ missed }) => missed).length;

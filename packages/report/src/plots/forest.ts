@@ -19,6 +19,7 @@ function panelOf({ domain, bars, reference, shared }: ForestLayout): Panel["plot
     const [marginLeft, marginRight] = [namesWidth, numbersWidth].map((own) => Math.max(margin, abreast ? own : 0));
 
     const [names, numbers, placed]: [Label[], Label[], Placed[]] = [[], [], []];
+    const edges = [0];
     let top = 0;
     for (const [i, bar] of bars.entries()) {
       const lines = abreast ? beside[i] : fit(bar.name, width);
@@ -26,10 +27,14 @@ function panelOf({ domain, bars, reference, shared }: ForestLayout): Panel["plot
       const middle = top + 4 + (LINE * lines.length) / 2;
       const below = abreast || pixelsOf(lines[0]) + numbersWidth <= width ? 0 : figures.length;
       top += LINE * (lines.length + below) + (abreast ? 9 : 20);
+      edges.push(top);
       names.push({ lines, y: middle });
       numbers.push({ lines: figures, y: middle + (below && (LINE * (lines.length + below)) / 2) });
       placed.push({ ...bar, y: abreast ? middle : top - 9, color: bar.marked ? COLORS.accent : COLORS.quiet });
     }
+    const stripes = bars.flatMap((_, i) => (i % 2 === 0 ? [[edges[i], edges[i + 1]]] : []));
+    // Where the text is above the bars, the reference line breaks for it.
+    const strokes = abreast ? [[0, top]] : placed.map(({ y }) => [y - 8, y + 9]);
     const marginBottom = shared ? 26 : 2;
     return {
       height: top + marginBottom,
@@ -40,8 +45,15 @@ function panelOf({ domain, bars, reference, shared }: ForestLayout): Panel["plot
       x: { ...scale, inset: 6, axis: shared ? "bottom" : null },
       y: { type: "identity", axis: null },
       marks: [
-        shared ? grid("x", scale) : null,
-        within(domain, reference) ? Plot.ruleX([reference], { stroke: COLORS.ink }) : null,
+        Plot.rect(stripes, {
+          y1: "0",
+          y2: "1",
+          insetLeft: -marginLeft - 4,
+          insetRight: -marginRight - 4,
+          fill: COLORS.stripe,
+        }),
+        shared && abreast ? grid("x", scale) : null,
+        within(domain, reference) ? Plot.ruleX(strokes, { x: () => reference, y1: "0", y2: "1" }) : null,
         ...barMarks(placed, domain),
         labelMarks(names, { frameAnchor: "left", dx: -marginLeft }),
         labelMarks(numbers, { frameAnchor: "right", dx: marginRight, fill: COLORS.muted, fontVariant: "tabular-nums" }),

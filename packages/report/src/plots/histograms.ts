@@ -1,5 +1,4 @@
 import * as Plot from "@observablehq/plot";
-import { count } from "../digits.js";
 import type { Histograms, Spread } from "../document.js";
 import { histogramOf, within } from "../scales.js";
 import { largest } from "../text.js";
@@ -8,7 +7,7 @@ import { axisAcross, COLORS, clamp, type Drawing, fit, LINE, type Panel, SERIES 
 
 function panelOf(spread: Spread): Panel["plot"] {
   return (width) => {
-    const { domain, start, step, counts, beyond } = histogramOf(spread, Math.round(16 + width / 20));
+    const { domain, start, step, counts } = histogramOf(spread, Math.round(16 + width / 20));
     const { scale, margin } = axisAcross(domain, width);
     const [{ estimate, lower, upper }] = spread.bars;
     const [ceiling, floor, tallest] = [6, Math.round(Math.min(210, 0.32 * width)), largest(counts)];
@@ -19,17 +18,12 @@ function panelOf(spread: Spread): Panel["plot"] {
 
     const [labels, placed]: [Label[], Placed[]] = [[], []];
     let top = floor + 26;
-    const write = (text: string): void => {
-      const lines = fit(text, width, 3);
-      labels.push({ lines, y: top + (LINE * lines.length) / 2 });
-      top += LINE * lines.length + 4;
-    };
     for (const [i, bar] of spread.bars.entries()) {
+      const lines = fit(`${bar.name}: ${bar.label}`, width, 3);
       placed.push({ ...bar, y: top + 8, color: i === 0 ? COLORS.accent : SERIES[i % SERIES.length] });
-      top += 16;
-      write(`${bar.name}: ${bar.label}`);
+      labels.push({ lines, y: top + 16 + (LINE * lines.length) / 2 });
+      top += 20 + LINE * lines.length;
     }
-    if (beyond > 0) write(`${count(beyond)} more ${beyond === 1 ? "is" : "are"} off the scale`);
 
     const rule = (x: number, style: Plot.RuleXOptions): Plot.Markish => Plot.ruleX([x], { y1: 0, y2: floor, ...style });
     const shade = { x1: () => clamp(domain, lower), x2: () => clamp(domain, upper), y1: 0, y2: floor };

@@ -10,6 +10,7 @@ export const [SIZE, LINE] = [12, 15];
 export const COLORS = {
   ink: "#1f2328",
   muted: "#59636e",
+  stripe: "#f6f8fa",
   grid: "#e4e8ec",
   accent: "#0b62b5",
   soft: "#a5c8ea",
