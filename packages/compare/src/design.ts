@@ -1,0 +1,123 @@
+import { checkLimit, type Data, jobOf, LIMITS, list, RedealError, show, sourceOf, suggest } from "@redeal/core";
+import { checkColumn, type Group, type Groups, MOST_GROUPS, type Reading, splitBy } from "./groups.js";
+import { inGroup } from "./naming.js";
+import { groupOf, pairColumns, pairSets } from "./pairs.js";
+
+/** Which rows are compared with which. With none of `group`, `paired` and `id`, the data is a list of independent groups. */
+export interface DesignOptions {
+  /** The column that divides one data set into independent groups. */
+  readonly group?: string;
+  /**
+   * Columns of one data set to compare row by row, such as `["before", "after"]`, or lists of them for a statistic
+   * that reads several. `true` pairs a list of data sets by position.
+   */
+  readonly paired?: boolean | readonly (string | readonly string[])[];
+  /** The column that pairs the rows of a list of data sets. Each id must be in every one of them, once. */
+  readonly id?: string;
+  /** Names for the listed data sets or paired columns. Default: A, B and so on, or the columns' own. */
+  readonly names?: readonly string[];
+  /** The group that the others are set against. Default: the first listed, or the first level in alphabetical order. */
+  readonly baseline?: string | number | boolean;
+}
+
+/** The keys of {@link DesignOptions}. */
+export const DESIGN_OPTIONS: readonly string[] = ["group", "paired", "id", "names", "baseline"];
+
+const invalid = (message: string): RedealError => new RedealError("INVALID_OPTION", message);
+
+const letter = (k: number): string => (k < 26 ? String.fromCharCode(65 + k) : String(k + 1));
+
+function namesOf(given: DesignOptions["names"], fallback: string[]): readonly string[] {
+  const names = given ?? fallback;
+  const valid = Array.isArray(names) && names.every((name) => typeof name === "string");
+  if (valid && names.length === fallback.length && new Set(names).size === names.length) return names;
+  throw invalid(`names must be ${fallback.length} different strings, one for each group.`);
+}
+
+/** Whether a value is a data set, and not a number or a row of one. */
+function isDataSet(value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  if (Array.isArray(value) || ArrayBuffer.isView(value) || value instanceof Map) return true;
+  return Object.values(value).some((part) => typeof part === "object" && part !== null && !(part instanceof Date));
+}
+
+function fromList(data: Data, { paired, id, names: given }: DesignOptions, reading: Reading): Groups {
+  if (!Array.isArray(data) || !data.every(isDataSet)) {
+    throw invalid(
+      'Say what to compare: { group: "arm" } for groups of rows, { paired: ["before", "after"] } for columns of the ' +
+        "same rows, or a list of data sets such as [a, b], with { id } to pair them.",
+    );
+  }
+  checkLimit("groups", data.length, MOST_GROUPS, "Pass rows as objects, and name their group column.");
+  const names = namesOf(
+    given,
+    data.map((_, k) => letter(k)),
+  );
+  if (data.length < 2) return { groups: [], paired: false, dropped: 0 };
+  if (id !== undefined || paired) {
+    const sets = names.map((name, k) => ({ name, source: inGroup(name, () => sourceOf(data[k])) }));
+    return pairSets(sets, id === undefined ? id : checkColumn("id", id), reading);
+  }
+  const read = names.map((name, k) => inGroup(name, () => jobOf(data[k], reading.statistic, reading, reading.key)));
+  return {
+    groups: read.map(({ job }, k) => groupOf(names[k], job.table, job.columns, read[0].job.columns, reading)),
+    paired: false,
+    dropped: read.reduce((sum, { dropped }) => sum + dropped, 0),
+  };
+}
+
+function fromColumns(data: Data, paired: readonly unknown[], given: DesignOptions["names"], reading: Reading): Groups {
+  const sets = paired.map((set) => [set].flat().map((column) => checkColumn("Each entry of paired", column)));
+  if (sets.length < 2) return { groups: [], paired: true, dropped: 0 };
+  // A set goes by the column that the others do not have, as a score does beside a shared label.
+  const own = sets.map(
+    (set, k) => set.find((column) => sets.every((other) => other === set || !other.includes(column))) ?? letter(k),
+  );
+  return pairColumns(data, sets, namesOf(given, own), reading);
+}
+
+function read(data: Data, options: DesignOptions, reading: Reading): Groups {
+  const { group, paired, id, names } = options;
+  if (paired !== undefined && typeof paired !== "boolean" && !Array.isArray(paired)) {
+    throw invalid(`paired must be true, or columns such as ["before", "after"], but was ${show(paired)}.`);
+  }
+  if (group !== undefined) {
+    if (!paired && id === undefined && names === undefined) return splitBy(data, checkColumn("group", group), reading);
+    throw invalid(
+      "group makes independent groups named by their levels, so it cannot go with paired, id or names. " +
+        "To pair rows, pass each group as a data set of its own: compare([a, b], statistic, { id }).",
+    );
+  }
+  if (id !== undefined && paired !== undefined && paired !== true) {
+    throw invalid("id pairs a list of data sets, so paired must be left out.");
+  }
+  return Array.isArray(paired) ? fromColumns(data, paired, names, reading) : fromList(data, options, reading);
+}
+
+function baselineFirst(groups: readonly Group[], baseline: DesignOptions["baseline"]): readonly Group[] {
+  if (baseline === undefined) return groups;
+  const names = groups.map(({ name }) => name);
+  // A column of booleans is held as 0s and 1s.
+  const wanted = typeof baseline === "boolean" && !names.includes(String(baseline)) ? Number(baseline) : baseline;
+  const at = names.indexOf(String(wanted));
+  if (at >= 0) return [groups[at], ...groups.filter((_, k) => k !== at)];
+  throw new RedealError("UNKNOWN_GROUP", `There is no group ${show(baseline)}. ${suggest(String(baseline), names)}`);
+}
+
+/** Reads the groups that `options` describe, the baseline first. */
+export function readDesign(data: Data, options: DesignOptions, reading: Reading): Groups {
+  const found = read(data, options, reading);
+  if (found.groups.length < 2) {
+    const only = found.groups.length === 1 ? `, but there is only ${list([found.groups[0].name])}` : "";
+    throw new RedealError("TOO_FEW_GROUPS", `A comparison needs at least two groups${only}.`);
+  }
+  const groups = baselineFirst(found.groups, options.baseline);
+  const repeated = groups[0].job.table.n * (groups.length - 1);
+  checkLimit("copies of the baseline's rows", repeated, LIMITS.rows, "Compare fewer groups in each call.");
+  return { ...found, groups };
+}
+
+/** The rows that groups were read from. */
+export function rowsIn({ groups, paired }: Groups): number {
+  return paired ? groups[0].job.table.n : groups.reduce((sum, { job }) => sum + job.table.n, 0);
+}

@@ -1,0 +1,79 @@
+import { labelsOf, list, RedealError, readColumns, type Source, show } from "@redeal/core";
+import { inGroup } from "./naming.js";
+
+/** A data set, and what messages call it. */
+export interface Named {
+  readonly name: string;
+  readonly source: Source;
+}
+
+/** The row of each id. Ids are compared as text, so 7 in one file matches "7" in another. */
+function indexOf({ name, source }: Named, id: string): Map<string, number> {
+  const { codes, levels } = inGroup(name, () => labelsOf(readColumns(source, [id], "error").table, id));
+  const rows = new Map<string, number>();
+  for (let row = 0; row < codes.length; row++) {
+    const key = levels[codes[row]];
+    if (rows.has(key)) {
+      throw new RedealError(
+        "DUPLICATE_ID",
+        `In ${show(name)}: the id ${show(key)} is at index ${rows.get(key)} and again at index ${row} of column ` +
+          `${show(id)}. Pairing needs one row for each id: average the repeats, or give each an id of its own.`,
+      );
+    }
+    rows.set(key, row);
+  }
+  return rows;
+}
+
+/** For each data set, its rows in the order of the first one's ids. Every id must be in each, once. */
+export function joinById(sets: readonly Named[], id: string): Int32Array[] {
+  const indexes = sets.map((set) => indexOf(set, id));
+  const ids = [...indexes[0].keys()];
+  const onlyIn = (k: number, other: number): string[] => {
+    const lone = [...indexes[k].keys()].filter((key) => !indexes[other].has(key));
+    const count = lone.length === 1 ? "1 id is" : `${lone.length} ids are`;
+    return lone.length > 0
+      ? [`${count} in ${show(sets[k].name)} but not in ${show(sets[other].name)}: ${list(lone)}.`]
+      : [];
+  };
+  return indexes.map((index, k) => {
+    const unmatched = k > 0 ? [...onlyIn(0, k), ...onlyIn(k, 0)] : [];
+    if (unmatched.length === 0) return Int32Array.from(ids, (key) => index.get(key) as number);
+    const remedy =
+      "Add the missing rows, or remove those ids: leaving out items that one side failed on biases the result.";
+    throw new RedealError("UNMATCHED_ID", `${unmatched.join(" ")} ${remedy}`);
+  });
+}
+
+/** A column's cells in the given order of rows. */
+export function cellsAt(source: Source, column: string, rows?: Int32Array): ArrayLike<unknown> {
+  const held = source.cells(column);
+  const cells = "codes" in held ? Array.from(held.codes, (code) => held.levels[code]) : held;
+  return rows ? Array.from(rows, (row) => cells[row]) : cells;
+}
+
+const asText = (cell: unknown): string =>
+  cell === null || cell === undefined || Number.isNaN(cell) ? "" : String(cell);
+
+/** A column that describes pairs, such as their cluster. One data set may hold it for all; those that do must agree. */
+export function sharedCells(
+  sets: readonly Named[],
+  orders: readonly Int32Array[] | undefined,
+  column: string,
+  describe: (pair: number) => string,
+): ArrayLike<unknown> {
+  const [first, ...rest] = sets.flatMap(({ name, source }, k) =>
+    source.names.includes(column) ? [{ name, cells: cellsAt(source, column, orders?.[k]) }] : [],
+  );
+  for (const { name, cells } of rest) {
+    for (let i = 0; i < cells.length; i++) {
+      if (cells[i] === first.cells[i] || asText(cells[i]) === asText(first.cells[i])) continue;
+      throw new RedealError(
+        "CONFLICTING_LABELS",
+        `For ${describe(i)}, column ${show(column)} is ${show(first.cells[i])} in ${show(first.name)} but ` +
+          `${show(cells[i])} in ${show(name)}. A pair belongs to one cluster and stratum: correct one of them.`,
+      );
+    }
+  }
+  return first.cells;
+}

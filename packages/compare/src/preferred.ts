@@ -1,0 +1,88 @@
+import { auto } from "@redeal/auto";
+import { Distribution, type Interval, type Limits, type Run, type RunTerm, type Steps, show } from "@redeal/core";
+import { outcomesOf, pairedScore } from "./discordant.js";
+import { APART } from "./pair-scheme.js";
+import type { Pair } from "./pair-statistic.js";
+import { type Alone, recoveredLimit } from "./recovered.js";
+
+/** A baseline within this many standard errors of zero makes a ratio too far from linear for the usual methods. */
+const SAFE_DISTANCE = 5;
+
+/** The replicates of the baseline's own value and of the other group's, which follow the contrasts. */
+function* ownReplicates({ run, index }: RunTerm): Steps<Distribution[]> {
+  const columns = yield* run.replicates();
+  return [1, 2].map((k) => new Distribution(columns[k * run.terms.length + index]));
+}
+
+/** The correlation of the groups' estimates: 0 unless they share units. */
+function* correlationOf(term: RunTerm): Steps<number> {
+  const { resampler, design } = term.run;
+  if (resampler.sampler.details?.resampled === APART) return 0;
+  const [a, b] = yield* ownReplicates(term);
+  const products = a.values.map((value, i) => ((value - a.mean) / a.sd) * ((b.values[i] - b.mean) / b.sd));
+  // Groups that agree on every unit seen may still differ on about one unit each way.
+  const most = Math.max(0, 1 - 4 / design.units);
+  return Math.max(-1, Math.min(most, new Distribution(products).mean || 0));
+}
+
+function* alone(run: Run, t: number, resamples: number): Steps<Alone> {
+  const term = (run.resamples === resamples ? run : run.extended(resamples)).terms[t];
+  return { estimate: term.estimate, limits: yield* auto().fit(term) };
+}
+
+function* recovered(term: RunTerm, runs: readonly Run[], pair: Pair, reason: string): Steps<Limits> {
+  const a = yield* alone(runs[0], term.index, term.run.resamples);
+  const b = yield* alone(runs[1], term.index, term.run.resamples);
+  const limit = recoveredLimit(pair.contrast, a, b, yield* correlationOf(term));
+  const methods = [...new Set([a, b].map(({ limits }) => limits.method))].join(" and ");
+  const exact = [a, b].every(({ limits }) => limits.error?.(0.025) === 0);
+  return {
+    limit,
+    method: `mover (${methods})`,
+    reason,
+    error: exact ? () => 0 : undefined,
+    diagnose(read) {
+      const found = [a, b].flatMap(({ limits }, k) =>
+        (limits.diagnose?.(k === 0 ? read.map((p) => 1 - p) : read) ?? []).map(({ code, message }) => ({
+          code,
+          message: `In ${show(pair.names[k])}: ${message}`,
+        })),
+      );
+      const zeroAt = (p: number): boolean => a.limits.limit(p) * Math.sign(a.estimate) <= 0;
+      if (pair.contrast === "difference" || !read.some((p) => zeroAt(p) || zeroAt(1 - p))) return found;
+      const message = `The baseline may be zero, so the ${pair.contrast} has no bound. Compare by difference instead.`;
+      return [...found, { code: "UNSTABLE_RATIO", message }];
+    },
+  };
+}
+
+/** What the default interval should be for term `t` of two groups, where it cannot tell from the contrast alone. */
+export function preferredFor(runs: readonly Run[], t: number, pair: Omit<Pair, "keepGroups">): Interval | undefined {
+  const terms = runs.map((run) => run.terms[t]);
+  if (pair.paired && pair.contrast === "difference") {
+    const [a, b] = terms.map(outcomesOf);
+    if (a && b) return pairedScore(a, b);
+  }
+  const full = { ...pair, keepGroups: true };
+  if (terms.some((term) => term.proportion || term.quantile || term.extreme || (term.preferred && !pair.paired))) {
+    const reason =
+      "Each group has an interval of its own that covers better than resampling does, so theirs are combined.";
+    return { name: "mover", fit: (term) => recovered(term, runs, full, reason) };
+  }
+  if (pair.contrast === "difference") return undefined;
+  return {
+    name: "mover",
+    *fit(term): Steps<Limits> {
+      // First, so that the pass which it asks for supplies the replicates too.
+      const usual = yield* auto().fit({ ...term, preferred: undefined });
+      const [baseline] = yield* ownReplicates(term);
+      if (Math.abs(terms[0].estimate) > SAFE_DISTANCE * baseline.sd) return usual;
+      return yield* recovered(
+        term,
+        runs,
+        full,
+        "The baseline is near zero, so the groups' own intervals are combined.",
+      );
+    },
+  };
+}

@@ -1,0 +1,133 @@
+import {
+  type Job,
+  portable,
+  type Random,
+  RedealError,
+  type Sample,
+  type Scheme,
+  strataOf,
+  type Table,
+  UnitPicker,
+  unitCount,
+} from "@redeal/core";
+import { ORIGIN } from "./origin.js";
+import { BOTH, counting, eachRow, sidesOf, strataSeparate } from "./samples.js";
+
+/** This many resamples come first and leave the labels as they are, to measure the data by the same code. */
+export const OBSERVED = 20;
+
+/**
+ * The ways to relabel two groups' units. The pooled rows are stacked twice, once to stand for each group, and each
+ * unit has two versions there. A relabelling picks one version of every unit.
+ */
+export interface Relabelling {
+  /** Version `v` of unit `u` is unit `v * count + u`. */
+  readonly versions: Sample;
+  /** The sets of picks that vary independently. */
+  readonly strata: Int32Array;
+  /** Random picks, or without `random` those of the data, in an array that the next call overwrites. */
+  pick(random?: Random): Int32Array;
+}
+
+/** The scheme's units among the pooled rows, the baseline's first. A pair's rows are `split` apart. */
+function pooledUnits({ scheme, table, columns }: Job, split: number, paired: boolean): Sample {
+  const { sample, kind } = scheme.fit(table, columns);
+  if (kind === "serial" || kind === "model") {
+    throw new RedealError(
+      "UNSUPPORTED",
+      `A permutation test exchanges independent rows or clusters, and the ${scheme.name} scheme has none. ` +
+        "Use the p-value of compare.",
+    );
+  }
+  if (!paired || sample.units) return sample;
+  const bounds = counting(split + 1).map((u) => 2 * u);
+  const rows = counting(table.n).map((i) => (i >> 1) + (i & 1) * split);
+  return { table, rows, units: { starts: bounds.subarray(0, -1), ends: bounds.subarray(1) } };
+}
+
+/** Both versions of each unit, where `second(row, version)` tells whether a row stands for the second group. */
+function versionsOf(units: Sample, table: Table, second: (row: number, version: number) => boolean): Sample {
+  const count = unitCount(units);
+  const [rows, bounds] = [new Int32Array(table.n), new Int32Array(2 * count + 1)];
+  let [at, version] = [0, 0];
+  const place = (row: number): void => {
+    rows[at++] = second(row, version) ? row + units.table.n : row;
+  };
+  for (; version < 2; version++) {
+    for (let u = 0; u < count; u++) {
+      eachRow(units, u, place);
+      bounds[version * count + u + 1] = at;
+    }
+  }
+  return { table, rows, units: units.units && { starts: bounds.subarray(0, -1), ends: bounds.subarray(1) } };
+}
+
+/** Each unit swaps its two groups' rows, or not, by the toss of a coin. */
+function swapping(units: Sample, table: Table, split: number): Relabelling {
+  const count = unitCount(units);
+  const [picks, coins] = [new Int32Array(count), new Float64Array(count)];
+  return {
+    versions: versionsOf(units, table, (row, version) => row >= split !== (version === 1)),
+    strata: Int32Array.of(0, count),
+    pick(random) {
+      if (random) random.fill(coins);
+      else coins.fill(0);
+      for (let u = 0; u < count; u++) picks[u] = u + count * ((2 * coins[u]) | 0);
+      return picks;
+    },
+  };
+}
+
+/** The units of each stratum are dealt to the groups again, as many to each as it had. */
+function dealing(units: Sample, table: Table, sides: Uint8Array): Relabelling {
+  const count = sides.length;
+  // Strata that only repeat the groups would leave nothing to exchange.
+  const layers = strataSeparate(units, sides) ? Int32Array.of(0, count) : strataOf(units);
+  const inBaseline = (start: number, end: number): number =>
+    sides.subarray(start, end).filter((side) => side === 1).length;
+  const quotas = layers.subarray(1).map((end, h) => inBaseline(layers[h], end));
+  const first = inBaseline(0, count);
+  const [picks, uniforms] = [new Int32Array(count), new Float64Array(count)];
+  return {
+    versions: versionsOf(units, table, (_row, version) => version === 1),
+    strata: Int32Array.of(0, first, count),
+    pick(random) {
+      random?.fill(uniforms);
+      for (let h = 0, a = 0, b = first; h < quotas.length; h++) {
+        // Selection sampling: Knuth, The Art of Computer Programming, §3.4.2.
+        for (let u = layers[h], end = layers[h + 1], left = quotas[h]; u < end; u++) {
+          const taken = random ? Number(uniforms[u] * (end - u) < left) : 2 - sides[u];
+          picks[b + (a - b) * taken] = u + count * (1 - taken);
+          a += taken;
+          b += 1 - taken;
+          left -= taken;
+        }
+      }
+      return picks;
+    },
+  };
+}
+
+/** The relabellings of `pooled`, whose first `split` rows are the baseline's. `table` stacks its table twice. */
+export function relabelling(pooled: Job, split: number, paired: boolean, table: Table): Relabelling {
+  const units = pooledUnits(pooled, split, paired);
+  const sides = sidesOf(units, split);
+  return sides.includes(BOTH) ? swapping(units, table, split) : dealing(units, table, sides);
+}
+
+/** Relabelling as a scheme, so that core evaluates the statistic and its standard errors. @internal */
+export function relabelScheme(pooled: Job, split: number, paired: boolean): Scheme {
+  return portable(ORIGIN, "relabelScheme", [pooled, split, paired], {
+    name: pooled.scheme.name,
+    fit(table) {
+      const labels = relabelling(pooled, split, paired, table);
+      const picker = new UnitPicker();
+      return {
+        labels,
+        sample: new UnitPicker().pick(labels.versions, labels.pick(), labels.strata),
+        draw: (random: Random, index: number) =>
+          picker.pick(labels.versions, labels.pick(index < OBSERVED ? undefined : random), labels.strata),
+      };
+    },
+  });
+}

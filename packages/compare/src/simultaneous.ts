@@ -1,0 +1,75 @@
+import { auto } from "@redeal/auto";
+import { checkInterval, type Interval, type Limits, Random, type Run, type Steps } from "@redeal/core";
+import { counting } from "./samples.js";
+
+/** An interval that must be told when its terms are spread over several runs, as groups are. */
+interface Joint extends Interval {
+  among(runs: number): Interval;
+}
+
+/** The interval for one of `runs` runs that make up a result. */
+export function amongRuns(interval: Interval, runs: number): Interval {
+  return (interval as Partial<Joint> | undefined)?.among?.(runs) ?? interval;
+}
+
+/** For each rank r from 0, the share of resamples in which some term is among its r most extreme, on one side. */
+function* reached(run: Run): Steps<Float64Array> {
+  const columns = yield* run.replicates();
+  const size = run.resamples;
+  const [lowest, highest] = [new Int32Array(size).fill(size), new Int32Array(size).fill(size)];
+  // Ties are broken at random, so that a lumpy or constant term counts as a full, independent one.
+  const random = new Random([1, 2, 3, 4]);
+  for (const { index } of run.terms) {
+    const values = columns[index];
+    const order = random.shuffle(counting(size).filter((i) => !Number.isNaN(values[i])));
+    order.sort((i, j) => values[i] - values[j]);
+    order.forEach((i, rank) => {
+      lowest[i] = Math.min(lowest[i], rank + 1);
+      highest[i] = Math.min(highest[i], order.length - rank);
+    });
+  }
+  const shares = new Float64Array(size + 1);
+  for (const ranks of [lowest, highest]) for (const rank of ranks) shares[rank] += 0.5 / size;
+  for (let rank = 1; rank <= size; rank++) shares[rank] += shares[rank - 1];
+  return shares;
+}
+
+/** The tail for each term at which the chance that any of `count` terms falls in its own is `tail`. */
+function tailOfEach(shares: Float64Array, count: number, tail: number): number {
+  const rank = shares.findIndex((share) => share > tail);
+  const between = rank - (shares[rank] - tail) / (shares[rank] - shares[rank - 1]);
+  return Math.max(tail / count, Math.min(tail, between / (shares.length - 1)));
+}
+
+function joint(interval: Interval, runs: number): Joint {
+  return {
+    name: `simultaneous ${interval.name}`,
+    among: (count) => joint(interval, count),
+    *fit(term): Steps<Limits> {
+      const { run } = term;
+      const limits = yield* interval.fit(term);
+      const shares = yield* run.once("simultaneous", () => reached(run));
+      const each = (tail: number): number => tailOfEach(shares, run.terms.length, tail / runs);
+      const moved = (p: number): number => (p < 0.5 ? each(p) : 1 - each(1 - p));
+      return {
+        method: `simultaneous ${limits.method ?? interval.name}`,
+        reason: limits.reason,
+        limit: (p) => limits.limit(moved(p)),
+        reads: (p) => limits.reads?.(moved(p)) ?? moved(p),
+        error: limits.error && ((p) => limits.error?.(moved(p)) as number),
+        diagnose: (read) => limits.diagnose?.(read.map(moved)) ?? [],
+      };
+    },
+  };
+}
+
+/**
+ * Widens `interval` so that every term is covered at once, at the level asked for; p-values are adjusted to match.
+ * Terms that move together in the resamples cost less than Bonferroni's rule charges. Over the groups of `compare` and
+ * `bootstrapBy`, which are separate runs, that rule is used.
+ *
+ * @see Davison & Hinkley (1997), *Bootstrap Methods and Their Application*, §4.2.4.
+ */
+export function simultaneous(interval: Interval = auto()): Interval {
+  return joint(checkInterval(interval), 1);
+}
