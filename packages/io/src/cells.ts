@@ -1,4 +1,4 @@
-import { readWritten } from "./numbers.js";
+import { readPlain, readWritten } from "./numbers.js";
 
 /** One row. A cell is text in a CSV file, and may be any value in the other formats. */
 export type Row = readonly unknown[];
@@ -61,6 +61,7 @@ export type Kind = "missing" | "number" | "truth" | "letter" | "word";
 /** What a cell looks like. */
 export function kindOf(cell: unknown, na?: readonly string[]): Kind {
   const text = textOf(cell);
+  if (!na && !Number.isNaN(readPlain(text, 46))) return "number";
   if (isMissing(text, true, na)) return "missing";
   if (truthOf(text) !== undefined) return text.length === 1 ? "letter" : "truth";
   return readWritten(text) || isInfinite(text) ? "number" : "word";

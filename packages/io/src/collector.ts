@@ -116,7 +116,8 @@ export class Collector {
     for (const index of this.unused) {
       const cell = row[index];
       if (typeof cell !== "string" || isDoubtful(cell) || !Number.isNaN(readPlain(cell, -1))) continue;
-      const mark = /\d[.,]\d/.test(cell) ? readWritten(cell.trim())?.proves : undefined;
+      if (!/\d[.,]\d/.test(cell)) continue;
+      const mark = Number.isNaN(readPlain(cell, 46)) ? readWritten(cell.trim())?.proves : ".";
       if (mark) this.context.marks.add(mark);
     }
   }

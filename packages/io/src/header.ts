@@ -109,8 +109,13 @@ export function findHeader(head: Placed[], context: Context): { header?: number;
   const at = (header: number): { header: number; start: number } => ({ header, start: header + 1 });
 
   // The body has begun once three rows running are data; "Year, 2024" among the titles is not yet that.
-  const data = rows.map((row) => profile.isData(row));
-  const body = data.findIndex((_, i) => data.slice(i, i + 3).every(Boolean));
+  const data: boolean[] = [];
+  let run = 0;
+  while (run < 3 && data.length < rows.length) {
+    data.push(profile.isData(rows[data.length]));
+    run = data.at(-1) ? run + 1 : 0;
+  }
+  const body = run > 0 ? data.length - run : -1;
   const top = [...rows.keys()].slice(0, body < 0 ? rows.length : body + 1);
   const full = top.filter((i) => profile.isFull(rows[i]) && !isComment(rows[i]));
 
