@@ -16,6 +16,7 @@ import { Lineup } from "./lineup.js";
 import { NON_NEGATIVE } from "./numerics.js";
 import { type Ordered, orderOf, weightsInOrder } from "./order.js";
 import { OrderLaw } from "./order-law.js";
+import { MOST_TABULATED, tabulatedLaw } from "./order-table.js";
 
 /**
  * The type-7 quantile of ascending values with weights. Laid end to end, each as long as its weight, they are averaged
@@ -74,7 +75,9 @@ function quantiles(table: Table, column: string, probabilities: readonly number[
     },
     direct(sample) {
       if (sample.units || sample.weights || strataOf(sample).length > 2) return undefined;
-      const law = new OrderLaw(sortedSample(ordered, sample), probabilities);
+      const sorted = sortedSample(ordered, sample);
+      if (terms.length === 1 && sorted.length <= MOST_TABULATED) return tabulatedLaw(sorted, probabilities[0]);
+      const law = new OrderLaw(sorted, probabilities);
       return (random, out) => law.draw(random, out);
     },
   };

@@ -2,98 +2,100 @@ import type { Evaluator, Statistic } from "@redeal/core";
 import { define } from "./define.js";
 import { denseRanks, type Ordered, orderOf } from "./order.js";
 
-/** One column's ranks under changing weights. Each array but `groups` has an entry for each distinct value. */
-class Ranking {
-  /** Each row's distinct value. */
+/** One column's ranks under changing weights. */
+interface Ranking {
+  readonly order: Int32Array;
+  /** Which of the distinct values each row holds, and each place in the order. */
   readonly groups: Int32Array;
-  readonly weights: Float64Array;
-  /** Mid-ranks, less their mean. */
-  readonly ranks: Float64Array;
-  /** The weighted sum of their squares. */
-  squares = 0;
+  readonly groupsInOrder: Int32Array;
+  /** The weight below each distinct value, and then the total. */
+  readonly running: Float64Array;
+  /** Room for a number for each distinct value. */
+  readonly influence: Float64Array;
+}
 
-  constructor(ordered: Ordered) {
-    const { ranks, distinct } = denseRanks(ordered);
-    this.groups = ranks;
-    this.weights = new Float64Array(distinct);
-    this.ranks = new Float64Array(distinct);
+function rankingOf(ordered: Ordered): Ranking {
+  const { order } = ordered;
+  const { ranks, distinct } = denseRanks(ordered);
+  const [running, influence] = [new Float64Array(distinct + 1), new Float64Array(distinct)];
+  return { order, groups: ranks, groupsInOrder: order.map((row) => ranks[row]), running, influence };
+}
+
+/** Fills the running weights, and returns their total. */
+function weigh({ order, groupsInOrder, running }: Ranking, weights: Float64Array): number {
+  let total = 0;
+  for (let i = 0; i < order.length; i++) {
+    total += weights[order[i]];
+    running[groupsInOrder[i] + 1] = total;
   }
+  return total;
+}
 
-  /** Ranks the values, once `weights` holds theirs and `total` is the sum of those. */
-  rank(total: number): void {
-    const { weights, ranks } = this;
-    let before = -total / 2;
-    let squares = 0;
-    for (let g = 0; g < weights.length; g++) {
-      const rank = before + weights[g] / 2;
-      ranks[g] = rank;
-      squares += weights[g] * rank * rank;
-      before += weights[g];
-    }
-    this.squares = squares;
-  }
+/** Twice a value's mid-rank, less the mean of those. It is exactly 0 in a constant column. */
+const rankOf = (running: Float64Array, group: number, total: number): number =>
+  running[group] + running[group + 1] - total;
 
-  /**
-   * Turns each value's sum of the other column's ranks into what its weight adds to the correlation through this
-   * column: it lifts the ranks of the values above it, and adds to the squares.
-   */
-  toInfluence(sums: Float64Array, norm: number, correlation: number): void {
-    const { weights, ranks } = this;
-    const [byProducts, bySquares] = [1 / norm, correlation / (2 * this.squares)];
-    let above = 0;
-    for (let g = sums.length - 1; g >= 0; g--) {
-      const lift = sums[g] * byProducts - 2 * weights[g] * ranks[g] * bySquares;
-      sums[g] = above + lift / 2 - ranks[g] * ranks[g] * bySquares;
-      above += lift;
-    }
+/**
+ * Turns each value's sum of the other column's ranks into what its weight adds to the correlation through this
+ * column: it lifts the ranks of the values above it, and adds to the squares.
+ */
+function toInfluence({ running, influence }: Ranking, byProducts: number, bySquares: number): void {
+  const total = running[influence.length];
+  let above = 0;
+  for (let g = influence.length - 1; g >= 0; g--) {
+    const rank = rankOf(running, g, total);
+    const lift = influence[g] * byProducts - 2 * (running[g + 1] - running[g]) * rank * bySquares;
+    influence[g] = 2 * above + lift - rank * rank * bySquares;
+    above += lift;
   }
 }
 
 function spearmanEvaluator(x: Ranking, y: Ranking): Evaluator {
-  const n = x.groups.length;
-  let scratch: Float64Array[] | undefined;
-  // The correlation and the total weight of the last draw.
-  const last = new Float64Array(2);
+  const { groups: groupsX, running: runningX, influence: viaX } = x;
+  const { groups: groupsY, running: runningY, influence: viaY } = y;
+  const last = { correlation: Number.NaN, xx: Number.NaN, yy: Number.NaN };
   return {
     terms: [{ name: "spearman", range: [-1, 1], smooth: true }],
     evaluate(draw, out) {
       const weights = draw.weights();
-      const [groupsX, groupsY, weightsX, weightsY] = [x.groups, y.groups, x.weights.fill(0), y.weights.fill(0)];
-      let total = 0;
-      for (let i = 0; i < n; i++) {
-        total += weights[i];
-        weightsX[groupsX[i]] += weights[i];
-        weightsY[groupsY[i]] += weights[i];
+      const totalX = weigh(x, weights);
+      const totalY = weigh(y, weights);
+      let xy = 0;
+      let xx = 0;
+      let yy = 0;
+      for (let i = 0; i < weights.length; i++) {
+        const a = rankOf(runningX, groupsX[i], totalX);
+        const b = rankOf(runningY, groupsY[i], totalY);
+        const weight = weights[i];
+        xy += weight * a * b;
+        xx += weight * a * a;
+        yy += weight * b * b;
       }
-      // A constant column's one weight is added up just as the total is, so its rank is exactly 0.
-      x.rank(total);
-      y.rank(total);
-      const [ranksX, ranksY] = [x.ranks, y.ranks];
-      let products = 0;
-      for (let i = 0; i < n; i++) products += weights[i] * ranksX[groupsX[i]] * ranksY[groupsY[i]];
-      out[0] = Math.max(-1, Math.min(1, products / Math.sqrt(x.squares * y.squares)));
-      last[0] = out[0];
-      last[1] = total;
+      last.xx = xx;
+      last.yy = yy;
+      last.correlation = Math.max(-1, Math.min(1, xy / Math.sqrt(xx * yy)));
+      out[0] = last.correlation;
     },
     // The infinitesimal jackknife: the squared derivatives by each row's weight, added up.
     standardErrors(draw, out) {
       const weights = draw.weights();
-      scratch ??= [new Float64Array(x.ranks.length), new Float64Array(y.ranks.length)];
-      const [viaX, viaY] = [scratch[0].fill(0), scratch[1].fill(0)];
-      const [groupsX, groupsY, ranksX, ranksY] = [x.groups, y.groups, x.ranks, y.ranks];
-      for (let i = 0; i < n; i++) {
-        viaX[groupsX[i]] += weights[i] * ranksY[groupsY[i]];
-        viaY[groupsY[i]] += weights[i] * ranksX[groupsX[i]];
+      const { correlation, xx, yy } = last;
+      const totalX = runningX[viaX.fill(0).length];
+      const totalY = runningY[viaY.fill(0).length];
+      for (let i = 0; i < weights.length; i++) {
+        viaX[groupsX[i]] += weights[i] * rankOf(runningY, groupsY[i], totalY);
+        viaY[groupsY[i]] += weights[i] * rankOf(runningX, groupsX[i], totalX);
       }
-      const norm = Math.sqrt(x.squares * y.squares);
-      x.toInfluence(viaX, norm, last[0]);
-      y.toInfluence(viaY, norm, last[0]);
+      const inverse = 1 / Math.sqrt(xx * yy);
+      toInfluence(x, inverse, correlation / (2 * xx));
+      toInfluence(y, inverse, correlation / (2 * yy));
       let squares = 0;
-      for (let i = 0, inverse = 1 / norm; i < n; i++) {
-        const influence = ranksX[groupsX[i]] * ranksY[groupsY[i]] * inverse + viaX[groupsX[i]] + viaY[groupsY[i]];
+      for (let i = 0; i < weights.length; i++) {
+        const own = rankOf(runningX, groupsX[i], totalX) * rankOf(runningY, groupsY[i], totalY) * inverse;
+        const influence = own + viaX[groupsX[i]] + viaY[groupsY[i]];
         squares += weights[i] * influence * influence;
       }
-      out[0] = Math.abs(last[0]) === 1 ? 0 : Math.sqrt((squares * last[1]) / (last[1] - 1));
+      out[0] = Math.abs(correlation) === 1 ? 0 : Math.sqrt((squares * totalX) / (totalX - 1));
     },
   };
 }
@@ -101,6 +103,6 @@ function spearmanEvaluator(x: Ranking, y: Ranking): Evaluator {
 /** Spearman's rank correlation. Tied values share the mean of their ranks. Undefined where a column is constant. */
 export function spearman(x?: string, y?: string): Statistic {
   return define("spearman", [x, y], [x, y], (table, { columns }) =>
-    spearmanEvaluator(new Ranking(orderOf(table, columns[0])), new Ranking(orderOf(table, columns[1]))),
+    spearmanEvaluator(rankingOf(orderOf(table, columns[0])), rankingOf(orderOf(table, columns[1]))),
   );
 }

@@ -27,7 +27,7 @@ function distance(first, second) {
 // Two samples of one law are further apart than this less than once in 100,000.
 const BOUND = Math.sqrt(-Math.log(1e-5 / 2) / resamples);
 
-test.each([2, 3, 10, 21, 150])("direct draws have the law of counted resamples at n = %i", (n) => {
+test.each([2, 3, 10, 21, 128, 150])("direct draws have the law of counted resamples at n = %i", (n) => {
   const x = randomOf(n).fill(new Float64Array(n));
   for (const statistic of [s.median(), s.quantile(0.95), s.min(), s.max(), s.iqr()]) {
     const [quick, slow] = [statistic, counted(statistic)].map((each) => bootstrap(x, each, options).replicates());
