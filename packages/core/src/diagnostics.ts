@@ -71,13 +71,16 @@ export function diagnoseTerm(
   return [...found, ...(limits.diagnose?.(read) ?? [])];
 }
 
+/** The diagnostic for rows left out for a missing value, if there were any. */
+export function droppedRows(count: number): Diagnostic[] {
+  const rows = count === 1 ? "1 row with a missing value was" : `${count} rows with missing values were`;
+  return count > 0 ? [{ code: "DROPPED_ROWS", message: `${rows} left out.` }] : [];
+}
+
 /** Doubts about the run as a whole. */
 export function diagnoseRun({ design, resampler }: Run, dropped: number): Diagnostic[] {
   const found = [...(resampler.sampler.diagnostics ?? []), ...(resampler.evaluator.diagnostics ?? [])];
-  if (dropped > 0) {
-    const rows = dropped === 1 ? "1 row with a missing value was" : `${dropped} rows with missing values were`;
-    found.push({ code: "DROPPED_ROWS", message: `${rows} left out.` });
-  }
+  found.push(...droppedRows(dropped));
   if (design.units < FEW_UNITS) {
     const message = `There are only ${design.units} independent units, too few to show the population's shape. Take the level as approximate.`;
     found.push({ code: "FEW_UNITS", message });

@@ -25,7 +25,11 @@ const LONGEST_QUOTE = 60;
 /** A value as a message should quote it: text in quotes, shortened, with control characters escaped. */
 export function show(value: unknown): string {
   if (typeof value === "string") {
-    return JSON.stringify(value.length > LONGEST_QUOTE ? `${value.slice(0, LONGEST_QUOTE)}…` : value);
+    const quoted = JSON.stringify(value.length > LONGEST_QUOTE ? `${value.slice(0, LONGEST_QUOTE)}…` : value);
+    return quoted.replace(
+      /[\p{Cc}\p{Bidi_Control}]/gu,
+      (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    );
   }
   if (typeof value === "function") return "a function";
   if (Array.isArray(value)) return "an array";

@@ -14,6 +14,7 @@ export {
 } from "./bootstrap.js";
 export { type Centred, type ColumnNames, centre, pickColumns, scaleOf } from "./columns.js";
 export { type ArrowTable, type ArrowVector, type Cell, type Data, type Source, sourceOf } from "./data.js";
+export { droppedRows } from "./diagnostics.js";
 export { Distribution } from "./distribution.js";
 export { type Alternative, checkLevel, endsOf, type Level, type LevelOptions } from "./ends.js";
 export { type ErrorMethod, errorMethods, errorPass } from "./error-pass.js";
@@ -57,11 +58,11 @@ export { costOf, deletionPass, type Pass, type PassTask, passTask, replicatePass
 export { chooseSeed, keyOf, Random, type Seed } from "./random.js";
 export { type Missing, readColumns } from "./read-table.js";
 export { fromRecipe, type Loader, type Origin, portable, type Recipe, toRecipe } from "./recipe.js";
-export type { Model, Regressor, TrainingSet } from "./regressor.js";
+export type { FitFailure, Fitter, Model, Regressor, TrainingColumns, TrainingSet } from "./regressor.js";
 export { type Job, Resampler } from "./resampler.js";
 export type { IntervalOptions, Result, TermResult } from "./result.js";
 export { type Design, Run } from "./run.js";
-export { fillRows, runAsync } from "./run-async.js";
+export { fillRows, runAsync, unlessAborted } from "./run-async.js";
 export { Reusable, rowsOf, type Sample, strataOf, UnitPicker, unitCount } from "./sample.js";
 export { iid, replay, type Sampler, type Scheme } from "./scheme.js";
 export type {

@@ -7,8 +7,18 @@ export type Missing = "error" | "drop";
 
 const isMissing = (cell: unknown): boolean => cell === null || cell === undefined || cell === "" || Number.isNaN(cell);
 
-const place = (name: string, index: number): string =>
-  name === VALUE ? `at index ${index}` : `at index ${index} of column ${show(name)}`;
+/** One column's cells, with what is needed to report on them. */
+interface Reading {
+  readonly name: string;
+  readonly cells: ArrayLike<unknown>;
+  /** The index in the whole data of the first cell. */
+  readonly start: number;
+  /** Called for each missing cell. */
+  gap(reading: Reading, row: number): void;
+}
+
+const place = ({ name, start }: Reading, row: number): string =>
+  `at index ${start + row}${name === VALUE ? "" : ` of column ${show(name)}`}`;
 
 /** Alphabetical, and the same in every locale. */
 function alphabetical(a: string, b: string): number {
@@ -17,41 +27,54 @@ function alphabetical(a: string, b: string): number {
   return x < y ? -1 : 1;
 }
 
-function unusable(name: string, cells: ArrayLike<unknown>, index: number, first: number): RedealError {
-  const found = `Found ${show(cells[index])} ${place(name, index)}`;
+function unusable(reading: Reading, index: number, first: number): RedealError {
+  const { cells, start } = reading;
+  const found = `Found ${show(cells[index])} ${place(reading, index)}`;
   if (typeof cells[index] === "object" || typeof cells[index] === "function" || typeof cells[index] === "symbol") {
     return new RedealError("INVALID_DATA", `${found}. Convert it to a number or a string, or pass rows as objects.`);
   }
   return new RedealError(
     "NOT_NUMERIC",
-    `${found}, but ${show(cells[first])} at index ${first}. A column is all numbers or all text, and text is never ` +
+    `${found}, but ${show(cells[first])} at index ${start + first}. A column is all numbers or all text, and text is never ` +
       "read as a number: convert it, or set it to null if it is missing.",
   );
 }
 
-function toNumbers(name: string, cells: ArrayLike<unknown>, first: number, gap: (row: number) => void): Float64Array {
+function allFinite(values: Float64Array): boolean {
+  for (let i = 0; i < values.length; i++) if (!Number.isFinite(values[i])) return false;
+  return true;
+}
+
+function toNumbers(reading: Reading, first: number): Float64Array {
+  const { cells, gap } = reading;
+  if (cells instanceof Float64Array && allFinite(cells)) return cells.slice();
   const values = new Float64Array(cells.length);
   for (let i = 0; i < values.length; i++) {
     const cell = cells[i];
     if (typeof cell === "number" && Number.isFinite(cell)) values[i] = cell;
-    else if (isMissing(cell)) gap(i);
+    else if (isMissing(cell)) gap(reading, i);
     else if (typeof cell === "boolean" || typeof cell === "bigint") values[i] = Number(cell);
-    else if (typeof cell !== "number") throw unusable(name, cells, i, first);
+    else if (typeof cell !== "number") throw unusable(reading, i, first);
     else
-      throw new RedealError("NOT_FINITE", `Found ${cell} ${place(name, i)}. Remove that row, or use a finite value.`);
+      throw new RedealError(
+        "NOT_FINITE",
+        `Found ${cell} ${place(reading, i)}. Remove that row, or use a finite value.`,
+      );
   }
   return values;
 }
 
-function toText(name: string, cells: ArrayLike<unknown>, first: number, gap: (row: number) => void): string[] {
+function toText(reading: Reading, first: number): string[] {
+  const { cells, gap } = reading;
   return Array.from(cells, (cell, i) => {
-    if (isMissing(cell)) gap(i);
-    else if (typeof cell !== "string" && typeof cell !== "bigint") throw unusable(name, cells, i, first);
+    if (isMissing(cell)) gap(reading, i);
+    else if (typeof cell !== "string" && typeof cell !== "bigint") throw unusable(reading, i, first);
     return String(cell);
   });
 }
 
-function convert(name: string, cells: ArrayLike<unknown>, gap: (row: number) => void): Float64Array | string[] {
+function convert(reading: Reading): Float64Array | string[] {
+  const { cells } = reading;
   let first = 0;
   while (first < cells.length - 1 && isMissing(cells[first])) first++;
   // 64-bit ids that a double would round, and so merge, stay text.
@@ -59,7 +82,7 @@ function convert(name: string, cells: ArrayLike<unknown>, gap: (row: number) => 
     typeof cells[first] === "bigint"
       ? Array.prototype.some.call(cells, (cell) => typeof cell === "bigint" && !Number.isSafeInteger(Number(cell)))
       : typeof cells[first] === "string";
-  return (text ? toText : toNumbers)(name, cells, first, gap);
+  return (text ? toText : toNumbers)(reading, first);
 }
 
 /** Labels with only the levels that occur. */
@@ -68,14 +91,26 @@ function relevel(codes: Int32Array, levels: readonly string[]): Labels {
   return { codes: used.codes, levels: used.levels.map((code) => levels[Number(code)]) };
 }
 
-/** Checks and copies the named columns. Rows with a missing value are an error, or are dropped and counted. */
+/**
+ * Checks and copies the named columns. Rows with a missing value are an error, or are dropped and counted.
+ * With `start`, the source is the part of a stream from that index, and may have fewer than two rows.
+ */
 export function readColumns(
   source: Source,
   names: readonly string[],
   missing: Missing,
+  start?: number,
 ): { table: Table; dropped: number } {
   let length = 0;
   let incomplete: Uint8Array | undefined;
+  const gap = (reading: Reading, row: number): void => {
+    if (missing === "error") {
+      const found = `Found a missing value (${show(reading.cells[row])}) ${place(reading, row)}`;
+      throw new RedealError("MISSING_VALUE", `${found}. Fill it in, or pass missing: "drop" to leave such rows out.`);
+    }
+    incomplete ??= new Uint8Array(length);
+    incomplete[row] = 1;
+  };
   const read = [...new Set(names)].map((name, j) => {
     if (!source.names.includes(name)) throw unknownColumn(name, source.names);
     const cells = source.cells(name);
@@ -88,23 +123,12 @@ export function readColumns(
       );
     }
     length = count;
-    const gap = (row: number): void => {
-      if (missing === "error") {
-        const remedy = 'Fill it in, or pass missing: "drop" to leave such rows out.';
-        throw new RedealError(
-          "MISSING_VALUE",
-          `Found a missing value (${show((cells as ArrayLike<unknown>)[row])}) ${place(name, row)}. ${remedy}`,
-        );
-      }
-      incomplete ??= new Uint8Array(length);
-      incomplete[row] = 1;
-    };
-    return [name, "codes" in cells ? cells : convert(name, cells, gap)] as const;
+    return [name, "codes" in cells ? cells : convert({ name, cells, start: start ?? 0, gap })] as const;
   });
 
   const complete = (_: unknown, row: number): boolean => !incomplete?.[row];
   const n = incomplete ? incomplete.filter(complete).length : length;
-  if (n < 2) {
+  if (n < 2 && start === undefined) {
     const left = n < length ? " left after dropping those with missing values" : "";
     const code = n === 0 ? "EMPTY_DATA" : "TOO_FEW_ROWS";
     throw new RedealError(

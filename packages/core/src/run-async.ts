@@ -18,7 +18,8 @@ async function pause(signal: AbortSignal | undefined): Promise<void> {
   signal?.throwIfAborted();
 }
 
-function unlessAborted<T>(work: T | PromiseLike<T>, signal: AbortSignal | undefined): Promise<T> {
+/** Settles as `work` does, or rejects with the reason as soon as `signal` aborts. */
+export function unlessAborted<T>(work: T | PromiseLike<T>, signal: AbortSignal | undefined): Promise<T> {
   return new Promise((resolve, reject) => {
     const stop = (): void => reject(signal?.reason);
     if (signal?.aborted) stop();
@@ -31,7 +32,7 @@ function unlessAborted<T>(work: T | PromiseLike<T>, signal: AbortSignal | undefi
 
 /** The size of the next range, so that it takes about `target` milliseconds. */
 function resize(task: Task, rows: number, elapsed: number, target: number): number {
-  return Math.min(mostRows(task), 8 * rows, Math.ceil((rows * target) / Math.max(elapsed, 0.01)));
+  return Math.min(mostRows(task, 2 ** 18), 8 * rows, Math.ceil((rows * target) / Math.max(elapsed, 0.01)));
 }
 
 /** Fills a range of a task's rows on this thread. This is all that a worker has to do. */
@@ -139,7 +140,6 @@ async function drive<T>(steps: Steps<T>, options: AsyncOptions): Promise<T> {
     const served = isPromise(request)
       ? Promise.resolve(request).finally(() => pause(undefined))
       : serve(request, options);
-    // A failure goes back into the steps, which know what was being computed.
     const resume = await served.then(
       (value) => () => steps.next(value),
       (error) => () => steps.throw(error),

@@ -23,7 +23,7 @@ export interface Request {
   readonly end: number;
   /** Set for rows so cheap that they are neither sent to an executor nor reported as progress. */
   readonly quick?: boolean;
-  /** Receives the rows in order, a range at a time. */
+  /** Receives the rows in order, a range at a time. Copy what you keep: the array is used again. */
   collect(start: number, rows: Float64Array): void;
 }
 
@@ -32,28 +32,41 @@ export function isPromise(value: unknown): value is PromiseLike<unknown> {
   return typeof value === "object" && value !== null && typeof (value as PromiseLike<unknown>).then === "function";
 }
 
-/** The most rows to fill at once, which bounds the memory in flight. */
-export function mostRows({ width }: Task): number {
-  return Math.ceil(2 ** 18 / Math.max(1, width));
+/** The most rows that hold about `numbers`, and at least one. */
+export function mostRows({ width }: Task, numbers: number): number {
+  return Math.ceil(numbers / Math.max(1, width));
+}
+
+function serve({ task, start: first, end, collect }: Request): void {
+  // One buffer, small enough to stay in cache.
+  const size = Math.min(mostRows(task, 2 ** 15), end - first);
+  const buffer = new Float64Array(size * task.width);
+  for (let start = first; start < end; start += size) {
+    const stop = Math.min(start + size, end);
+    const rows = buffer.subarray(0, (stop - start) * task.width);
+    runSync(task.fill(start, stop, start === first ? rows : rows.fill(0)));
+    collect(start, rows);
+  }
 }
 
 /** Drives `steps` to its end on this thread, without pausing. */
 export function runSync<T>(steps: Steps<T>): T {
-  for (let step = steps.next(); ; step = steps.next()) {
-    if (step.done) return step.value;
+  let step = steps.next();
+  while (!step.done) {
     const request = step.value;
     if (isPromise(request)) {
       request.then(undefined, () => {});
-      throw new RedealError(
-        "ASYNC_STATISTIC",
-        "The statistic or model is asynchronous. Use bootstrapAsync, and await it.",
-      );
+      const remedy = "Use the call's asynchronous form, such as bootstrapAsync, and await it.";
+      throw new RedealError("ASYNC_STATISTIC", `The statistic or model is asynchronous. ${remedy}`);
     }
-    const { task, end } = request;
-    for (let start = request.start, size = mostRows(task); start < end; start += size) {
-      const rows = new Float64Array(Math.min(size, end - start) * task.width);
-      runSync(task.fill(start, Math.min(start + size, end), rows));
-      request.collect(start, rows);
+    try {
+      serve(request);
+    } catch (error) {
+      // A failure goes back into the steps, which know what was being computed.
+      step = steps.throw(error);
+      continue;
     }
+    step = steps.next();
   }
+  return step.value;
 }

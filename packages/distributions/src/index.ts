@@ -7,6 +7,7 @@ import betainc from "@stdlib/math-base-special-betainc";
 import betaincinv from "@stdlib/math-base-special-betaincinv";
 import erfc from "@stdlib/math-base-special-erfc";
 import erfcinv from "@stdlib/math-base-special-erfcinv";
+import gammaincinv from "@stdlib/math-base-special-gammaincinv";
 import gammaln from "@stdlib/math-base-special-gammaln";
 import studentQuantile from "@stdlib/stats-base-dists-t-quantile";
 
@@ -33,6 +34,11 @@ export function betaCdf(x: number, a: number, b: number): number {
 /** The `p` quantile of a Beta(a, b). */
 export function betaQuantile(p: number, a: number, b: number): number {
   return betaincinv(p, a, b);
+}
+
+/** The `p` quantile of a gamma distribution with scale 1. */
+export function gammaQuantile(p: number, shape: number): number {
+  return gammaincinv(p, shape);
 }
 
 /** The logarithm of the gamma function. */
