@@ -9,7 +9,7 @@ import { bullmq } from "@redeal/bullmq";
 import { deletionPass, portable, replicatePass } from "@redeal/core";
 import { mean } from "@redeal/statistics";
 import { fromModule } from "@redeal/workers";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { thrown } from "../../tooling/fixtures.js";
 import { bits, CASES, failure, own, run, scratch, wave } from "../../workers/test/cases.js";
 import { cluster, redisServer } from "./cluster.js";
@@ -23,12 +23,11 @@ async function midJob(options) {
   const result = run(own("gated", [file]), options);
   result.catch(() => {});
   await until(() => existsSync(file));
-  const open = () => writeFileSync(`${file}.go`, "");
   async function finish() {
-    open();
+    writeFileSync(`${file}.go`, "");
     expect(bits(await result)).toEqual(bits(await run(own("gated", [file]))));
   }
-  return { result, open, finish, deliveries: () => statSync(file).size };
+  return { result, finish, deliveries: () => statSync(file).size };
 }
 
 /** A module with a helper beside it, in a folder of its own. */
@@ -209,6 +208,18 @@ describe.skipIf(!redisServer)("on Redis", () => {
       expect(await keys()).toEqual([]);
     });
 
+    test("after another that dies on one range ends the run", async () => {
+      const { process, worker, on, keys, admin } = await cluster();
+      const doomed = await process();
+      const job = await midJob(on());
+      await doomed.stop();
+      // As if three had died on it before.
+      await admin.hset(`bull:redeal:${await admin.lindex("bull:redeal:active", 0)}`, "stc", 3);
+      await worker({ lockDuration: 1000 });
+      expect((await failure(job.result)).code).toBe("EXECUTOR_FAILED");
+      expect(await keys()).toEqual([]);
+    });
+
     test("keeps its lock through a range that blocks for several times as long", async () => {
       const { worker, on } = await cluster();
       await worker({ lockDuration: 1000 });
@@ -229,6 +240,16 @@ describe.skipIf(!redisServer)("on Redis", () => {
       const { worker, on } = await cluster();
       await worker({ plugins: [userModule(1)] });
       expect((await failure(run(fromModule(userModule(0)), on()))).code).toBe("VERSION_MISMATCH");
+    });
+
+    test("refuses a program on another major version of Node", async () => {
+      const { worker, on } = await cluster();
+      await worker();
+      const { node } = process.versions;
+      Object.defineProperty(process.versions, "node", { value: "99.0.0" });
+      onTestFinished(() => Object.defineProperty(process.versions, "node", { value: node }));
+      const error = await failure(run(mean(), on()));
+      expect(error).toMatchObject({ code: "VERSION_MISMATCH", message: expect.stringContaining("Node 99") });
     });
 
     test("refuses what it was not started with, though the file is there", async () => {

@@ -11,7 +11,8 @@ import { PLUGINS, program, scratch } from "../../workers/test/cases.js";
 
 export const redisServer = program("redis-server");
 
-const plugins = ["@redeal/statistics", "@redeal/schemes", PLUGINS];
+const BUILT_IN = "statistics schemes bca auto studentized calibrated nonsmooth compare regression oob coverage";
+const plugins = [...BUILT_IN.split(" ").map((name) => `@redeal/${name}`), PLUGINS];
 
 /** Starts a process, and waits until it prints `ready`. */
 async function launch(command, args, ready) {
@@ -23,7 +24,7 @@ async function launch(command, args, ready) {
     child.stdout.on("data", (text) => String(text).includes(ready) && resolve());
     exited.then(() => reject(new Error(`${command} did not start.`)));
   });
-  return { stop, exited, signal: (name) => child.kill(name) };
+  return { stop, signal: (name) => child.kill(name) };
 }
 
 async function freePort() {
@@ -57,7 +58,7 @@ export async function cluster({ password } = {}) {
     },
     process(options) {
       const file = fileURLToPath(new URL("./fixtures/worker.js", import.meta.url));
-      const given = { redis, plugins, concurrency: 1, lockDuration: 1000, ...options };
+      const given = { redis, plugins: ["@redeal/statistics", PLUGINS], concurrency: 1, lockDuration: 1000, ...options };
       return launch(process.execPath, [file, JSON.stringify(given)], "ready");
     },
     /** Every key but the two signs of life of the workers, which expire within seconds of them. */

@@ -2,11 +2,19 @@
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
+import { auto } from "@redeal/auto";
 import { bca } from "@redeal/bca";
+import { calibrated } from "@redeal/calibrated";
+import { compareAsync } from "@redeal/compare";
 import { bootstrapAsync } from "@redeal/core";
+import { coverageAsync } from "@redeal/coverage";
+import { subsampling } from "@redeal/nonsmooth";
+import { regressAsync } from "@redeal/oob";
 import { percentile } from "@redeal/percentile";
+import { ols } from "@redeal/regression";
 import { bayesian, blocks, cluster } from "@redeal/schemes";
 import { mean, median, pearson, variance } from "@redeal/statistics";
+import { studentized } from "@redeal/studentized";
 import { fromModule } from "@redeal/workers";
 import { onTestFinished } from "vitest";
 import { hardCase } from "../../tooling/fixtures.js";
@@ -32,6 +40,17 @@ export const run = async (statistic, options, data = x) =>
 const bootstrapping = (data, statistic, options) => async (executor) =>
   bits(await run(statistic(), { ...options, executor }, data));
 
+const regressing = (model) => async (executor) => {
+  const options = { target: "y", predictors: ["x"], model: await model(), resamples: 100, seed: 1, executor };
+  const result = await regressAsync(table, options);
+  return { ...bits(result), oob: result.oob };
+};
+
+const covering = (statistic, interval) => async (executor) => {
+  const design = { population: "lognormal(0,0.5)", truth: 1.1, n: [8, 12], trials: 30, resamples: 99, seed: 1 };
+  return (await coverageAsync({ ...design, statistic: await statistic(), interval: await interval(), executor })).rows;
+};
+
 const noisy = hardCase("parallel-reproducibility").input;
 
 export const CASES = Object.entries({
@@ -53,6 +72,20 @@ export const CASES = Object.entries({
   clusters: bootstrapping(table, () => mean("x"), { scheme: cluster("site"), interval: bca() }),
   blocks: bootstrapping(x, own, { scheme: blocks({ length: 4 }) }),
   "Bayesian weights": bootstrapping(x, mean, { scheme: bayesian() }),
+  "a studentized mean": bootstrapping(x, mean, { interval: studentized() }),
+  "a studentized function with random numbers": bootstrapping(noisy.x, () => own("jittered"), {
+    interval: studentized(),
+  }),
+  "studentized clusters": bootstrapping(table, () => mean("x"), { scheme: cluster("site"), interval: studentized() }),
+  "the double bootstrap": bootstrapping(x, variance, { interval: calibrated({ inner: 49 }) }),
+  subsampling: bootstrapping(x, own, { interval: subsampling() }),
+  "the default interval": bootstrapping(table, () => pearson("x", "y"), { interval: auto() }),
+  "two groups": async (executor) =>
+    bits(await compareAsync([x, table.y], median(), { resamples: 200, seed: 1, executor })),
+  "least squares with OOB": regressing(ols),
+  "one's own model with OOB": regressing(() => own("throughOrigin")),
+  "a coverage study": covering(mean, () => [auto(), bca()]),
+  "a coverage study of one's own statistic and interval": covering(own, () => own("widened")),
 });
 
 /** The path of a file in a folder that goes when the test ends. */

@@ -146,6 +146,13 @@ describe("threads", () => {
     expect((await run((x) => x[0], { executor: workers({ threshold: 0 }) })).resamples).toBe(200);
   });
 
+  test("take over a long job under a threshold", async () => {
+    const ids = (await run(own("slowThread"), { resamples: 40, executor: workers({ threshold: 50 }) })).replicates();
+    const [here] = (await run(own("thread"))).replicates();
+    expect(ids[0]).toBe(here);
+    expect(ids.at(-1)).not.toBe(here);
+  });
+
   test("cost nothing until they are used, and never keep a program alive", async () => {
     const printed = await node(`
       import { createRequire } from "node:module";
