@@ -2,12 +2,17 @@
 import { writeFileSync } from "node:fs";
 import asc from "assemblyscript/asc";
 
-let bytes;
-const { error, stderr } = await asc.main(
-  "assembly/index.ts -O3 --enable simd --runtime stub --use abort= --noAssert --initialMemory 64 -o kernels.wasm".split(
-    " ",
-  ),
-  { writeFile: (_name, contents) => (bytes = contents) },
-);
-if (error) throw new Error(stderr.toString());
-writeFileSync("src/wasm.generated.ts", `export const base64: string = "${Buffer.from(bytes).toString("base64")}";\n`);
+async function compile(entry, flags, target) {
+  let bytes;
+  const { error, stderr } = await asc.main(
+    `assembly/${entry}.ts -O3 --enable simd --runtime stub --use abort= --noAssert ${flags} -o kernels.wasm`.split(" "),
+    { writeFile: (_name, contents) => (bytes = contents) },
+  );
+  if (error) throw new Error(stderr.toString());
+  const base64 = Buffer.from(bytes).toString("base64");
+  writeFileSync(`src/${target}.generated.ts`, `export const base64: string = "${base64}";\n`);
+}
+
+await compile("index", "--initialMemory 64", "wasm");
+// A module of its own, which bundles that fit no model leave out.
+await compile("linear", "--importMemory", "linear");

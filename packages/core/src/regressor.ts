@@ -1,4 +1,7 @@
+import type { Diagnostic } from "./interval.js";
 import type { Random } from "./random.js";
+import type { Deleter, Preparation, Sums } from "./statistic.js";
+import type { Traits } from "./traits.js";
 
 /** The rows that a model learns from: one resample, with repeats. The arrays are the regressor's to keep or change. */
 export interface TrainingSet {
@@ -26,8 +29,46 @@ export interface Regressor {
   readonly name: string;
   /** Default: `"regression"`. A classifier's target is 0 or 1. */
   readonly task?: "regression" | "classification";
+  /** Set if it fits an intercept and a slope for each predictor. Residual and wild schemes then start from least squares. */
+  readonly linear?: boolean;
+  /** Set if it selects predictors, by making the other coefficients exactly 0. */
+  readonly sparse?: boolean;
   /** The names of the coefficients, where they are not an intercept and the predictors. */
   terms?(predictors: readonly string[]): readonly string[];
   /** A promise needs `bootstrapAsync`. */
   fit(sample: TrainingSet): Model | PromiseLike<Model>;
+  /** The fast form: sees the data once, and then fits from weights. Without coefficients, `terms` must give none. */
+  prepare?(data: TrainingColumns, context: Pick<Preparation, "sample" | "random">): Fitter;
+}
+
+/** The whole data by column, coded as in a {@link TrainingSet}. Read only. */
+export interface TrainingColumns {
+  readonly x: readonly Float64Array[];
+  readonly y: Float64Array;
+  readonly names: readonly string[];
+}
+
+/** Why a fit left coefficients undefined. */
+export type FitFailure = "unidentified" | "separated" | "unconverged";
+
+/** A regressor prepared on the data. A fit must not depend on those before it. */
+export interface Fitter {
+  /**
+   * Fits to the rows in proportion to `weights`, and writes the coefficients at the start of `out`; NaN where one
+   * failed. `y` is the array that was prepared on, unless a scheme has generated another.
+   */
+  fit(weights: Float64Array, y: Float64Array, out: Float64Array): FitFailure | undefined;
+  /** The last fit's prediction for every row of the data. The next call may overwrite it. */
+  predict(): Float64Array;
+  /** The prediction for a new row. Without it, new rows are predicted through the regressor's own `fit`. */
+  predictAt?(x: readonly number[], coefficients: Float64Array): number;
+  /** Prepares deletions that cost less than fitting afresh. */
+  leaveOut?(weights: Float64Array, y: Float64Array): Deleter;
+  /** The coefficients as a function of sums, where that is quicker than `fit`. */
+  sums?(): Sums | undefined;
+  /** The traits of the sum of the coefficients, each times its entry in `contrast`. */
+  traits?(contrast: Float64Array): Traits;
+  /** What preparing settled, such as a penalty. Reported with the result. */
+  readonly details?: Readonly<Record<string, unknown>>;
+  readonly diagnostics?: readonly Diagnostic[];
 }

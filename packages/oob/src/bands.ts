@@ -1,0 +1,51 @@
+import { Distribution, endsOf, type Result } from "@redeal/core";
+import type { PredictionError } from "./prediction-error.js";
+import type { Scorer } from "./scorer.js";
+
+/** The two ends of a band. */
+export interface Band {
+  readonly lower: number;
+  readonly upper: number;
+}
+
+/** What a model says of one new row. */
+export interface Prediction {
+  readonly estimate: number;
+  /** For the mean of the target at this row; for a classifier, for the probability. */
+  readonly confidence: Band;
+  /** For one new observation, if errors have the same spread at every row. Absent for a classifier. */
+  readonly prediction?: Band;
+  /** The resamples that could not predict this row. */
+  readonly failed: number;
+}
+
+/** Errors on unseen rows, in ascending order. With no rows left out, the residuals, enlarged for the fitted terms. */
+function errorsOf({ y, fitted = y }: Scorer, oob: PredictionError | undefined, terms: number): Float64Array {
+  const inflation = Math.sqrt(y.length / Math.max(1, y.length - terms));
+  const errors = y.map((value, i) => (oob ? value - oob.rows.predicted[i] : inflation * (value - fitted[i])));
+  return errors.filter(Number.isFinite).sort();
+}
+
+/**
+ * Bands for the new rows, which are the terms after the `count` coefficients. A prediction band adds an error to each
+ * resample's miss of the mean.
+ *
+ * @see Davison & Hinkley (1997), *Bootstrap Methods and Their Application*, §6.3.3.
+ */
+export function bandsOf(
+  result: Result,
+  columns: readonly Float64Array[],
+  count: number,
+  scorer: Scorer | undefined,
+  oob: PredictionError | undefined,
+): Prediction[] {
+  const errors = scorer && errorsOf(scorer, oob, count);
+  return result.terms.slice(count).map(({ estimate, lower, upper, failed }, r) => {
+    const known = { estimate, confidence: { lower, upper }, failed };
+    if (!errors) return known;
+    // Resamples are independent of one another, so taking the errors in order pairs them at random.
+    const share = errors.length / result.resamples;
+    const outcomes = new Distribution(columns[count + r].map((value, b) => estimate - (value - estimate) + errors[Math.floor((b + 0.5) * share)]));
+    return { ...known, prediction: endsOf({ limit: (p) => outcomes.quantile(p) }, result, "prediction") };
+  });
+}

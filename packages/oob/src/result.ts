@@ -1,0 +1,104 @@
+import {
+  type AsyncOptions,
+  type Diagnostic,
+  type FitFailure,
+  type Interval,
+  type IntervalOptions,
+  type LevelOptions,
+  type Regressor,
+  type Result,
+  type Run,
+  runSync,
+  type TermResult,
+} from "@redeal/core";
+import { bandsOf, type Prediction } from "./bands.js";
+import { type PredictionError, predictionError } from "./prediction-error.js";
+import { FAILURES } from "./scorer.js";
+import type { ScoredEvaluator } from "./statistic.js";
+
+/** One coefficient. */
+export interface Coefficient extends TermResult {
+  /**
+   * For a model that selects predictors: the share of resamples in which the coefficient is not 0. Where this is set,
+   * `lower` and `upper` show the spread of the fits and are not a confidence interval.
+   */
+  readonly selected?: number;
+}
+
+/** What {@link regress} returns. */
+export interface Regression extends Result {
+  /** The coefficients, `(intercept)` first. Empty for a model that has none. */
+  readonly terms: readonly Coefficient[];
+  /** Absent if no resample left a row out, as under the residual and wild schemes. */
+  readonly oob?: PredictionError;
+  /** One for each of `newRows`. */
+  readonly predictions?: readonly Prediction[];
+  /** How many resamples left coefficients undefined, by cause. */
+  readonly failures: Readonly<Record<FitFailure, number>>;
+
+  interval(interval: Interval | IntervalOptions, options?: LevelOptions): Regression;
+  intervalAsync(interval: Interval | IntervalOptions, options?: LevelOptions & AsyncOptions): Promise<Regression>;
+  extend(resamples: number): Regression;
+  extendAsync(resamples: number, options?: AsyncOptions): Promise<Regression>;
+}
+
+const ADVICE: Readonly<Record<FitFailure, readonly [code: string, advice: string]>> = {
+  unidentified: [
+    "RANK_DEFICIENT",
+    "did not identify every coefficient, as when a rare level is not drawn. Those coefficients count as failed " +
+      "there. To keep every level, stratify by it, or use the residual or wild scheme.",
+  ],
+  separated: [
+    "SEPARATION",
+    "had classes that the predictors separate, so some coefficients were infinite and count as failed. Their " +
+      "intervals miss the largest effects. Use fewer predictors, or merge rare levels.",
+  ],
+  unconverged: ["NOT_CONVERGED", "gave a fit that did not converge, and count as failed."],
+};
+
+function diagnose(failures: Regression["failures"], oob: PredictionError | undefined, resamples: number): Diagnostic[] {
+  const found = FAILURES.filter((cause) => failures[cause] > 0).map((cause) => ({
+    code: ADVICE[cause][0],
+    message: `${failures[cause]} of ${resamples} resamples ${ADVICE[cause][1]}`,
+  }));
+  const unseen = oob?.rows.count.filter((count) => count === 0).length;
+  if (!oob) {
+    const remedy = "To get it, use a scheme that draws rows or clusters, and a model whose predictions are finite.";
+    found.push({ code: "NO_OUT_OF_BAG", message: `No resample had left-out rows to score, so there is no prediction error. ${remedy}` });
+  }
+  if (unseen) {
+    const message = `${unseen} of the rows were never left out, and err1 uses the rest. Use more resamples, or larger strata.`;
+    found.push({ code: "ROWS_NEVER_OUT", message });
+  }
+  if (oob?.failed) {
+    const message = `${oob.failed} of ${resamples} fits gave predictions that were not finite. The prediction error uses the rest.`;
+    found.push({ code: "FAILED_PREDICTIONS", message });
+  }
+  return found;
+}
+
+function withSelection(term: TermResult, replicates: Float64Array): Coefficient {
+  const chosen = replicates.reduce((sum, value) => sum + Number(Math.abs(value) > 0), 0);
+  return { ...term, selected: chosen / (replicates.length - term.failed) };
+}
+
+/** Adds to a bootstrap's result what the scores and the `added` new rows say. */
+export function toRegression(result: Result, run: Run, model: Regressor, added: number): Regression {
+  const { scorer } = run.resampler.evaluator as ScoredEvaluator;
+  const columns = runSync(run.replicates());
+  const scores = columns.slice(scorer.at, scorer.at + scorer.terms.length);
+  const oob = predictionError(scorer, scores, run.totals as Float64Array, result.level);
+  const causes = scores[scores.length - 1];
+  const counts = FAILURES.map((cause, k) => [cause, causes.reduce((sum, code) => sum + Number(code === k + 1), 0)]);
+  const failures = Object.fromEntries(counts) as Regression["failures"];
+  const count = scorer.at - added;
+  const terms = result.terms.slice(0, count);
+  const classify = model.task === "classification";
+  return Object.assign(result, {
+    terms: terms.map((term, j) => (model.sparse && term.term !== "(intercept)" ? withSelection(term, columns[j]) : term)),
+    ...(oob && { oob }),
+    ...(added > 0 && { predictions: bandsOf(result, columns, count, classify ? undefined : scorer, oob) }),
+    failures,
+    diagnostics: [...result.diagnostics, ...diagnose(failures, oob, run.resamples)],
+  }) as Regression;
+}

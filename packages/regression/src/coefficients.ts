@@ -1,0 +1,147 @@
+import {
+  checkOptions,
+  columnOf,
+  type Diagnostic,
+  type Evaluator,
+  type Fitter,
+  list,
+  type Preparation,
+  portable,
+  RedealError,
+  type Regressor,
+  type Statistic,
+  show,
+  type Table,
+  type Term,
+} from "@redeal/core";
+import { classesOf, type Design, designOf, rowOf, targetOf } from "./design.js";
+import { type Fit, fastFit, predictNew, simpleFit, termsOf, type Watcher } from "./fits.js";
+import { ORIGIN } from "./linear-model.js";
+import { ols } from "./ols.js";
+
+/** What to fit. */
+export interface ModelOptions {
+  /** The column to predict. */
+  readonly target: string;
+  /** Default: every other column that the scheme does not use. Text is coded against its alphabetically first level. */
+  readonly predictors?: readonly string[];
+  /** Default: `ols()`. */
+  readonly model?: Regressor;
+  /** Gives each coded predictor mean 0 and standard deviation 1 (divisor n), once, before resampling. */
+  readonly standardize?: boolean;
+}
+
+/** The keys of {@link ModelOptions}. @internal */
+export const MODEL_OPTIONS: readonly string[] = ["target", "predictors", "model", "standardize"];
+
+/** What a statistic that builds on the fits adds to them. @internal */
+export interface Extension {
+  /** False for a model that has no coefficients. */
+  readonly coefficients?: boolean;
+  /** Rows whose predictions follow the coefficients as terms. */
+  readonly newRows?: Table;
+  /** Adds terms from position `at`, which its watcher writes for each draw that it wants. */
+  score?(y: Float64Array, at: number): Pick<Evaluator, "terms" | "tally"> & { watcherOf: (replicate: number | undefined) => Watcher | undefined };
+}
+
+/** Checks the options, and returns the `columns` method of a statistic: the target, then the predictors. @internal */
+export function modelColumns(options: ModelOptions): (available: readonly string[]) => string[] {
+  const { target, predictors, model = ols(), standardize = false } = options;
+  const check = (valid: boolean, name: string, value: unknown, rule: string): void => {
+    if (!valid) throw new RedealError("INVALID_OPTION", `${name} must be ${rule}, but was ${show(value)}.`);
+  };
+  const isNames = Array.isArray(predictors) && predictors.every((name) => typeof name === "string");
+  check(typeof target === "string", "target", target, "the name of the column to predict");
+  check(predictors === undefined || isNames, "predictors", predictors, "an array of column names");
+  check(typeof model?.fit === "function", "model", model, "a regressor such as ols(), with its brackets");
+  check(typeof standardize === "boolean", "standardize", standardize, "true or false");
+  return (available) => {
+    const columns = [target, ...(predictors ?? available.filter((name) => name !== target))];
+    const twice = columns.filter((name, j) => columns.indexOf(name) < j);
+    if (twice.length === 0) return columns;
+    throw new RedealError("INVALID_OPTION", `${list(twice)} appears twice among the target and the predictors. Name it once.`);
+  };
+}
+
+const SPARSE: Diagnostic = {
+  code: "NOT_A_CONFIDENCE_INTERVAL",
+  message:
+    "This model shrinks coefficients to exactly zero, so the bands show how the fit varies between resamples and are " +
+    "not confidence intervals. Read how often each predictor is selected.",
+};
+
+function namedTerms(model: Regressor, names: readonly string[], fitter: Fitter | undefined, newRows: readonly number[][]): Term[] {
+  const unit = (j: number): Float64Array => Float64Array.from(names, (_, other) => Number(other === j));
+  const range = model.task === "classification" ? ([0, 1] as const) : undefined;
+  return [
+    ...names.map((name, j) => ({ ...fitter?.traits?.(unit(j)), name })),
+    ...newRows.map((row, r) => ({ ...fitter?.traits?.(Float64Array.of(1, ...row)), range, name: `(new row ${r})` })),
+  ];
+}
+
+function evaluatorOf(design: Design, table: Table, context: Preparation, model: Regressor, extension: Extension): Evaluator {
+  const { y } = design;
+  const [target, ...predictors] = context.columns;
+  const classify = model.task === "classification";
+  const names = extension.coefficients === false ? [] : termsOf(model, design.names);
+  const added = extension.newRows && design.code(extension.newRows);
+  const newRows = Array.from({ length: extension.newRows?.n ?? 0 }, (_, row) => rowOf(added ?? [], row));
+  const prepared = model.prepare?.({ x: design.x, y, names: design.names }, context);
+  const fitter = newRows.length === 0 || prepared?.predictAt ? prepared : undefined;
+  const fit: Fit = fitter ? fastFit(fitter, names.length, newRows) : simpleFit(model, design, names.length, newRows);
+  const own = namedTerms(model, names, fitter, newRows);
+  const scorer = extension.score?.(y, own.length);
+  const terms = [...own, ...(scorer?.terms ?? [])];
+
+  const on = (other: Table): Evaluator => {
+    const targets = classify && "codes" in columnOf(other, target) ? targetOf(other, target, true) : targetOf(other, target, false);
+    if (predictors.every((name) => columnOf(other, name) === columnOf(table, name))) return forTarget(targets);
+    const moved = { ...design, x: design.code(other), y: targets };
+    return evaluatorOf(moved, other, { ...context, sample: { table: other } }, model, extension);
+  };
+  const forTarget = (targets: Float64Array): Evaluator => ({
+    terms,
+    on,
+    evaluate: (draw, out) => fit(draw, targets, out, scorer?.watcherOf(draw.replicate)),
+    leaveOut:
+      fitter?.leaveOut &&
+      ((draw) => {
+        const without = fitter.leaveOut?.(draw.weights(), targets);
+        return (rows, count, out) => {
+          without?.(rows, count, out);
+          predictNew(fitter, newRows, names.length, out);
+        };
+      }),
+  });
+  return {
+    ...forTarget(y),
+    tally: scorer?.tally,
+    sums: terms.length === names.length ? fitter?.sums?.() : undefined,
+    details: { target, ...(classify && { positive: classesOf(table, target).levels[1] }), ...fitter?.details },
+    diagnostics: [...(model.sparse ? [SPARSE] : []), ...(fitter?.diagnostics ?? [])],
+  };
+}
+
+/** Prepares a model's coefficients, and whatever `extension` reads from the same fits. @internal */
+export function modelEvaluator(options: ModelOptions, table: Table, context: Preparation, extension: Extension = {}): Evaluator {
+  const { model = ols(), standardize = false } = options;
+  const design = designOf(table, context.columns, model.task === "classification", standardize);
+  return evaluatorOf(design, table, context, model, extension);
+}
+
+/**
+ * A model's coefficients, as a statistic for `bootstrap`. For prediction error from the same fits, use `regress`.
+ *
+ * @example
+ * ```ts
+ * bootstrap(rows, coefficients({ target: "price", predictors: ["area", "district"] }));
+ * ```
+ */
+export function coefficients(options: ModelOptions): Statistic {
+  checkOptions("coefficients", options, MODEL_OPTIONS);
+  return portable(ORIGIN, "coefficients", [options], {
+    name: options.model?.name ?? "ols",
+    columns: modelColumns(options),
+    prepare: (table, context) => modelEvaluator(options, table, context),
+  });
+}

@@ -1,0 +1,104 @@
+import {
+  centre,
+  checkLimit,
+  columnOf,
+  type Labels,
+  labelsOf,
+  list,
+  numbersOf,
+  RedealError,
+  show,
+  suggest,
+  type Table,
+  type TrainingColumns,
+} from "@redeal/core";
+
+const MOST_PREDICTORS = 2000;
+const MOST_CELLS = 200_000_000;
+
+/** The data as a model sees it. */
+export interface Design extends TrainingColumns {
+  /** Codes the predictors of another table as those of the data were. */
+  code(table: Table): Float64Array[];
+}
+
+/** The level of `name` that each row of `table` has, as an index into the data's `levels`. */
+function recode(table: Table, name: string, levels: readonly string[]): Int32Array {
+  const own = labelsOf(table, name);
+  if (own.levels === levels) return own.codes;
+  const places = own.levels.map((level) => {
+    if (levels.includes(level)) return levels.indexOf(level);
+    const found = `Column ${show(name)} has the level ${show(level)}, which the data to fit on lacks.`;
+    throw new RedealError("UNKNOWN_LEVEL", `${found} ${suggest(level, levels)}`);
+  });
+  return own.codes.map((code) => places[code]);
+}
+
+function indicators(codes: Int32Array, count: number): Float64Array[] {
+  const columns = Array.from({ length: count - 1 }, () => new Float64Array(codes.length));
+  for (let i = 0; i < codes.length; i++) if (codes[i] > 0) columns[codes[i] - 1][i] = 1;
+  return columns;
+}
+
+/** Subtracts the mean of `column` and divides by its standard deviation, with divisor n. */
+function standardizer(column: Float64Array): (other: Float64Array) => Float64Array {
+  const { values, origin, scale } = centre(column);
+  const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
+  const sd = Math.sqrt(values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / values.length);
+  return (other) => other.map((value) => (value / scale - origin / scale - mean) / sd);
+}
+
+/** Whether every row of a column is the same. */
+export function isConstant(values: Float64Array | Int32Array): boolean {
+  return values.every((value) => value === values[0]);
+}
+
+/** A target as 0 and 1. The second of its two values, in alphabetical or numeric order, is class 1. */
+export function classesOf(table: Table, target: string): Labels {
+  const labels = labelsOf(table, target);
+  if (labels.levels.length === 2) return labels;
+  throw new RedealError(
+    "NOT_BINARY",
+    `A classifier needs a target with two values, but ${show(target)} has ${labels.levels.length}: ` +
+      `${list(labels.levels)}. Recode it, or use a regression model.`,
+  );
+}
+
+/** The numbers that a model is fitted to. */
+export function targetOf(table: Table, target: string, classify: boolean): Float64Array {
+  return classify ? Float64Array.from(classesOf(table, target).codes) : numbersOf(table, target);
+}
+
+/**
+ * Codes the target, which is the first of `columns`, and the predictors. Text becomes an indicator for each level but
+ * the alphabetically first.
+ */
+export function designOf(table: Table, columns: readonly string[], classify: boolean, standardize: boolean): Design {
+  const [target, ...predictors] = columns;
+  const y = targetOf(table, target, classify);
+  const stored = predictors.map((name) => columnOf(table, name));
+  const constant = predictors.filter((_, j) => isConstant("codes" in stored[j] ? stored[j].codes : stored[j]));
+  if (constant.length > 0) {
+    const remedy = "A predictor that never varies has no effect to estimate: leave it out.";
+    throw new RedealError("CONSTANT_COLUMN", `Every row has the same ${list(constant)}. ${remedy}`);
+  }
+  const levels = stored.map((column) => ("levels" in column ? column.levels : undefined));
+  const names = predictors.flatMap((name, j) => levels[j]?.slice(1).map((level) => `${name}[${level}]`) ?? name);
+  const remedy = "Each level of a text column counts as one: leave out ids and free text.";
+  checkLimit("predictors", names.length, MOST_PREDICTORS, remedy);
+  checkLimit("cells (rows × predictors)", names.length * table.n, MOST_CELLS, remedy);
+  const expand = (from: Table): Float64Array[] =>
+    predictors.flatMap((name, j) => {
+      const known = levels[j];
+      return known ? indicators(recode(from, name, known), known.length) : [numbersOf(from, name)];
+    });
+  const raw = expand(table);
+  const scalers = standardize ? raw.map(standardizer) : undefined;
+  const scaled = (x: Float64Array[]): Float64Array[] => (scalers ? x.map((column, j) => scalers[j](column)) : x);
+  return { x: scaled(raw), y, names, code: (other) => scaled(expand(other)) };
+}
+
+/** One row of a set of columns. */
+export function rowOf(x: readonly Float64Array[], row: number): number[] {
+  return x.map((column) => column[row]);
+}

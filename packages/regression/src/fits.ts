@@ -1,0 +1,91 @@
+import {
+  type Draw,
+  type FitFailure,
+  type Fitter,
+  isPromise,
+  type Model,
+  RedealError,
+  type Regressor,
+  show,
+  type TrainingColumns,
+} from "@redeal/core";
+import { rowOf } from "./design.js";
+
+/** Reads a fit's predictions for the rows of the data, and writes to the replicate's row. */
+export type Watcher = (draw: Draw, predictions: Float64Array, failure: FitFailure | undefined, out: Float64Array) => void;
+
+/** Writes the coefficients and then the predictions for new rows. Tells `watch`, if there is one. */
+export type Fit = (draw: Draw, y: Float64Array, out: Float64Array, watch?: Watcher) => void | Promise<void>;
+
+/** The names of a regressor's coefficients, if it has any. */
+export function termsOf(model: Regressor, names: readonly string[]): readonly string[] {
+  return model.terms?.(names) ?? ["(intercept)", ...names];
+}
+
+/** Writes the predictions for `newRows` after the `count` coefficients in `out`. */
+export function predictNew(fitter: Fitter, newRows: readonly number[][], count: number, out: Float64Array): void {
+  for (let r = 0; r < newRows.length; r++) out[count + r] = fitter.predictAt?.(newRows[r], out) ?? Number.NaN;
+}
+
+/** Fits through a regressor's fast form. */
+export function fastFit(fitter: Fitter, count: number, newRows: readonly number[][]): Fit {
+  return (draw, y, out, watch) => {
+    const failure = fitter.fit(draw.weights(), y, out);
+    predictNew(fitter, newRows, count, out);
+    watch?.(draw, fitter.predict(), failure, out);
+  };
+}
+
+function checkNumbers(model: Regressor, what: string, values: ArrayLike<number> | undefined, count: number): ArrayLike<number> {
+  let found = values?.length === undefined ? show(values) : `${values.length}`;
+  if (values?.length === count) {
+    const bad = Array.prototype.findIndex.call(values, (value) => typeof value !== "number");
+    if (bad < 0) return values;
+    found = `${show(values[bad])} at index ${bad}`;
+  }
+  throw new RedealError("INVALID_PLUGIN", `The model ${show(model.name)} must give ${count} numbers as ${what}, but gave ${found}.`);
+}
+
+/** Hands a model to `read`, and then disposes of it, whether or not either is asynchronous. */
+export function using<T>(model: Model | PromiseLike<Model>, read: (model: Model) => T | Promise<T>): T | Promise<T> {
+  if (isPromise(model)) return Promise.resolve(model).then((ready) => using(ready as Model, read));
+  if (typeof model?.predict !== "function") {
+    throw new RedealError("INVALID_PLUGIN", `A model's fit must return { predict, coefficients? }, but gave ${show(model)}.`);
+  }
+  let pending = false;
+  try {
+    const result = read(model);
+    pending = result instanceof Promise;
+    return result instanceof Promise ? result.finally(() => model.dispose?.()) : result;
+  } finally {
+    if (!pending) model.dispose?.();
+  }
+}
+
+/** Fits through a regressor's simple form, on arrays that are new each time. */
+export function simpleFit(
+  regressor: Regressor,
+  { x, names }: Omit<TrainingColumns, "y">,
+  count: number,
+  newRows: readonly number[][],
+): Fit {
+  const remedy = "its coefficients (the intercept, then one for each predictor, unless it has `terms`)";
+  return (draw, y, out, watch) => {
+    const rows = Array.from(draw.rows());
+    const sample = { x: rows.map((row) => rowOf(x, row)), y: rows.map((row) => y[row]), names, random: draw.random };
+    return using(regressor.fit(sample), (model) => {
+      if (count > 0) out.set(checkNumbers(regressor, remedy, model.coefficients, count));
+      const failure = out.subarray(0, count).every(Number.isFinite) ? undefined : "unidentified";
+      const known = watch ? y.length : 0;
+      const asked = [...Array.from({ length: known }, (_, row) => rowOf(x, row)), ...newRows.map((row) => [...row])];
+      const finish = (given: ArrayLike<number>): void => {
+        const predictions = Float64Array.from(checkNumbers(regressor, "its predictions", given, known + newRows.length));
+        out.set(predictions.subarray(known), count);
+        watch?.(draw, predictions, failure, out);
+      };
+      if (asked.length === 0) return undefined;
+      const given = model.predict(asked);
+      return isPromise(given) ? Promise.resolve(given as PromiseLike<ArrayLike<number>>).then(finish) : finish(given);
+    });
+  };
+}

@@ -1,0 +1,129 @@
+import { centre, list, RedealError, scaleOf, show } from "@redeal/core";
+
+/** A column that the intercept and earlier columns add up to. Both count from the intercept, which is 0. */
+export interface Dependence {
+  readonly column: number;
+  readonly on: readonly number[];
+}
+
+/** The intercept and the predictors, turned into orthonormal columns so that fits on them keep their digits. */
+export interface Whitened {
+  /** A dependent column is all zeros. */
+  readonly columns: Float64Array[];
+  /** Upper triangular, by row: takes coefficients of `columns` to those of the intercept and the predictors. */
+  readonly back: Float64Array;
+  /** About the condition number, after centring and scaling. */
+  readonly condition: number;
+  readonly dependent: readonly Dependence[];
+  /** Whether some values dwarf the rest of their column, so that it may look constant without them. */
+  readonly spiked: boolean;
+}
+
+/** The inner product of two columns. */
+export function dot(a: Float64Array, b: Float64Array): number {
+  let total = 0;
+  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
+  return total;
+}
+
+/**
+ * Takes from `column` its part along each of the orthonormal `basis`, and returns the sizes of those parts.
+ *
+ * @see Daniel, Gragg, Kaufman & Stewart (1976), *Mathematics of Computation* 30, 772–795, for the second pass.
+ */
+export function project(column: Float64Array, basis: readonly Float64Array[]): Float64Array {
+  const parts = new Float64Array(basis.length);
+  const before = dot(column, column);
+  for (let pass = 0; pass < 2; pass++) {
+    for (const [j, unit] of basis.entries()) {
+      const part = dot(column, unit);
+      for (let i = 0; i < column.length; i++) column[i] -= part * unit[i];
+      parts[j] += part;
+    }
+    if (dot(column, column) > before / 4) break;
+  }
+  return parts;
+}
+
+function isSpiked(values: Float64Array): boolean {
+  let balance = 0;
+  for (let i = 0; i < values.length; i++) if (values[i] !== 0) balance += Math.abs(values[i]) < 1e-3 ? 1 : -1;
+  return balance > 0;
+}
+
+/**
+ * Whitens `n` rows by Gram–Schmidt. A `penalty` adds a row for each predictor, which turns least squares into ridge
+ * regression.
+ */
+export function whiten(x: readonly Float64Array[], n: number, penalty = 0): Whitened {
+  const size = x.length + 1;
+  const height = penalty > 0 ? n + x.length : n;
+  const columns = [new Float64Array(height).fill(n ** -0.5, 0, n)];
+  const back = new Float64Array(size * size);
+  back[0] = n ** -0.5;
+  const [origins, scales, noises] = [[0], [1], [0]];
+  const dependent: Dependence[] = [];
+  let spiked = false;
+  for (let j = 1; j < size; j++) {
+    const { values, origin, scale } = centre(x[j - 1]);
+    spiked ||= isSpiked(values);
+    origins[j] = origin;
+    scales[j] = penalty > 0 ? Math.max(scale, scaleOf(Math.sqrt(penalty))) : scale;
+    const column = new Float64Array(height);
+    for (let i = 0, shrink = scale / scales[j]; i < n; i++) column[i] = values[i] * shrink;
+    if (penalty > 0) column[n + j - 1] = Math.sqrt(penalty) / scales[j];
+    // What rounding may have left in the column: from storing it with its offset, or from printing it.
+    const stored = (2 * Number.EPSILON * Math.abs(origin) * Math.sqrt(n)) / scales[j];
+    noises[j] = Math.max(stored, 1e-13 * Math.sqrt(dot(column, column)));
+
+    const parts = project(column, columns);
+    let noise = noises[j];
+    for (let a = 0; a < j; a++) {
+      for (let b = a; b < j; b++) back[a * size + j] -= back[a * size + b] * parts[b];
+      noise += Math.abs(back[a * size + j]) * noises[a];
+    }
+    back[j * size + j] = 1;
+    const length = Math.sqrt(dot(column, column));
+    if (length > noise) {
+      for (let i = 0; i < height; i++) column[i] /= length;
+      for (let a = 0; a <= j; a++) back[a * size + j] /= length;
+    } else {
+      column.fill(0);
+      const on = Array.from(parts.keys()).filter((a) => Math.abs(back[a * size + j]) > 1e-6);
+      dependent.push({ column: j, on });
+    }
+    columns.push(column);
+  }
+  const condition = Math.sqrt(n) * back.reduce((most, entry) => Math.max(most, Math.abs(entry)), 0);
+  for (let a = 1; a < size; a++) {
+    for (let j = a; j < size; j++) {
+      back[j] -= back[a * size + j] * (origins[a] / scales[a]);
+      back[a * size + j] /= scales[a];
+    }
+  }
+  return { columns, back, condition, dependent, spiked };
+}
+
+/** Throws unless there are more rows than coefficients. */
+export function checkRows(names: readonly string[], n: number): void {
+  if (n > names.length + 1) return;
+  throw new RedealError(
+    "TOO_FEW_ROWS",
+    `${n} rows cannot estimate an intercept, ${names.length} slopes (${list(names)}) and their errors. ` +
+      "Use fewer predictors, leave out text columns that are ids, or use ridge or the lasso.",
+  );
+}
+
+/** Throws if any predictor depends on the others, and names them. */
+export function checkRank({ dependent }: Whitened, names: readonly string[]): void {
+  if (dependent.length === 0) return;
+  const found = dependent.slice(0, 12).map(({ column, on }) => {
+    const others = on.filter((j) => j > 0).map((j) => names[j - 1]);
+    const cause = others.length > 0 ? `a linear function of ${list(others)}` : "constant but for rounding";
+    return `${show(names[column - 1])} is ${cause}`;
+  });
+  throw new RedealError(
+    "COLLINEAR",
+    `${found.join("; ")}, so their effects cannot be told apart. Leave out one of each such set, or use ridge.`,
+  );
+}
