@@ -1,0 +1,1 @@
+export * from "@redeal/adapters/ml-regression-theil-sen";

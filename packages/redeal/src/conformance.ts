@@ -1,0 +1,5 @@
+/**
+ * Checks a plugin against its contract.
+ * @module
+ */
+export * from "@redeal/conformance";

@@ -1,0 +1,5 @@
+/**
+ * Reads tables from text, also in a browser.
+ * @module
+ */
+export * from "@redeal/io/text";

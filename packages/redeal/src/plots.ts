@@ -1,0 +1,5 @@
+/**
+ * Results as SVG plots and HTML pages.
+ * @module
+ */
+export * from "@redeal/report/plots";
