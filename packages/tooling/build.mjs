@@ -1,7 +1,7 @@
 // Builds the package in the current folder: one JavaScript file for each entry of its `exports`,
 // because Node loads one bundle far faster than many small modules, and declarations beside them.
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { copyFileSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { build } from "esbuild";
 
@@ -26,6 +26,8 @@ await build({
   external: ["node:*", "@redeal/*", ...Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })],
   logLevel: "warning",
 });
+
+copyFileSync(new URL("../../LICENSE", import.meta.url), "dist/LICENSE");
 
 // Types are checked once for the whole repository, by `npm run typecheck`.
 if (!process.argv.includes("--no-types")) {

@@ -1,0 +1,36 @@
+// Prints the table of package sizes in docs/guide/install.md.
+import { argv } from "node:process";
+import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+import { filesIn, published, root } from "./workspaces.js";
+
+/** The gzipped bytes of a minified browser bundle of `code`. */
+export async function bundleSize(code, resolveDir = root) {
+  const options = { bundle: true, minify: true, format: "esm", write: false, legalComments: "none" };
+  const { outputFiles } = await build({ ...options, stdin: { contents: code, resolveDir } });
+  return gzipSync(outputFiles[0].contents).length;
+}
+
+export const SMALLEST = `
+  export { bootstrap } from "@redeal/core";
+  export { percentile } from "@redeal/percentile";
+  export { mean } from "@redeal/statistics";`;
+
+if (argv[1] === fileURLToPath(import.meta.url)) {
+  const kB = (bytes) => (bytes / 1000).toFixed(1);
+  console.log(
+    "| Package | What it is | Own code, gzipped kB | Other redeal packages | Third-party |\n|---|---|--:|---|---|",
+  );
+  for (const { id, folder, manifest } of published) {
+    const code = filesIn(`${folder}/dist`, ".js").map(({ text }) => text);
+    const needs = Object.keys(manifest.dependencies ?? {});
+    const own = needs.filter((name) => name.startsWith("@redeal/")).map((name) => name.split("/")[1]);
+    const others = needs.filter((name) => !name.startsWith("@redeal/"));
+    const cells = [manifest.description, kB(gzipSync(code.join("")).length), id === "redeal" ? "all" : own.join(", ")];
+    console.log(`| \`${manifest.name}\` | ${cells.join(" | ")} | ${others.join(", ")} |`);
+  }
+  console.log(`\nBrowser bundle of core, percentile and the mean: ${kB(await bundleSize(SMALLEST))} kB.`);
+  const everyday = 'export { bootstrap, mean } from "./packages/redeal/dist/index.js";';
+  console.log(`Browser bundle of the mean with the default interval: ${kB(await bundleSize(everyday))} kB.`);
+}
