@@ -3,7 +3,10 @@ import { defineSums, type Form } from "./define.js";
 import { byWeight, centreLike, squaresAbout, times } from "./numerics.js";
 
 /** The sum of products about the means, from the sums of x, y and xy. */
-const productsAbout = (sums: Float64Array, weight: number): number => sums[2] - (sums[0] * sums[1]) / weight;
+const productsAbout = (sums: Float64Array, weight: number): number => sums[2] - sums[0] * (sums[1] / weight);
+
+/** √(a b), with no product to overflow, and exactly `a` if they are equal. */
+const rootOfProduct = (a: number, b: number): number => a * Math.sqrt(b / a);
 
 function covarianceForm(first: Float64Array, second: Float64Array): Form {
   const [x, y] = [centre(first), centre(second)];
@@ -39,13 +42,13 @@ function pearsonForm(first: Float64Array, second: Float64Array): Form {
     features: expand(x.values, y.values),
     featuresOf: (a, b) => expand(centreLike(x, a), centreLike(y, b)),
     combine(sums, weight, out) {
-      const norm = Math.sqrt(squaresAbout(sums[0], sums[3], weight) * squaresAbout(sums[1], sums[4], weight));
+      const norm = rootOfProduct(squaresAbout(sums[0], sums[3], weight), squaresAbout(sums[1], sums[4], weight));
       out[0] = norm > 0 ? Math.max(-1, Math.min(1, productsAbout(sums, weight) / norm)) : Number.NaN;
     },
     gradient(sums, weight, out) {
       const xx = squaresAbout(sums[0], sums[3], weight);
       const yy = squaresAbout(sums[1], sums[4], weight);
-      out[2] = 1 / Math.sqrt(xx * yy);
+      out[2] = 1 / rootOfProduct(xx, yy);
       const r = productsAbout(sums, weight) * out[2];
       out[3] = -r / (2 * xx);
       out[4] = -r / (2 * yy);

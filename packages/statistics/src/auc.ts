@@ -50,25 +50,28 @@ function accumulate({ rows, running }: Side, weights: Float64Array): number {
 }
 
 /** The weight of the other class that row `i` of `side` outscores, with ties as one half. */
-const beaten = (side: Side, other: Side, i: number): number =>
-  (other.running[side.below[i]] + other.running[side.through[i]]) / 2;
+function beaten(side: Side, other: Side, i: number): number {
+  return (other.running[side.below[i]] + other.running[side.through[i]]) / 2;
+}
 
 function aucEvaluator(ordered: Ordered, truth: Float64Array): Evaluator {
   const [negatives, positives] = sidesOf(ordered, truth);
   // Left by the last call of `count`: each class's weight, and the weight of the pairs that are in the right order.
   const totals = new Float64Array(3);
   const count = (weights: Float64Array): number => {
-    const { rows } = positives;
+    const { rows, below, through } = positives;
+    const { running } = negatives;
     totals[0] = accumulate(negatives, weights);
     let total = 0;
-    let wins = 0;
+    let twice = 0;
     for (let i = 0; i < rows.length; i++) {
-      total += weights[rows[i]];
-      wins += weights[rows[i]] * beaten(positives, negatives, i);
+      const weight = weights[rows[i]];
+      total += weight;
+      twice += weight * (running[below[i]] + running[through[i]]);
     }
     totals[1] = total;
-    totals[2] = wins;
-    return Math.min(1, wins / (totals[0] * total));
+    totals[2] = twice / 2;
+    return Math.min(1, totals[2] / (totals[0] * total));
   };
 
   const leaveOut = (draw: Draw): Deleter => {

@@ -11,7 +11,7 @@ export interface CohensDOptions {
 
 /** The pooled sum of squares, from each group's size and sum and then the sum of all squares. */
 function squaresWithin(sums: Float64Array, weight: number): number {
-  const between = (sums[2] * sums[2]) / sums[0] + (sums[3] * sums[3]) / sums[1];
+  const between = sums[2] * (sums[2] / sums[0]) + sums[3] * (sums[3] / sums[1]);
   return beyondRounding(sums[4] - between, sums[4], weight);
 }
 

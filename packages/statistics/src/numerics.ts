@@ -41,7 +41,7 @@ export function beyondRounding(difference: number, size: number, weight: number)
 
 /** The sum of squares about the mean. It is exactly 0 for a constant resample. */
 export function squaresAbout(sum: number, squares: number, weight: number): number {
-  return Math.max(0, beyondRounding(squares - (sum * sum) / weight, squares, weight));
+  return Math.max(0, beyondRounding(squares - sum * (sum / weight), squares, weight));
 }
 
 /** Completes the gradient of a term that stays the same when every weight is doubled (Euler's theorem). */

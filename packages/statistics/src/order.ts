@@ -96,14 +96,3 @@ export function weightsInOrder({ order }: Ordered, weights: Float64Array, out: F
   }
   return total;
 }
-
-/** Each row's place among the distinct values of a column, and how many of those there are. */
-export function denseRanks({ order, sorted }: Ordered): { ranks: Int32Array; distinct: number } {
-  const ranks = new Int32Array(order.length);
-  let rank = 0;
-  for (let i = 1; i < order.length; i++) {
-    if (sorted[i] !== sorted[i - 1]) rank++;
-    ranks[order[i]] = rank;
-  }
-  return { ranks, distinct: rank + 1 };
-}

@@ -1,101 +1,103 @@
 import type { Evaluator, Statistic } from "@redeal/core";
 import { define } from "./define.js";
-import { denseRanks, type Ordered, orderOf } from "./order.js";
+import { type Ordered, orderOf } from "./order.js";
 
-/** One column's ranks under changing weights. */
+/** A column's rows in order, and the first and last place of each run of tied values. */
 interface Ranking {
   readonly order: Int32Array;
-  /** Which of the distinct values each row holds, and each place in the order. */
-  readonly groups: Int32Array;
-  readonly groupsInOrder: Int32Array;
-  /** The weight below each distinct value, and then the total. */
-  readonly running: Float64Array;
-  /** Room for a number for each distinct value. */
-  readonly influence: Float64Array;
+  readonly ties: Int32Array;
 }
 
-function rankingOf(ordered: Ordered): Ranking {
-  const { order } = ordered;
-  const { ranks, distinct } = denseRanks(ordered);
-  const [running, influence] = [new Float64Array(distinct + 1), new Float64Array(distinct)];
-  return { order, groups: ranks, groupsInOrder: order.map((row) => ranks[row]), running, influence };
+function rankingOf({ order, sorted }: Ordered): Ranking {
+  const ties: number[] = [];
+  for (let first = 0, last = 0; first < sorted.length; first = ++last) {
+    while (last + 1 < sorted.length && sorted[last + 1] === sorted[first]) last++;
+    if (last > first) ties.push(first, last);
+  }
+  return { order, ties: Int32Array.from(ties) };
 }
 
-/** Fills the running weights, and returns their total. */
-function weigh({ order, groupsInOrder, running }: Ranking, weights: Float64Array): number {
+/**
+ * Gives each row the sum of `amounts` over the rows below it, and half of that over those level with it: for weights,
+ * its mid-rank. Returns their total.
+ */
+function midSums({ order, ties }: Ranking, amounts: Float64Array, out: Float64Array): number {
   let total = 0;
   for (let i = 0; i < order.length; i++) {
-    total += weights[order[i]];
-    running[groupsInOrder[i] + 1] = total;
+    const row = order[i];
+    const amount = amounts[row];
+    out[row] = total + amount / 2;
+    total += amount;
+  }
+  for (let t = 0; t < ties.length; t += 2) {
+    const first = order[ties[t]];
+    const last = order[ties[t + 1]];
+    const middle = (out[first] + out[last] + (amounts[last] - amounts[first]) / 2) / 2;
+    for (let i = ties[t], end = ties[t + 1]; i <= end; i++) out[order[i]] = middle;
   }
   return total;
 }
 
-/** Twice a value's mid-rank, less the mean of those. It is exactly 0 in a constant column. */
-const rankOf = (running: Float64Array, group: number, total: number): number =>
-  running[group] + running[group + 1] - total;
-
-/**
- * Turns each value's sum of the other column's ranks into what its weight adds to the correlation through this
- * column: it lifts the ranks of the values above it, and adds to the squares.
- */
-function toInfluence({ running, influence }: Ranking, byProducts: number, bySquares: number): void {
-  const total = running[influence.length];
-  let above = 0;
-  for (let g = influence.length - 1; g >= 0; g--) {
-    const rank = rankOf(running, g, total);
-    const lift = influence[g] * byProducts - 2 * (running[g + 1] - running[g]) * rank * bySquares;
-    influence[g] = 2 * above + lift - rank * rank * bySquares;
-    above += lift;
-  }
-}
+/** Squared ranks that add up to less than this share of the total weight cubed are a constant column's rounding. */
+const CONSTANT = 1e-24;
 
 function spearmanEvaluator(x: Ranking, y: Ranking): Evaluator {
-  const { groups: groupsX, running: runningX, influence: viaX } = x;
-  const { groups: groupsY, running: runningY, influence: viaY } = y;
-  const last = { correlation: Number.NaN, xx: Number.NaN, yy: Number.NaN };
+  const n = x.order.length;
+  const [ranksX, ranksY] = [new Float64Array(n), new Float64Array(n)];
+  const last = { correlation: Number.NaN, xx: Number.NaN, yy: Number.NaN, total: Number.NaN };
+  let scratch: Float64Array[] | undefined;
   return {
     terms: [{ name: "spearman", range: [-1, 1], smooth: true }],
     evaluate(draw, out) {
       const weights = draw.weights();
-      const totalX = weigh(x, weights);
-      const totalY = weigh(y, weights);
+      const total = midSums(x, weights, ranksX);
+      const middleX = total / 2;
+      const middleY = midSums(y, weights, ranksY) / 2;
       let xy = 0;
       let xx = 0;
       let yy = 0;
-      for (let i = 0; i < weights.length; i++) {
-        const a = rankOf(runningX, groupsX[i], totalX);
-        const b = rankOf(runningY, groupsY[i], totalY);
+      for (let i = 0; i < n; i++) {
+        const a = ranksX[i] - middleX;
+        const b = ranksY[i] - middleY;
         const weight = weights[i];
         xy += weight * a * b;
         xx += weight * a * a;
         yy += weight * b * b;
       }
+      const varies = Math.min(xx, yy) > CONSTANT * total * total * total;
+      out[0] = varies ? Math.max(-1, Math.min(1, xy / Math.sqrt(xx * yy))) : Number.NaN;
+      last.correlation = out[0];
       last.xx = xx;
       last.yy = yy;
-      last.correlation = Math.max(-1, Math.min(1, xy / Math.sqrt(xx * yy)));
-      out[0] = last.correlation;
+      last.total = total;
     },
-    // The infinitesimal jackknife: the squared derivatives by each row's weight, added up.
+    // The infinitesimal jackknife. A row's weight counts in the three sums, and lifts the ranks of the rows above it.
     standardErrors(draw, out) {
       const weights = draw.weights();
-      const { correlation, xx, yy } = last;
-      const totalX = runningX[viaX.fill(0).length];
-      const totalY = runningY[viaY.fill(0).length];
-      for (let i = 0; i < weights.length; i++) {
-        viaX[groupsX[i]] += weights[i] * rankOf(runningY, groupsY[i], totalY);
-        viaY[groupsY[i]] += weights[i] * rankOf(runningX, groupsX[i], totalX);
+      const { correlation, xx, yy, total } = last;
+      scratch ??= Array.from({ length: 4 }, () => new Float64Array(n));
+      const { 0: liftX, 1: liftY, 2: belowX, 3: belowY } = scratch;
+      const byXY = 1 / Math.sqrt(xx * yy);
+      const byXX = correlation / xx;
+      const byYY = correlation / yy;
+      const middle = total / 2;
+      for (let i = 0; i < n; i++) {
+        const a = ranksX[i] - middle;
+        const b = ranksY[i] - middle;
+        liftX[i] = weights[i] * (b * byXY - a * byXX);
+        liftY[i] = weights[i] * (a * byXY - b * byYY);
       }
-      const inverse = 1 / Math.sqrt(xx * yy);
-      toInfluence(x, inverse, correlation / (2 * xx));
-      toInfluence(y, inverse, correlation / (2 * yy));
+      // The lifts add up to 0, so the sum above a row is minus the sum below it.
+      midSums(x, liftX, belowX);
+      midSums(y, liftY, belowY);
       let squares = 0;
-      for (let i = 0; i < weights.length; i++) {
-        const own = rankOf(runningX, groupsX[i], totalX) * rankOf(runningY, groupsY[i], totalY) * inverse;
-        const influence = own + viaX[groupsX[i]] + viaY[groupsY[i]];
+      for (let i = 0; i < n; i++) {
+        const a = ranksX[i] - middle;
+        const b = ranksY[i] - middle;
+        const influence = a * b * byXY - (a * a * byXX + b * b * byYY) / 2 - belowX[i] - belowY[i];
         squares += weights[i] * influence * influence;
       }
-      out[0] = Math.abs(correlation) === 1 ? 0 : Math.sqrt((squares * totalX) / (totalX - 1));
+      out[0] = Math.abs(correlation) === 1 ? 0 : Math.sqrt((squares * total) / (total - 1));
     },
   };
 }
