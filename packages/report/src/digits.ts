@@ -1,3 +1,5 @@
+import { largest } from "./text.js";
+
 /** An estimate and two ends. An open end is infinite. */
 export interface Span {
   readonly estimate: number;
@@ -74,18 +76,26 @@ export function round(span: Span, reference = 0): Rounded {
   const scale = Math.max(...finite.map(Math.abs));
   const places = placesOf(span, width > 0 && width < spread ? width : spread);
   const coarser = Math.max(...places);
-  // The estimate has no Monte Carlo error, so it gets one more digit, and keeps its whole part.
-  const middle = atPlace(estimate, scale < LARGE ? Math.min(0, coarser - 1) : coarser - 1, scale);
-  const [low, high] = [lower, upper].map((end, side) => {
-    if (end === estimate) return middle;
-    const honest = (text: string): boolean =>
-      Math.sign(Number(text) - reference) === Math.sign(end - reference) &&
-      (Number(text) - Number(middle)) * Math.sign(end - estimate) >= 0;
-    for (let place = places[side]; place > places[side] - 4; place--) {
-      const text = atPlace(end, place, scale);
-      if (!Number.isFinite(end) || honest(text)) return text;
+  const refine = (value: number, from: number, honest: (shown: number) => boolean): string => {
+    for (let place = from; place > from - 4; place--) {
+      const text = atPlace(value, place, scale);
+      if (!Number.isFinite(value) || honest(Number(text))) return text;
     }
-    return [significant(end, 2), middle].find(honest) ?? String(end);
+    let digits = 2;
+    while (digits < 17 && !honest(Number(significant(value, digits)))) digits++;
+    return significant(value, digits);
+  };
+  const sameSide = (shown: number, value: number): boolean =>
+    Math.sign(shown - reference) === Math.sign(value - reference);
+  const straddles = lower < reference && upper > reference;
+  // The estimate has no Monte Carlo error, so it gets one more digit, and keeps its whole part.
+  const finer = Math.min(coarser - 1, ...places, scale < LARGE ? 0 : Infinity);
+  const middle = refine(estimate, finer, (shown) => straddles || sameSide(shown, estimate));
+  const [low, high] = [lower, upper].map((end, side) => {
+    const outside = (shown: number): boolean => (shown - Number(middle)) * Math.sign(end - estimate) >= 0;
+    // An end can be so near the estimate that the estimate's rounding has passed it.
+    if (end === estimate || (!outside(end) && sameSide(Number(middle), end))) return middle;
+    return refine(end, places[side], (shown) => sameSide(shown, end) && outside(shown));
   });
   return { estimate: middle, lower: low, upper: high, width: atPlace(width, coarser, scale < LARGE ? scale : width) };
 }
@@ -98,3 +108,11 @@ export const percent = (share: number, decimals = 1): string => `${atPlace(100 *
 
 /** A confidence level as a percentage, with all of its digits. */
 export const levelOf = (level: number): string => `${Number((100 * level).toPrecision(13))}%`;
+
+/** Pads numbers on the right so that their decimal points line up, with spaces as wide as a digit and a point. */
+export function alignPoints(cells: readonly string[], digit = " ", point = " "): string[] {
+  const tails = cells.map((cell) => /[.e].*$|%$|$/.exec(cell)?.[0].length ?? 0);
+  const longest = largest(tails);
+  const padding = (tail: number): string => (tail === 0 ? point : digit) + digit.repeat(longest - tail - 1);
+  return cells.map((cell, i) => (tails[i] < longest ? cell + padding(tails[i]) : cell));
+}

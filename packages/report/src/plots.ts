@@ -50,7 +50,12 @@ export function plotSvg(result: Reportable, options: PlotOptions = {}): string {
   const figure = figures.find((other) => kind === undefined || other.kind === kind);
   if (!figure) {
     const kinds = [...new Set(figures.map((other) => other.kind))];
-    throw new RedealError("NO_PLOT", `This result has no ${kind} plot. Choose from ${list(kinds)}.`);
+    throw new RedealError(
+      "NO_PLOT",
+      kinds.length > 0
+        ? `This result has no ${kind} plot. Choose from ${list(kinds)}.`
+        : "This result has nothing to plot.",
+    );
   }
   const svg = draw(
     { ...figure, title: title ?? figure.title },

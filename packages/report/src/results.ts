@@ -5,6 +5,9 @@ export interface ReportedTerm extends TermResult {
   readonly group?: string;
   readonly n?: number;
   readonly pValue?: number;
+  readonly baselineEstimate?: number;
+  /** How often a sparse model selects the term. Its ends are then not a confidence interval. */
+  readonly selected?: number;
 }
 
 /** Core's result, or a copy of its fields. Without `replicates` there is no histogram. */
@@ -23,6 +26,34 @@ export interface ComparisonResult extends BootstrapResult {
   readonly groups: readonly { group: string; term: string; estimate: number; n: number; units: number }[];
 }
 
+/** What `permutationTest` returns. */
+export interface TestResult extends Pick<Result, "n" | "alternative" | "resamples" | "seed" | "diagnostics"> {
+  readonly terms: readonly { readonly term: string; readonly estimate: number; readonly pValue: number }[];
+  readonly paired: boolean;
+  readonly studentized: boolean;
+}
+
+/** Two ends. */
+export type Ends = Pick<TermResult, "lower" | "upper">;
+
+/** A model's scores on the rows that resamples left out. */
+export interface OutOfBag
+  extends Readonly<Record<"rmse" | "score", Ends & { readonly mean: number }>>,
+    Readonly<Record<"share" | "apparent" | "optimismCorrected" | "err632" | "err632Plus" | "err1", number>> {
+  readonly loss: string;
+}
+
+/** What `regress` returns. */
+export interface RegressionResult extends BootstrapResult {
+  readonly failures: object;
+  readonly oob?: OutOfBag;
+  readonly predictions?: readonly {
+    readonly estimate: number;
+    readonly confidence: Ends;
+    readonly prediction?: Ends;
+  }[];
+}
+
 /** A row of a coverage study. Without `intervals` there is no stack to draw. */
 export interface StudyRow
   extends Readonly<Record<"term" | "population" | "scheme" | "method", string>>,
@@ -38,7 +69,16 @@ export interface StudyResult extends Pick<Result, "level" | "alternative" | "see
 }
 
 /** Anything that can be reported. Its kind is known by its fields. */
-export type Reportable = BootstrapResult | ComparisonResult | StudyResult;
+export type Reportable = BootstrapResult | ComparisonResult | TestResult | RegressionResult | StudyResult;
+
+/** Where a regression's `newRows` lie along one predictor. */
+export interface BandOptions {
+  readonly predictor: string;
+  /** The predictor's value in each new row. */
+  readonly at: ArrayLike<number>;
+  /** The observed predictor and target, to draw as dots. */
+  readonly data?: { readonly x: ArrayLike<number>; readonly y: ArrayLike<number> };
+}
 
 /** What a result does not know about itself. */
 export interface DescribeOptions {
@@ -50,6 +90,8 @@ export interface DescribeOptions {
     readonly margin?: number;
     readonly lowerIsBetter?: boolean;
   };
+  /** Shows a regression's predictions as a band, in place of a table. */
+  readonly band?: BandOptions;
   /** Results of `result.interval(...)`, to draw under the same histogram. */
   readonly alongside?: readonly BootstrapResult[];
 }

@@ -63,7 +63,7 @@ export function shorten(text: string, width: number, measure: (text: string) => 
   const keep = (count: number): string =>
     `${parts.slice(0, Math.ceil(count / 2)).join("")}…${parts.slice(parts.length - Math.floor(count / 2)).join("")}`;
   let count = 0;
-  while (measure(keep(count + 1)) <= width) count++;
+  while (count < width && measure(keep(count + 1)) <= width) count++;
   return keep(count);
 }
 

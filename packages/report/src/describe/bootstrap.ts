@@ -3,8 +3,8 @@ import type { Block, Summary } from "../document.js";
 import type { BootstrapResult, DescribeOptions } from "../results.js";
 import { distributions } from "./figures.js";
 import { forestOf, intervalOf, lineOf, numbers, recordOf, termTable, type View } from "./terms.js";
-import { methodSentences, verdictOnOne, verdictOnSeveral } from "./verdicts.js";
-import { detailsOf, some } from "./words.js";
+import { methodSentences, verdictOnGroups, verdictOnOne, verdictOnSeveral } from "./verdicts.js";
+import { capital, detailsOf, some } from "./words.js";
 
 /** What was resampled, how, and how often. */
 function runOf({ n, resamples, statistic, scheme }: BootstrapResult): string {
@@ -22,7 +22,7 @@ export function summaryOf(result: BootstrapResult, view: View, title: string, bl
   const figures = blocks.flatMap((block) => (block.kind === "figure" ? block.figure : []));
   return {
     plots: lines.length > 1 ? [...forests, ...figures] : [...figures, ...forests],
-    title,
+    title: capital(title),
     subtitle: runOf(result),
     seed: String(result.seed),
     blocks: [...blocks, { kind: "notes", notes: result.diagnostics }],
@@ -42,11 +42,10 @@ export function describeBootstrap(result: BootstrapResult, { alongside }: Descri
     terms.map(({ n }) => (n === undefined ? n : count(n))),
   );
   const [first] = lines;
-  const verdict =
-    lines.length === 1
-      ? verdictOnOne(result, first, view)
-      : verdictOnSeveral(lines, view, byGroup ? "groups" : "terms");
-  return summaryOf(result, view, `${statistic.name}: ${intervalOf(result)}${lines.length > 1 ? "s" : ""}`, [
+  const several = byGroup ? verdictOnGroups : verdictOnSeveral;
+  const verdict = lines.length === 1 ? verdictOnOne(result, first, view) : several(lines, view);
+  const title = `${intervalOf(result)}${lines.length > 1 ? `s: ${statistic.name}` : `: ${first.name}`}`;
+  return summaryOf(result, view, byGroup ? `${title}, by group` : title, [
     termTable(result, lines, view, rows),
     ...distributions(result, view, alongside),
     { kind: "verdict", text: verdict },

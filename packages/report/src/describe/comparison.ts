@@ -13,7 +13,12 @@ function groupTable({ groups, baseline, statistic }: ComparisonResult): Table {
   const estimates = groups.map(({ term, estimate }) => {
     const [base, next = base] = (terms.get(term) ?? []).map((group) => group.estimate);
     const gap = Math.min(Math.abs(next - base), Math.abs(base)) || Math.abs(next - base);
-    return round({ estimate, lower: estimate - gap / 2, upper: estimate + gap / 2 }).estimate;
+    return round({
+      estimate,
+      lower: estimate - gap / 2,
+      upper: estimate + gap / 2,
+      monteCarloError: { lower: gap / 10, upper: gap / 10 },
+    }).estimate;
   });
   const columns: Column[] = [
     { title: "group", cells: groups.map(({ group }) => (group === baseline ? `${group} (baseline)` : group)) },
@@ -25,12 +30,19 @@ function groupTable({ groups, baseline, statistic }: ComparisonResult): Table {
   return { kind: "table", columns: [...columns, ...numbers("units", units)] };
 }
 
+const contrastOf = ({ contrast, paired, statistic, groups }: ComparisonResult): string => {
+  const name = groups.every(({ term }) => term === groups[0].term) ? groups[0].term : statistic.name;
+  return `${paired ? "paired " : ""}${contrast} ${contrast === "ratio" ? "of" : "in"} ${brief(name)}`;
+};
+
 function verdictOnPair(result: ComparisonResult, line: Line): string {
   const [other, baseline] = [line.term.group ?? line.name, result.baseline].map(brief);
+  // Over a negative baseline, a larger ratio means a lower value.
+  const higher = (line.side === "above") !== (result.contrast === "ratio" && (line.term.baselineEstimate ?? 0) < 0);
   const finding = line.marked
-    ? `${other} is ${line.borderline ? "only just " : ""}${line.side === "above" ? "higher" : "lower"} than ${baseline}`
+    ? `${other} is ${line.borderline ? "only just " : ""}${higher ? "higher" : "lower"} than ${baseline}`
     : `The data does not show which of ${other} and ${baseline} is higher`;
-  const size = `the ${result.contrast} in ${result.statistic.name} is ${line.text.estimate}`;
+  const size = `the ${contrastOf(result)} is ${line.text.estimate}`;
   return `${finding}: ${size} (${intervalOf(result)}: ${extentOf(line)}).`;
 }
 
@@ -41,13 +53,13 @@ function decided({ verdict, margin = 0, lowerIsBetter }: NonNullable<DescribeOpt
 
 /** Groups against a baseline. */
 export function describeComparison(result: ComparisonResult, { decision, alongside }: DescribeOptions): Summary {
-  const { contrast, nullValue, paired, statistic, terms, groups } = result;
+  const { contrast, nullValue, terms, groups } = result;
   const oneUnit = contrast !== "difference" || groups.every(({ term }) => term === groups[0].term);
   const view: View = { reference: nullValue, percent: contrast === "lift", oneUnit };
   const lines = terms.map((term) => lineOf(term, view));
   const pValues = terms.map(({ pValue }) => (pValue === undefined ? pValue : pValueOf(pValue, 1 - result.level)));
   const finding = lines.length === 1 ? verdictOnPair(result, lines[0]) : verdictOnSeveral(lines, view, "comparisons");
-  const title = `${paired ? "paired " : ""}${contrast} in ${statistic.name}: ${intervalOf(result)}${lines.length > 1 ? "s" : ""}`;
+  const title = `${intervalOf(result)}${lines.length > 1 ? "s" : ""} for the ${contrastOf(result)}`;
   const summary = summaryOf(result, view, title, [
     groupTable(result),
     termTable(result, lines, view, numbers("p-value", pValues)),

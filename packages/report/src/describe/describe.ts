@@ -4,13 +4,17 @@ import type { DescribeOptions, Reportable } from "../results.js";
 import { describeBootstrap } from "./bootstrap.js";
 import { describeComparison } from "./comparison.js";
 import { describeStudy } from "./coverage.js";
+import { describeTest } from "./permutation.js";
+import { describeRegression } from "./regression.js";
 
 /** The options that every output takes. */
-export const DESCRIBE_OPTIONS = ["title", "decision", "alongside"];
+export const DESCRIBE_OPTIONS = ["title", "decision", "band", "alongside"];
 
 function byKind(result: Reportable, options: DescribeOptions): Summary {
   if (typeof result === "object" && result !== null) {
     if ("rows" in result && "trials" in result) return describeStudy(result);
+    if ("studentized" in result) return describeTest(result);
+    if ("failures" in result) return describeRegression(result, options);
     if ("contrast" in result && "groups" in result) return describeComparison(result, options);
     if ("terms" in result) return describeBootstrap(result, options);
   }

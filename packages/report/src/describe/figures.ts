@@ -7,8 +7,12 @@ import { lineOf, nameOf, type View } from "./terms.js";
 export const MOST_PANELS = 12;
 
 /** The histogram of each term's replicates, if the result still has them. `others` add their intervals below. */
-export function distributions(result: BootstrapResult, view: View, others: readonly BootstrapResult[] = []): Block[] {
-  if (typeof result.replicates !== "function") return [];
+export function distributions(
+  result: BootstrapResult,
+  view: View,
+  others: readonly BootstrapResult[] = [],
+): (Block & { kind: "figure" })[] {
+  if (typeof result.replicates !== "function" || result.terms.length === 0) return [];
   const several = result.terms.length > 1;
   const panels = result.terms.slice(0, MOST_PANELS).map(
     ({ term }, index): Spread => ({
@@ -27,7 +31,7 @@ export function distributions(result: BootstrapResult, view: View, others: reado
     kind: "distribution",
     title: `Bootstrap distribution${subject}${view.percent ? ", in percent" : ""}`,
     caption:
-      `The values over the resamples, less the farthest few. The solid line is the estimate, the shade is the ${view.noun ?? "interval"}, ` +
+      `The values over the resamples, less the farthest few. The solid line is the estimate, the shade is the ${view.band ? "band" : "interval"}, ` +
       `and a dashed line marks ${nameOf(view.reference)} if it is near.`,
     panels,
   };

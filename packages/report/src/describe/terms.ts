@@ -11,8 +11,8 @@ export interface View {
   readonly percent?: boolean;
   /** Whether all the terms are known to be in one unit. */
   readonly oneUnit?: boolean;
-  /** What to call a pair of ends, where it is not a confidence interval. */
-  readonly noun?: string;
+  /** Whether the ends show the spread of the fits, and are not a confidence interval. */
+  readonly band?: boolean;
 }
 
 /** A term as it is shown: its bar, its rounded numbers and its side of the reference. */
@@ -59,8 +59,8 @@ export function lineOf(term: ReportedTerm, { reference, percent }: View): Line {
 }
 
 /** "95% interval", or "one-sided 95% interval". */
-export function intervalOf({ level, alternative }: Level, noun = "interval"): string {
-  return `${alternative === "two-sided" ? "" : "one-sided "}${levelOf(level)} ${noun}`;
+export function intervalOf({ level, alternative }: Level, view?: View): string {
+  return `${alternative === "two-sided" ? "" : "one-sided "}${levelOf(level)} ${view?.band ? "band" : "interval"}`;
 }
 
 /** A column of numbers, or none if no row has one. */
@@ -100,7 +100,9 @@ export function termTable(result: BootstrapResult, lines: readonly Line[], view:
     { title: "width", cells: each(({ text }) => text.width), numeric: true },
     ...numbers("std. error", errors, true),
     ...more,
-    { title: `vs ${zero}`, cells: each(({ side, borderline }) => (borderline ? `${side}?` : side)) },
+    ...(view.band
+      ? []
+      : [{ title: `vs ${zero}`, cells: each(({ side, borderline }) => (borderline ? `${side}?` : side)) }]),
     ...(new Set(methods).size > 1 ? [{ title: "method", cells: methods, optional: true }] : []),
   ];
   if (lines.length === 1) return { kind: "table", columns };
@@ -112,8 +114,8 @@ export function forestOf(result: BootstrapResult, bars: readonly Line[], view: V
   const zero = nameOf(view.reference);
   return {
     kind: "forest",
-    title: `Estimates with ${intervalOf(result, view.noun)}s`,
-    caption: `A dot is an estimate, and the upright line marks ${zero}.`,
+    title: `Estimates with ${intervalOf(result, view)}s`,
+    caption: `A dot is an estimate, and the upright line marks ${zero}.${view.band ? " The bands show the spread of the fits, and are not confidence intervals." : ""}`,
     legend: [`excludes ${zero}`, `includes ${zero}`],
     reference: view.reference,
     oneUnit: view.oneUnit ?? false,

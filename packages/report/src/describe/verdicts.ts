@@ -1,12 +1,13 @@
 import type { Block } from "../document.js";
 import type { BootstrapResult } from "../results.js";
 import { intervalOf, type Line, nameOf, type View } from "./terms.js";
-import { brief, groupBy, listOf, stopped } from "./words.js";
+import { brief, capital, groupBy, listOf, stopped } from "./words.js";
 
 const MOST_METHODS = 6;
 
 /** Says which method made the ends and why, and what the table's marks mean. */
-export function methodSentences(lines: readonly Line[], { reference }: View): Block[] {
+export function methodSentences(lines: readonly Line[], { reference, band }: View): Block[] {
+  if (lines.length === 0) return [];
   const groups = groupBy(lines, ({ term }) =>
     `${term.method}. ${term.reason ? stopped(capital(term.reason)) : ""}`.trim(),
   );
@@ -15,12 +16,10 @@ export function methodSentences(lines: readonly Line[], { reference }: View): Bl
     return `Method${scope}: ${method}`;
   });
   if (groups.length > texts.length) texts.push("The JSON and CSV formats give the method for each other term.");
-  if (lines.some(({ borderline }) => borderline))
+  if (!band && lines.some(({ borderline }) => borderline))
     texts.push(`A "?" marks an end that another seed could move past ${nameOf(reference)}.`);
   return [{ kind: "sentence", text: texts.join(" ") }];
 }
-
-const capital = (text: string): string => text.replace(/^[a-z](?![A-Z])/, (letter) => letter.toUpperCase());
 
 /** Where an interval runs, open ends included. */
 export function extentOf({ lower, upper, text }: Line): string {
@@ -34,7 +33,7 @@ export function verdictOnOne(result: BootstrapResult, line: Line, view: View): s
   const start = `The estimated ${brief(line.name)} is ${line.text.estimate}`;
   if (line.lower === line.upper) return `${start}, and the data varies too little to say how far off that may be.`;
   const place = `${line.borderline ? "only just " : ""}${line.marked ? `lies ${line.side}` : "includes"}`;
-  return `${start}; its ${intervalOf(result, view.noun)} (${extentOf(line)}) ${place} ${nameOf(view.reference)}.`;
+  return `${start}; its ${intervalOf(result, view)} (${extentOf(line)}) ${place} ${nameOf(view.reference)}.`;
 }
 
 /** One sentence on several terms: which exclude the reference, and on which side. */
@@ -48,4 +47,14 @@ export function verdictOnSeveral(lines: readonly Line[], view: View, noun = "ter
   }
   const named = sides.map(([side, group]) => `${side} for ${listOf(group.map(({ name }) => name))}`);
   return `The interval excludes ${zero} for ${clear.length} of ${lines.length} ${noun}: ${named.join("; ")}.`;
+}
+
+/** One sentence on one statistic in several groups. */
+export function verdictOnGroups(lines: readonly Line[], view: View): string {
+  const sorted = lines.toSorted((a, b) => a.estimate - b.estimate);
+  const [least, most] = [sorted[0], sorted[sorted.length - 1]].map(
+    ({ text, term, name }) => `${text.estimate} (${brief(term.group ?? name)})`,
+  );
+  const clear = lines.filter(({ marked }) => marked).length;
+  return `The estimates run from ${least} to ${most}; ${clear} of the ${lines.length} intervals exclude${clear === 1 ? "s" : ""} ${nameOf(view.reference)}.`;
 }

@@ -22,6 +22,9 @@ export const some = (size: number, noun: string): string => `${count(size)} ${no
 export const spelled = (name: string): string =>
   name.replace(/(?<=[a-z])[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
 
+/** Text that starts with a capital, unless its first word is a name such as "cohensD". */
+export const capital = (text: string): string => text.replace(/^[a-z](?=[a-z-]*\b)/, (letter) => letter.toUpperCase());
+
 /** Text with one full stop. */
 export const stopped = (text: string): string => (/[.!?]$/.test(text) ? text : `${text}.`);
 

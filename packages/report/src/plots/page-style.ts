@@ -14,8 +14,9 @@ header p { margin: 0.3em 0 1.4em; }
 table { width: 100%; border-collapse: collapse; font-size: 0.875em; font-variant-numeric: tabular-nums; }
 th, td { padding: 5px 8px; text-align: left; border-bottom: 1px solid ${COLORS.grid}; overflow-wrap: normal; }
 thead th { border-bottom-color: ${COLORS.quiet}; vertical-align: bottom; }
-tbody th { color: inherit; font-weight: 400; min-width: 5.5em; overflow-wrap: anywhere; }
-tbody .number { white-space: nowrap; }
+tbody th { color: inherit; font-weight: 400; min-width: 6.5em; overflow-wrap: anywhere; }
+td { white-space: nowrap; }
+.number + :not(.number) { padding-left: 1.5em; }
 .number { text-align: right; }
 .marked, .marked th { font-weight: 600; }
 figure { margin: 1.4em 0; border: 1px solid ${COLORS.grid}; border-radius: 8px; }
@@ -30,8 +31,11 @@ dd { margin: 0; }
 @media screen and (max-width: 560px) {
   .wide, .optional { display: none; }
   .narrow { display: block; }
-  th, td { padding: 5px 4px; }
-  table { font-size: 0.8em; }
+  h1 { font-size: 1.3em; }
+  table { font-size: 0.75em; }
+  th, td, .number + :not(.number) { padding: 5px 3px; }
+  thead th, .marked, .marked th { font-weight: 400; }
+  tbody th, thead th:first-child { position: sticky; left: 0; background: #fff; }
 }
 @media print {
   body { font-size: 11pt; }

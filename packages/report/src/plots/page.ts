@@ -1,3 +1,4 @@
+import { alignPoints } from "../digits.js";
 import type { Block, Column, Figure, Summary, Table } from "../document.js";
 import { markup } from "../text.js";
 import { draw, PAGE_WIDTH } from "./draw.js";
@@ -10,9 +11,10 @@ const classOf = ({ numeric, optional }: Column): string =>
 
 function tableOf({ columns, forest }: Table): string {
   const [names, ...others] = columns;
+  const texts = others.map(({ cells, numeric }) => (numeric ? alignPoints(cells, "\u2007", "\u2008") : cells));
   const head = columns.map((column) => `<th scope="col"${classOf(column)}>${markup(column.title)}</th>`);
   const rows = names.cells.map((name, row) => {
-    const cells = others.map((column) => `<td${classOf(column)}>${markup(column.cells[row])}</td>`);
+    const cells = others.map((column, i) => `<td${classOf(column)}>${markup(texts[i][row])}</td>`);
     const open = forest?.bars[row].marked ? '<tr class="marked">' : "<tr>";
     return `${open}<th scope="row">${markup(name)}</th>${cells.join("")}</tr>\n`;
   });

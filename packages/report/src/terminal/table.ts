@@ -1,3 +1,4 @@
+import { alignPoints } from "../digits.js";
 import type { Column, Forest, Table } from "../document.js";
 import { layOutForest } from "../scales.js";
 import { columnsOf, largest, plain, wrap } from "../text.js";
@@ -17,13 +18,6 @@ interface Strip {
   readonly optional?: boolean;
   /** Which rows stand out. */
   readonly marked?: readonly boolean[];
-}
-
-/** Pads numbers on the right, so that their decimal points line up. */
-function alignPoints(cells: readonly string[]): string[] {
-  const tails = cells.map((cell) => /[.e].*$|%$|$/.exec(cell)?.[0].length ?? 0);
-  const longest = largest(tails);
-  return cells.map((cell, i) => cell + " ".repeat(longest - tails[i]));
 }
 
 function stripOf({ title, cells, numeric, optional }: Column, room: number): Strip {

@@ -1,0 +1,62 @@
+import { levelOf, percent } from "../digits.js";
+import type { Block, Summary } from "../document.js";
+import type { DescribeOptions, RegressionResult } from "../results.js";
+import { summaryOf } from "./bootstrap.js";
+import { distributions } from "./figures.js";
+import { errorPart, predictionPart, scoresOf } from "./prediction.js";
+import { intervalOf, type Line, lineOf, numbers, termTable, type View } from "./terms.js";
+import { methodSentences, verdictOnOne, verdictOnSeveral } from "./verdicts.js";
+import { listOf, some } from "./words.js";
+
+/** A predictor that is selected this often is called stable, as in Meinshausen & Bühlmann (2010). */
+const STABLE = 0.9;
+
+function verdictOnSelection(lines: readonly Line[]): string {
+  const stable = lines.filter(({ term }) => (term.selected ?? 0) >= STABLE).map(({ name }) => name);
+  const often = `in at least ${levelOf(STABLE)} of resamples`;
+  if (stable.length === 0) return `No predictor was selected ${often}.`;
+  return `The model selected ${stable.length} of ${some(lines.length, "predictor")} ${often}: ${listOf(stable)}.`;
+}
+
+function verdictOn(result: RegressionResult, lines: readonly Line[], view: View): string {
+  const slopes = lines.some(({ aside }) => !aside) ? lines.filter(({ aside }) => !aside) : lines;
+  if (view.band) return verdictOnSelection(slopes);
+  if (slopes.length > 1) return verdictOnSeveral(slopes, view, "predictors");
+  if (slopes.length === 1)
+    return verdictOnOne(result, { ...slopes[0], name: `coefficient of ${slopes[0].name}` }, view);
+  if (!result.oob) return "The model has no coefficients, and no resample left rows out to score it on.";
+  const [{ name, text }] = scoresOf(result.oob);
+  return `On rows that it had not seen, the model's ${name} averaged ${text.estimate}.`;
+}
+
+/** A model's coefficients, its prediction error, and its predictions. */
+export function describeRegression(result: RegressionResult, { band, alongside }: DescribeOptions): Summary {
+  const { terms, statistic, level, resamples, seed } = result;
+  const view: View = { reference: 0, band: terms.some(({ selected }) => selected !== undefined) };
+  const lines = terms.map((term) => lineOf(term, view));
+  const shares = terms.map(({ selected }) => (selected === undefined ? selected : percent(selected, 0)));
+  const verdict: Block = { kind: "verdict", text: verdictOn(result, lines, view) };
+  const [error, predictions] = [errorPart(result), predictionPart(result, band)];
+  const coefficients = lines.length > 0 ? [termTable(result, lines, view, numbers("selected", shares))] : [];
+  const { target, ...details } = statistic;
+  const model = `Regression${target === undefined ? "" : ` of ${target}`} (${statistic.name})`;
+  const title = lines.length > 0 ? `${model}: coefficients with ${intervalOf(result, view)}s` : model;
+  const summary = summaryOf({ ...result, statistic: details }, view, title, [
+    ...coefficients,
+    verdict,
+    ...methodSentences(lines, view),
+    ...error.blocks,
+    ...predictions.blocks,
+  ]);
+  const [bands, others] = [true, false].map((wanted) =>
+    summary.plots.filter(({ kind }) => (kind === "band") === wanted),
+  );
+  return {
+    ...summary,
+    plots: [...bands, ...others, ...distributions(result, view, alongside).map(({ figure }) => figure)],
+    records: [
+      ...summary.records.map((record) => ({ ...record, kind: "coefficient" })),
+      ...[...error.records, ...predictions.records].map((record) => ({ ...record, level, resamples, seed })),
+    ],
+  };
+}
