@@ -45,7 +45,9 @@ export function bandsOf(
     if (!errors) return known;
     // Resamples are independent of one another, so taking the errors in order pairs them at random.
     const share = errors.length / result.resamples;
-    const outcomes = new Distribution(columns[count + r].map((value, b) => estimate - (value - estimate) + errors[Math.floor((b + 0.5) * share)]));
+    const outcomes = new Distribution(
+      columns[count + r].map((value, b) => estimate - (value - estimate) + errors[Math.floor((b + 0.5) * share)]),
+    );
     return { ...known, prediction: endsOf({ limit: (p) => outcomes.quantile(p) }, result, "prediction") };
   });
 }

@@ -3,6 +3,14 @@
  * @module
  */
 export type { Band, Prediction } from "./bands.js";
+export {
+  type Candidate,
+  type CompareModelsOptions,
+  compareModels,
+  compareModelsAsync,
+  type ErrorDifference,
+  type ModelComparison,
+} from "./compare-models.js";
 export type { Loss, LossFunction } from "./losses.js";
 export type { PredictionError, RowPredictions, Spread } from "./prediction-error.js";
 export { type RegressOptions, regress, regressAsync } from "./regress.js";

@@ -12,6 +12,7 @@ import {
   keyOf,
   Random,
   RedealError,
+  type Result,
   readColumns,
   runAsync,
   runSync,
@@ -21,7 +22,17 @@ import {
   splitAsync,
   type Table,
 } from "@redeal/core";
-import { coefficientInterval, designOf, MODEL_OPTIONS, type ModelOptions, modelColumns, ols, rowOf, using } from "@redeal/regression";
+import {
+  coefficientInterval,
+  designOf,
+  type ErrorScheme,
+  MODEL_OPTIONS,
+  type ModelOptions,
+  modelColumns,
+  ols,
+  rowOf,
+  using,
+} from "@redeal/regression";
 import type { Loss } from "./losses.js";
 import { type Regression, toRegression } from "./result.js";
 import { scoredModel } from "./statistic.js";
@@ -41,7 +52,7 @@ export const REGRESS_OPTIONS: readonly string[] = [...MODEL_OPTIONS, "loss", "ne
 
 function readNewRows(newRows: Data, predictors: readonly string[]): Table {
   try {
-    return readColumns(sourceOf(newRows), predictors, "error", 1).table;
+    return readColumns(sourceOf(newRows), predictors, "error", 0).table;
   } catch (error) {
     throw isRedealError(error) ? new RedealError(error.code, `In newRows: ${error.message}`) : error;
   }
@@ -60,8 +71,18 @@ function* hasCoefficients(data: Data, options: RegressOptions): Steps<boolean> {
   } catch (error) {
     if (isRedealError(error)) throw error;
     const reason = error instanceof Error ? error.message : String(error);
-    throw new RedealError("STATISTIC_FAILED", `The model ${show(model.name)} threw on the data: ${reason}`, { cause: error });
+    throw new RedealError("STATISTIC_FAILED", `The model ${show(model.name)} threw on the data: ${reason}`, {
+      cause: error,
+    });
   }
+}
+
+function withDropped(result: Result, dropped: number): Result {
+  const note = {
+    code: "DROPPED_ROWS",
+    message: `Rows with a value missing for either model were left out: ${dropped}.`,
+  };
+  return Object.assign(result, { dropped, diagnostics: [note, ...result.diagnostics] });
 }
 
 /** The predictors that a call reads. */
@@ -70,16 +91,18 @@ export function predictorsOf(data: Data, options: RegressOptions): string[] {
   return modelColumns(options)(available).slice(1);
 }
 
-/** {@link regress} as steps. */
-export function* regressSteps(data: Data, options: RegressOptions): Steps<Regression> {
+/** {@link regress} as steps. `dropped` counts the incomplete rows that the caller has already left out. */
+export function* regressSteps(data: Data, options: RegressOptions, dropped = 0): Steps<Regression> {
   checkOptions("regress", options, REGRESS_OPTIONS);
   modelColumns(options);
   const { target, predictors, model = ols(), standardize, loss, newRows: given, ...rest } = options;
   const newRows = given === undefined ? undefined : readNewRows(given, predictorsOf(data, options));
   const coefficients = yield* hasCoefficients(data, options);
   const statistic = scoredModel({ target, predictors, model, standardize, loss, newRows, coefficients });
-  return yield* bootstrapSteps(data, statistic, { ...rest, interval: rest.interval ?? coefficientInterval() }, (result, run) =>
-    toRegression(result, run, model, newRows?.n ?? 0),
+  const scheme = (rest.scheme as Partial<ErrorScheme> | undefined)?.around?.({ model, standardize }) ?? rest.scheme;
+  const { interval = coefficientInterval() } = rest;
+  return yield* bootstrapSteps(data, statistic, { ...rest, scheme, interval }, (result, run) =>
+    toRegression(dropped > 0 ? withDropped(result, dropped) : result, run, model, newRows?.n ?? 0),
   );
 }
 

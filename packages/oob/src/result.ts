@@ -64,7 +64,10 @@ function diagnose(failures: Regression["failures"], oob: PredictionError | undef
   const unseen = oob?.rows.count.filter((count) => count === 0).length;
   if (!oob) {
     const remedy = "To get it, use a scheme that draws rows or clusters, and a model whose predictions are finite.";
-    found.push({ code: "NO_OUT_OF_BAG", message: `No resample had left-out rows to score, so there is no prediction error. ${remedy}` });
+    found.push({
+      code: "NO_OUT_OF_BAG",
+      message: `No resample had left-out rows to score, so there is no prediction error. ${remedy}`,
+    });
   }
   if (unseen) {
     const message = `${unseen} of the rows were never left out, and err1 uses the rest. Use more resamples, or larger strata.`;
@@ -95,10 +98,12 @@ export function toRegression(result: Result, run: Run, model: Regressor, added: 
   const terms = result.terms.slice(0, count);
   const classify = model.task === "classification";
   return Object.assign(result, {
-    terms: terms.map((term, j) => (model.sparse && term.term !== "(intercept)" ? withSelection(term, columns[j]) : term)),
+    terms: terms.map((term, j) =>
+      model.sparse && term.term !== "(intercept)" ? withSelection(term, columns[j]) : term,
+    ),
     ...(oob && { oob }),
     ...(added > 0 && { predictions: bandsOf(result, columns, count, classify ? undefined : scorer, oob) }),
     failures,
     diagnostics: [...result.diagnostics, ...diagnose(failures, oob, run.resamples)],
-  }) as Regression;
+  }) as unknown as Regression;
 }

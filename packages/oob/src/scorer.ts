@@ -27,7 +27,11 @@ export class Scorer {
     readonly at: number,
   ) {
     this.#scale = centre(y).scale;
-    this.tally = { width: 2 * y.length + 3, size: 3 * y.length, add: (values, from, totals) => this.#add(values, from, totals) };
+    this.tally = {
+      width: 2 * y.length + 3,
+      size: 3 * y.length,
+      add: (values, from, totals) => this.#add(values, from, totals),
+    };
   }
 
   /** A run's first evaluation is on the data. After it, only replicates are scored. */
@@ -40,7 +44,12 @@ export class Scorer {
     this.fitted = predictions.slice(0, this.y.length);
   };
 
-  readonly #score = (draw: Draw, predictions: Float64Array, failure: FitFailure | undefined, out: Float64Array): void => {
+  readonly #score = (
+    draw: Draw,
+    predictions: Float64Array,
+    failure: FitFailure | undefined,
+    out: Float64Array,
+  ): void => {
     const { y, at } = this;
     const n = y.length;
     const weights = draw.weights();

@@ -41,7 +41,10 @@ export interface Extension {
   /** Rows whose predictions follow the coefficients as terms. */
   readonly newRows?: Table;
   /** Adds terms from position `at`, which its watcher writes for each draw that it wants. */
-  score?(y: Float64Array, at: number): Pick<Evaluator, "terms" | "tally"> & { watcherOf: (replicate: number | undefined) => Watcher | undefined };
+  score?(
+    y: Float64Array,
+    at: number,
+  ): Pick<Evaluator, "terms" | "tally"> & { watcherOf: (replicate: number | undefined) => Watcher | undefined };
 }
 
 /** Checks the options, and returns the `columns` method of a statistic: the target, then the predictors. @internal */
@@ -59,7 +62,10 @@ export function modelColumns(options: ModelOptions): (available: readonly string
     const columns = [target, ...(predictors ?? available.filter((name) => name !== target))];
     const twice = columns.filter((name, j) => columns.indexOf(name) < j);
     if (twice.length === 0) return columns;
-    throw new RedealError("INVALID_OPTION", `${list(twice)} appears twice among the target and the predictors. Name it once.`);
+    throw new RedealError(
+      "INVALID_OPTION",
+      `${list(twice)} appears twice among the target and the predictors. Name it once.`,
+    );
   };
 }
 
@@ -70,7 +76,12 @@ const SPARSE: Diagnostic = {
     "not confidence intervals. Read how often each predictor is selected.",
 };
 
-function namedTerms(model: Regressor, names: readonly string[], fitter: Fitter | undefined, newRows: readonly number[][]): Term[] {
+function namedTerms(
+  model: Regressor,
+  names: readonly string[],
+  fitter: Fitter | undefined,
+  newRows: readonly number[][],
+): Term[] {
   const unit = (j: number): Float64Array => Float64Array.from(names, (_, other) => Number(other === j));
   const range = model.task === "classification" ? ([0, 1] as const) : undefined;
   return [
@@ -79,7 +90,13 @@ function namedTerms(model: Regressor, names: readonly string[], fitter: Fitter |
   ];
 }
 
-function evaluatorOf(design: Design, table: Table, context: Preparation, model: Regressor, extension: Extension): Evaluator {
+function evaluatorOf(
+  design: Design,
+  table: Table,
+  context: Preparation,
+  model: Regressor,
+  extension: Extension,
+): Evaluator {
   const { y } = design;
   const [target, ...predictors] = context.columns;
   const classify = model.task === "classification";
@@ -94,7 +111,7 @@ function evaluatorOf(design: Design, table: Table, context: Preparation, model: 
   const terms = [...own, ...(scorer?.terms ?? [])];
 
   const on = (other: Table): Evaluator => {
-    const targets = classify && "codes" in columnOf(other, target) ? targetOf(other, target, true) : targetOf(other, target, false);
+    const targets = targetOf(other, target, classify);
     if (predictors.every((name) => columnOf(other, name) === columnOf(table, name))) return forTarget(targets);
     const moved = { ...design, x: design.code(other), y: targets };
     return evaluatorOf(moved, other, { ...context, sample: { table: other } }, model, extension);
@@ -123,7 +140,12 @@ function evaluatorOf(design: Design, table: Table, context: Preparation, model: 
 }
 
 /** Prepares a model's coefficients, and whatever `extension` reads from the same fits. @internal */
-export function modelEvaluator(options: ModelOptions, table: Table, context: Preparation, extension: Extension = {}): Evaluator {
+export function modelEvaluator(
+  options: ModelOptions,
+  table: Table,
+  context: Preparation,
+  extension: Extension = {},
+): Evaluator {
   const { model = ols(), standardize = false } = options;
   const design = designOf(table, context.columns, model.task === "classification", standardize);
   return evaluatorOf(design, table, context, model, extension);

@@ -12,7 +12,12 @@ import {
 import { rowOf } from "./design.js";
 
 /** Reads a fit's predictions for the rows of the data, and writes to the replicate's row. */
-export type Watcher = (draw: Draw, predictions: Float64Array, failure: FitFailure | undefined, out: Float64Array) => void;
+export type Watcher = (
+  draw: Draw,
+  predictions: Float64Array,
+  failure: FitFailure | undefined,
+  out: Float64Array,
+) => void;
 
 /** Writes the coefficients and then the predictions for new rows. Tells `watch`, if there is one. */
 export type Fit = (draw: Draw, y: Float64Array, out: Float64Array, watch?: Watcher) => void | Promise<void>;
@@ -36,21 +41,33 @@ export function fastFit(fitter: Fitter, count: number, newRows: readonly number[
   };
 }
 
-function checkNumbers(model: Regressor, what: string, values: ArrayLike<number> | undefined, count: number): ArrayLike<number> {
+/** Returns `values` if they are `count` numbers, and blames the model otherwise. */
+export function checkNumbers(
+  model: Regressor,
+  what: string,
+  values: ArrayLike<number> | undefined,
+  count: number,
+): ArrayLike<number> {
   let found = values?.length === undefined ? show(values) : `${values.length}`;
   if (values?.length === count) {
     const bad = Array.prototype.findIndex.call(values, (value) => typeof value !== "number");
     if (bad < 0) return values;
     found = `${show(values[bad])} at index ${bad}`;
   }
-  throw new RedealError("INVALID_PLUGIN", `The model ${show(model.name)} must give ${count} numbers as ${what}, but gave ${found}.`);
+  throw new RedealError(
+    "INVALID_PLUGIN",
+    `The model ${show(model.name)} must give ${count} numbers as ${what}, but gave ${found}.`,
+  );
 }
 
 /** Hands a model to `read`, and then disposes of it, whether or not either is asynchronous. */
 export function using<T>(model: Model | PromiseLike<Model>, read: (model: Model) => T | Promise<T>): T | Promise<T> {
   if (isPromise(model)) return Promise.resolve(model).then((ready) => using(ready as Model, read));
   if (typeof model?.predict !== "function") {
-    throw new RedealError("INVALID_PLUGIN", `A model's fit must return { predict, coefficients? }, but gave ${show(model)}.`);
+    throw new RedealError(
+      "INVALID_PLUGIN",
+      `A model's fit must return { predict, coefficients? }, but gave ${show(model)}.`,
+    );
   }
   let pending = false;
   try {
@@ -79,7 +96,9 @@ export function simpleFit(
       const known = watch ? y.length : 0;
       const asked = [...Array.from({ length: known }, (_, row) => rowOf(x, row)), ...newRows.map((row) => [...row])];
       const finish = (given: ArrayLike<number>): void => {
-        const predictions = Float64Array.from(checkNumbers(regressor, "its predictions", given, known + newRows.length));
+        const predictions = Float64Array.from(
+          checkNumbers(regressor, "its predictions", given, known + newRows.length),
+        );
         out.set(predictions.subarray(known), count);
         watch?.(draw, predictions, failure, out);
       };

@@ -12,3 +12,14 @@ export function coefficientInterval(): Interval {
     },
   });
 }
+
+/** The quantiles of the replicates, under a name that claims no confidence. */
+export function spread(): Interval {
+  return {
+    name: "spread",
+    *fit(term) {
+      const distribution = yield* replicates(term);
+      return { limit: (p) => distribution.quantile(p) };
+    },
+  };
+}

@@ -1,12 +1,12 @@
-import {
-  type FitFailure,
-  type Fitter,
-  type Model,
-  type Origin,
-  type Preparation,
-  type Regressor,
-  type TrainingColumns,
-  type TrainingSet,
+import type {
+  FitFailure,
+  Fitter,
+  Model,
+  Origin,
+  Preparation,
+  Regressor,
+  TrainingColumns,
+  TrainingSet,
 } from "@redeal/core";
 
 export const ORIGIN: Origin = { id: "@redeal/regression", url: import.meta.url };
@@ -32,7 +32,11 @@ export function bothForms(prepare: Prepare): Pick<Regressor, "fit" | "prepare"> 
     fit({ x: rows, y: targets, names, random }: TrainingSet): Model {
       const y = Float64Array.from(targets);
       const x = names.map((_, j) => Float64Array.from(rows, (row) => row[j]));
-      const fitter = prepare({ x, y, names }, { sample: { table: { n: y.length, columns: new Map() } }, random }, false);
+      const fitter = prepare(
+        { x, y, names },
+        { sample: { table: { n: y.length, columns: new Map() } }, random },
+        false,
+      );
       const coefficients = new Float64Array(names.length + 1);
       fitter.fit(new Float64Array(y.length).fill(1), y, coefficients);
       const solution = fitter.solution();

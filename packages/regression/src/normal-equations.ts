@@ -36,10 +36,10 @@ export class NormalEquations {
     }
   }
 
-  /** Marks as lost each coefficient that changes along `direction`, by over `margin` times what rounding would. */
-  lose(direction: Float64Array, margin = 1): void {
+  /** Marks as lost each coefficient that changes along `direction` by more than rounding. */
+  #lose(direction: Float64Array): void {
     const move = this.#move;
-    const length = margin * largest(direction);
+    const length = largest(direction);
     this.toCoefficients(direction, move);
     for (let j = 0; j < this.size; j++) if (Math.abs(move[j]) > length * this.#noise[j]) this.lost[j] = 1;
   }
@@ -54,7 +54,7 @@ export class NormalEquations {
     this.lost.fill(0);
     for (let j = size - 1; j >= 0; j--) {
       if (!this.cholesky.nullVector(j, vector)) continue;
-      this.lose(vector);
+      this.#lose(vector);
       this.lost[j] = 1;
       this.toCoefficients(solution, move);
       const step = move[j] / this.#back[j * size + j];

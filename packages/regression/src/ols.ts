@@ -9,7 +9,8 @@ const MOST_PRODUCTS = 10_000_000;
 /** With up to this many predictors, adding up products that are stored beats forming them. */
 const FEW_PREDICTORS = 6;
 
-const prepare: Prepare = ({ x, y, names }, { sample }, whole) => {
+/** Prepares least squares. */
+export const prepareOls: Prepare = ({ x, y, names }, { sample }, whole) => {
   if (whole) checkRows(names, y.length);
   const whitened = whiten(x, y.length);
   if (whole) checkRank(whitened, names);
@@ -37,5 +38,5 @@ export function linearFitter(solver: LeastSquares, own: Partial<Fitter>): Linear
 
 /** Ordinary least squares, with an intercept. */
 export function ols(): Regressor {
-  return portable(ORIGIN, "ols", [], { name: "ols", linear: true, ...bothForms(prepare) });
+  return portable(ORIGIN, "ols", [], { name: "ols", linear: true, ...bothForms(prepareOls) });
 }

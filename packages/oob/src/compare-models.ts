@@ -1,0 +1,131 @@
+import {
+  type AsyncOptions,
+  checkOptions,
+  chooseSeed,
+  type Data,
+  jobOf,
+  keyOf,
+  RedealError,
+  type Regressor,
+  runAsync,
+  runSync,
+  type Seed,
+  type Statistic,
+  type Steps,
+  show,
+  splitAsync,
+} from "@redeal/core";
+import { type PredictionError, type Spread, spreadOf } from "./prediction-error.js";
+import { predictorsOf, REGRESS_OPTIONS, type RegressOptions, regressSteps } from "./regress.js";
+import type { Regression } from "./result.js";
+import { SCORES } from "./scorer.js";
+import { scoredModel } from "./statistic.js";
+
+/** One side of a comparison: a model, or options that replace the shared ones. */
+export type Candidate = Regressor | Pick<RegressOptions, "model" | "predictors" | "standardize">;
+
+/** The options of {@link compareModels}. */
+export interface CompareModelsOptions extends Omit<RegressOptions, "model" | "precision"> {
+  readonly models: readonly [Candidate, Candidate];
+}
+
+/** The second model's error minus the first's: negative where the second is better. */
+export interface ErrorDifference extends Pick<PredictionError, (typeof FIGURES)[number] | "loss" | "band"> {
+  /** The difference within each resample, on the same left-out rows. */
+  readonly rmse: Spread;
+  readonly score: Spread;
+  /** The shares of scored resamples in which the second model had the lower loss, and the higher. Not p-values. */
+  readonly wins: number;
+  readonly losses: number;
+}
+
+/** What {@link compareModels} returns. */
+export interface ModelComparison {
+  readonly models: readonly [Regression, Regression];
+  readonly difference: ErrorDifference;
+  readonly seed: Seed;
+}
+
+const FIGURES = ["apparent", "err1", "err632", "err632Plus", "optimismCorrected"] as const;
+const SHARED = REGRESS_OPTIONS.filter((name) => name !== "model" && name !== "precision");
+
+function differenceOf(first: Regression, second: Regression): ErrorDifference {
+  const [a, b] = [first.oob, second.oob];
+  if (!(a && b)) {
+    const remedy = "Use a scheme that draws rows or clusters, and models whose predictions are finite.";
+    throw new RedealError("NO_OUT_OF_BAG", `No resample had left-out rows to compare the models on. ${remedy}`);
+  }
+  const [rmse, score] = SCORES.slice(0, 2).map((name) => {
+    const base = first.replicates(name);
+    return second.replicates(name).map((value, index) => value - base[index]);
+  });
+  // Models that differ only by rounding tie.
+  const tie = 1e-10 * Math.abs(a.score.mean);
+  const scored = score.filter(Number.isFinite);
+  return {
+    rmse: spreadOf(rmse, first.level),
+    loss: a.loss,
+    score: spreadOf(score, first.level),
+    band: a.band,
+    wins: scored.filter((value) => value < -tie).length / scored.length,
+    losses: scored.filter((value) => value > tie).length / scored.length,
+    ...(Object.fromEntries(FIGURES.map((name) => [name, b[name] - a[name]])) as Record<
+      (typeof FIGURES)[number],
+      number
+    >),
+  };
+}
+
+function* compareSteps(data: Data, options: CompareModelsOptions): Steps<ModelComparison> {
+  checkOptions("compareModels", options, [...SHARED, "models"]);
+  const { models, ...shared } = options;
+  if (!Array.isArray(models) || models.length !== 2) {
+    throw new RedealError("INVALID_OPTION", `models must list two, such as [ols(), lasso()], but was ${show(models)}.`);
+  }
+  const seed = chooseSeed(options.seed);
+  const sides = models.map((candidate: Candidate): RegressOptions => {
+    const own =
+      typeof candidate === "object" && candidate !== null && !("fit" in candidate) ? candidate : { model: candidate };
+    checkOptions("Each of models", own, ["model", "predictors", "standardize"]);
+    const side = { ...shared, ...own, seed };
+    return { ...side, predictors: predictorsOf(data, side) };
+  });
+  const [first, second] = sides.map(({ model }) => model?.task === "classification");
+  if (first !== second) {
+    throw new RedealError(
+      "INVALID_OPTION",
+      "One of models is a classifier and the other is not, so their errors do not compare.",
+    );
+  }
+  // Both must lose the same incomplete rows: then one seed gives them the same resamples.
+  const predictors = [...new Set(sides.flatMap((side) => side.predictors ?? []))];
+  const both: Statistic = scoredModel({ target: options.target, predictors });
+  const { job, dropped } = jobOf(data, both, options, keyOf(seed));
+  const results = [
+    yield* regressSteps(job.table, sides[0], dropped),
+    yield* regressSteps(job.table, sides[1], dropped),
+  ] as const;
+  return { models: results, difference: differenceOf(...results), seed };
+}
+
+/**
+ * Fits two models to the same resamples and scores them on the same left-out rows, so that the luck of the draw
+ * cancels from their difference.
+ *
+ * @example
+ * ```ts
+ * compareModels(rows, { target: "price", models: [ols(), { model: ols(), predictors: ["area"] }] });
+ * ```
+ */
+export function compareModels(data: Data, options: CompareModelsOptions): ModelComparison {
+  return runSync(compareSteps(data, options));
+}
+
+/** {@link compareModels} with progress, stopping, executors and asynchronous models. */
+export async function compareModelsAsync(
+  data: Data,
+  options: CompareModelsOptions & AsyncOptions,
+): Promise<ModelComparison> {
+  const [rest, control] = splitAsync<CompareModelsOptions>(options);
+  return runAsync(compareSteps(data, rest), control);
+}

@@ -1,0 +1,124 @@
+import { checkOptions, portable, RedealError, type Regressor, show } from "@redeal/core";
+import { crossValidate, type PenaltyOf } from "./cross-validation.js";
+import { ElasticNet } from "./elastic-net.js";
+import { spread } from "./interval.js";
+import { LeastSquares } from "./least-squares.js";
+import { blankConstants, bothForms, ORIGIN, type Prepare } from "./linear-model.js";
+import { linearPredictor } from "./normal-equations.js";
+import { linearFitter, prepareOls } from "./ols.js";
+import { checkRank, whiten } from "./whiten.js";
+
+/** The options of {@link ridge} and {@link lasso}. */
+export interface PenaltyOptions {
+  /** The strength of the penalty, as in scikit-learn. Default: chosen once, on the data, by 10-fold cross-validation. */
+  readonly alpha?: number;
+}
+
+/** The options of {@link elasticNet}. */
+export interface ElasticNetOptions extends PenaltyOptions {
+  /** The lasso's share of the penalty, from 0 to 1. Default: 0.5. */
+  readonly l1Ratio?: number;
+}
+
+function checkRange(name: string, value: number | undefined, most: number, rule: string): void {
+  if (value === undefined || (typeof value === "number" && value >= 0 && value <= most)) return;
+  throw new RedealError("INVALID_OPTION", `${name} must be ${rule}, but was ${show(value)}.`);
+}
+
+function checkPenalty(name: string, options: ElasticNetOptions, known: readonly string[]): void {
+  checkOptions(name, options, known);
+  checkRange("alpha", options.alpha, Number.MAX_VALUE, "a finite number of at least 0");
+  checkRange("l1Ratio", options.l1Ratio, 1, "a number from 0 to 1");
+}
+
+const ridgePenalty: PenaltyOf = (alpha, weight) => ({ absolute: 0, squared: alpha / weight });
+
+function prepareRidge(given: number | undefined): Prepare {
+  return ({ x, y, names }, context, whole) => {
+    const details =
+      given === undefined ? crossValidate(new ElasticNet(x, y), y, ridgePenalty, context) : { alpha: given };
+    const whitened = whiten(x, y.length, details.alpha);
+    if (whole) checkRank(whitened, names);
+    const solver = new LeastSquares(x, y, whitened, details.alpha);
+    return linearFitter(solver, {
+      details,
+      fit(weights, target, out) {
+        const failure = solver.fit(weights, target, out);
+        return blankConstants(x, weights, out) ?? failure;
+      },
+    });
+  };
+}
+
+function prepareNet(given: number | undefined, l1Ratio: number): Prepare {
+  const penaltyOf: PenaltyOf = (alpha) => ({ absolute: alpha * l1Ratio, squared: alpha * (1 - l1Ratio) });
+  return ({ x, y, names }, context, whole) => {
+    // The lasso has no one way to share an effect among collinear columns. Wide data is collinear only by its shape.
+    if (whole && l1Ratio === 1 && y.length > x.length + 1) checkRank(whiten(x, y.length), names);
+    const net = new ElasticNet(x, y);
+    const details = given === undefined ? crossValidate(net, y, penaltyOf, context) : { alpha: given };
+    const penalty = penaltyOf(details.alpha, y.length);
+    net.load(new Float64Array(y.length).fill(1), y);
+    net.slopes.fill(0);
+    net.solve(penalty);
+    const start = net.slopes.slice();
+    const lost = new Float64Array(y.length).fill(Number.NaN);
+    let converged = true;
+    return {
+      details: { ...details, ...(l1Ratio < 1 && { l1Ratio }) },
+      fit(weights, target, out) {
+        net.load(weights, target);
+        net.slopes.set(start);
+        converged = net.solve(penalty) === undefined;
+        net.write(out);
+        if (converged) return blankConstants(x, weights, out);
+        out.fill(Number.NaN, 0, x.length + 1);
+        return "unconverged";
+      },
+      predict: () => (converged ? net.predict() : lost),
+      predictAt: linearPredictor,
+      solution() {
+        const out = new Float64Array(x.length + 1);
+        net.write(out);
+        return out;
+      },
+      traits: () => (l1Ratio > 0 ? { smooth: false, preferred: spread() } : { smooth: true }),
+    };
+  };
+}
+
+/**
+ * Ridge regression: minimises RSS + alpha × Σw², with no penalty on the intercept. The penalty depends on the units of
+ * the predictors, so `standardize` usually goes with it.
+ *
+ * @remarks Intervals are for the shrunken coefficients, which lie nearer zero than those of least squares.
+ */
+export function ridge(options: PenaltyOptions = {}): Regressor {
+  checkPenalty("ridge", options, ["alpha"]);
+  const prepare = options.alpha === 0 ? prepareOls : prepareRidge(options.alpha);
+  return portable(ORIGIN, "ridge", [options], { name: "ridge", linear: true, ...bothForms(prepare) });
+}
+
+function net(name: string, options: PenaltyOptions, l1Ratio: number): Regressor {
+  const prepare = options.alpha === 0 ? prepareOls : prepareNet(options.alpha, l1Ratio);
+  const sparse = options.alpha !== 0 && l1Ratio > 0;
+  return portable(ORIGIN, name, [options], { name, linear: true, sparse, ...bothForms(prepare) });
+}
+
+/**
+ * The lasso: minimises RSS / (2n) + alpha × Σ|w|, with no penalty on the intercept.
+ *
+ * @remarks Its replicates pile up at zero, so their band is no confidence interval. `regress` reports how often each
+ * predictor is selected.
+ * @see Knight & Fu (2000), "Asymptotics for lasso-type estimators", *Annals of Statistics* 28, 1356–1378.
+ */
+export function lasso(options: PenaltyOptions = {}): Regressor {
+  checkPenalty("lasso", options, ["alpha"]);
+  return net("lasso", options, 1);
+}
+
+/** The elastic net: minimises RSS / (2n) + alpha × (l1Ratio × Σ|w| + (1 − l1Ratio) × Σw² / 2). See {@link lasso}. */
+export function elasticNet(options: ElasticNetOptions = {}): Regressor {
+  checkPenalty("elasticNet", options, ["alpha", "l1Ratio"]);
+  return net("elasticNet", options, options.l1Ratio ?? 0.5);
+}

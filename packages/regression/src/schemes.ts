@@ -1,0 +1,146 @@
+import {
+  checkChoice,
+  checkOptions,
+  labelsOf,
+  portable,
+  type Random,
+  RedealError,
+  type Sample,
+  type Sampler,
+  type Scheme,
+  show,
+  type Table,
+  unitCount,
+  withColumn,
+} from "@redeal/core";
+import { ORIGIN } from "./linear-model.js";
+import { type ErrorModel, type Split, split } from "./residuals.js";
+
+/** A scheme that keeps the predictors, and makes new targets from a model's fit and residuals. */
+export interface ErrorScheme extends Scheme {
+  /** The same scheme for the given model, unless it was given one of its own. */
+  around(model: ErrorModel): ErrorScheme;
+}
+
+/** The options of {@link wild}. */
+export interface WildOptions extends ErrorModel {
+  /** Default: `"rademacher"`, or `"webb"` with 12 units or fewer, where two signs make too few resamples. */
+  readonly weights?: "rademacher" | "mammen" | "webb";
+  /** A column of ids. The rows of a cluster share one multiplier. */
+  readonly cluster?: string;
+}
+
+const ERROR_MODEL = ["target", "model", "standardize"];
+/** A row with less slack than this is fitted exactly, whatever its error. */
+const NO_SLACK = 1e-9;
+const GOLDEN = (1 + Math.sqrt(5)) / 2;
+const WEBB = [0.5, 1, 1.5].flatMap((square) => [Math.sqrt(square), -Math.sqrt(square)]);
+
+/** From a uniform number to a multiplier with mean 0 and variance 1. */
+const MULTIPLIERS = {
+  rademacher: (u: number): number => 2 * Number(u < 0.5) - 1,
+  mammen: (u: number): number => GOLDEN - Math.sqrt(5) * Number(u < GOLDEN / Math.sqrt(5)),
+  webb: (u: number): number => WEBB[Math.floor(6 * u)],
+};
+
+/** The parts of a sampler that the two schemes share. `errors` writes the error of each row. */
+function samplerOf(
+  scheme: Scheme,
+  columns: readonly string[],
+  sample: Sample,
+  { target, fitted, slack }: Split,
+  errors: (random: Random, out: Float64Array) => void,
+): Sampler {
+  if (slack.every((share) => share < NO_SLACK)) {
+    const remedy = "Use fewer predictors, or resample rows.";
+    throw new RedealError("TOO_FEW_ROWS", `Least squares fits every row exactly, which leaves no residuals. ${remedy}`);
+  }
+  const y = new Float64Array(fitted.length);
+  return {
+    sample,
+    kind: "model",
+    draw(random) {
+      errors(random, y);
+      for (let i = 0; i < y.length; i++) y[i] += fitted[i];
+      return { ...sample, table: withColumn(sample.table, target, y) };
+    },
+    refit: (resample) => scheme.fit(resample.table, columns),
+  };
+}
+
+/** Residuals with the variance of the errors that they stand for; 0 for a row that is fitted exactly. */
+function rescaled({ residuals, slack }: Split): Float64Array {
+  return residuals.map((value, i) => (slack[i] < NO_SLACK ? 0 : value / Math.sqrt(slack[i])));
+}
+
+/**
+ * The residual bootstrap: the fit, plus residuals drawn with replacement. No level is ever lost.
+ *
+ * @remarks It assumes that the model is right and that every row's error has one distribution. If their spread varies,
+ * use {@link wild}.
+ * @see Davison & Hinkley (1997), *Bootstrap Methods and Their Application*, algorithm 6.1.
+ */
+export function residual(options: ErrorModel = {}): ErrorScheme {
+  checkOptions("residual", options, ERROR_MODEL);
+  const scheme: ErrorScheme = {
+    name: "residual",
+    around: (model) => residual({ ...model, ...options }),
+    fit(table, columns) {
+      const parts = split(table, columns, options);
+      const pool = rescaled(parts).filter((_, i) => parts.slack[i] >= NO_SLACK);
+      const mean = pool.reduce((sum, value) => sum + value / pool.length, 0);
+      const sampler = samplerOf(scheme, columns, { table }, parts, (random, out) => {
+        random.fill(out);
+        for (let i = 0; i < out.length; i++) out[i] = pool[Math.floor(out[i] * pool.length)] - mean;
+      });
+      return { ...sampler, details: { residualDegrees: Math.round(parts.slack.reduce((sum, share) => sum + share)) } };
+    },
+  };
+  return portable(ORIGIN, "residual", [options], scheme);
+}
+
+/** The rows as one unit for each code. */
+function clustersOf(table: Table, codes: Int32Array, count: number): Sample {
+  const ends = new Int32Array(count);
+  for (const code of codes) ends[code]++;
+  for (let unit = 1; unit < count; unit++) ends[unit] += ends[unit - 1];
+  const [starts, rows] = [ends.slice(), new Int32Array(table.n)];
+  for (let row = table.n - 1; row >= 0; row--) rows[--starts[codes[row]]] = row;
+  return { table, rows, units: { starts, ends } };
+}
+
+/**
+ * The wild bootstrap: the fit, plus each row's own residual times a random multiplier. Errors may differ in spread, and
+ * no level is ever lost.
+ *
+ * @see Mammen (1993), *Annals of Statistics* 21, 255–285.
+ * @see Cameron, Gelbach & Miller (2008), *Review of Economics and Statistics* 90, 414–427, for clusters.
+ */
+export function wild(options: WildOptions = {}): ErrorScheme {
+  checkOptions("wild", options, [...ERROR_MODEL, "weights", "cluster"]);
+  const { cluster, weights } = options;
+  if (weights !== undefined) checkChoice("weights", weights, Object.keys(MULTIPLIERS));
+  if (cluster !== undefined && typeof cluster !== "string") {
+    throw new RedealError("INVALID_OPTION", `cluster must be the name of a column, but was ${show(cluster)}.`);
+  }
+  const scheme: ErrorScheme = {
+    name: "wild",
+    columns: cluster === undefined ? [] : [cluster],
+    around: (model) => wild({ ...model, ...options }),
+    fit(table, columns) {
+      const parts = split(table, columns, options);
+      const ids = cluster === undefined ? undefined : labelsOf(table, cluster);
+      const sample = ids ? clustersOf(table, ids.codes, ids.levels.length) : { table };
+      const factors = new Float64Array(unitCount(sample));
+      const kind = weights ?? (factors.length <= 12 ? "webb" : "rademacher");
+      const [multiplier, errors] = [MULTIPLIERS[kind], rescaled(parts)];
+      const sampler = samplerOf(scheme, columns, sample, parts, (random, out) => {
+        random.fill(factors);
+        for (let unit = 0; unit < factors.length; unit++) factors[unit] = multiplier(factors[unit]);
+        for (let i = 0; i < out.length; i++) out[i] = errors[i] * factors[ids ? ids.codes[i] : i];
+      });
+      return { ...sampler, details: { weights: kind } };
+    },
+  };
+  return portable(ORIGIN, "wild", [options], scheme);
+}
