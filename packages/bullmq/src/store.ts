@@ -28,8 +28,11 @@ export async function answerRoll(redis: Redis, queue: string, member: string, li
   const script = `${NOW}
     redis.call('ZADD', KEYS[1], now + ARGV[2], ARGV[1])
     redis.call('ZREMRANGEBYSCORE', KEYS[1], 0, now)
-    if redis.call('PTTL', KEYS[1]) < tonumber(ARGV[2]) then redis.call('PEXPIRE', KEYS[1], ARGV[2]) end`;
-  await redis.eval(script, 1, rollKey(queue), member, lifetime);
+    for _, key in ipairs(KEYS) do
+      if redis.call('PTTL', key) < tonumber(ARGV[2]) then redis.call('PEXPIRE', key, ARGV[2]) end
+    end`;
+  // BullMQ's workers write the queue's settings even when idle, and never remove them.
+  await redis.eval(script, 2, rollKey(queue), bullKey(queue, "meta"), member, lifetime);
 }
 
 /** The number of threads of all living workers. */

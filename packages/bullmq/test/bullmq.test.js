@@ -84,7 +84,7 @@ describe("options", () => {
 describe.skipIf(!redisServer)("on Redis", () => {
   test("two workers give the inline bits, and each run leaves nothing behind", async () => {
     const { worker, on, keys, admin } = await cluster();
-    const workers = [await worker(), await worker({ concurrency: 1 })];
+    const workers = await Promise.all([1, 2].map((concurrency) => worker({ concurrency, lockDuration: 2000 })));
     for (const [name, compute] of CASES) {
       const there = await compute(on().executor);
       expect(await keys(), name).toEqual([]);

@@ -61,7 +61,7 @@ export async function cluster({ password } = {}) {
       const given = { redis, plugins: ["@redeal/statistics", PLUGINS], concurrency: 1, lockDuration: 1000, ...options };
       return launch(process.execPath, [file, JSON.stringify(given)], "ready");
     },
-    /** Every key but the two signs of life of the workers, which expire within seconds of them. */
-    keys: async () => (await admin.keys("*")).filter((key) => !/^redeal:workers:|:stalled-check$/.test(key)),
+    /** Every key but those of running workers, which expire within seconds of them. */
+    keys: async () => (await admin.keys("*")).filter((key) => !/^redeal:workers:|:(stalled-check|meta)$/.test(key)),
   };
 }

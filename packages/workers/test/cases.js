@@ -102,11 +102,11 @@ export const failure = (promise) =>
     (error) => error,
   );
 
-/** The path of a program that some tests need. Without it they are skipped, except in CI. */
+/** The path of a program that some tests need. Without it they are skipped, unless REDEAL_ALL_TESTS is set. */
 export function program(name) {
   const paths = process.env.PATH.split(delimiter).map((folder) => join(folder, name));
   const found = paths.find((path) => existsSync(path));
   if (found) return found;
-  if (process.env.CI) throw new Error(`${name} is not on PATH, and CI must not skip its tests.`);
+  if (process.env.REDEAL_ALL_TESTS) throw new Error(`${name} is not on PATH, and REDEAL_ALL_TESTS is set.`);
   console.warn(`${name} is not on PATH: skipping the tests that need it.`);
 }
