@@ -53,6 +53,16 @@ export interface Draw {
   weights(): Float64Array;
   /** The drawn rows, with their units and strata. */
   sample(): Sample;
+  /** The draw as a weight for each cluster or block, where it is one. That costs O(units); `weights` costs O(rows). */
+  units?(): UnitWeights | undefined;
+}
+
+/** A draw as weights on the units of a sample, whose `units` object is the same from draw to draw. */
+export interface UnitWeights {
+  readonly sample: Sample;
+  readonly weights: Float64Array;
+  /** Where the statistic's rows start in the sample's table, if that stacks several groups. Default: 0. */
+  readonly first?: number;
 }
 
 /** A statistic as a function of weighted column sums. */

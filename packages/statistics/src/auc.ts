@@ -1,6 +1,7 @@
 import { type Deleter, type Draw, type Evaluator, Reusable, type Statistic } from "@redeal/core";
 import { define } from "./define.js";
 import { type LabelOptions, labelOption, truthOf } from "./labels.js";
+import { totalOf } from "./numerics.js";
 import { type Ordered, orderOf } from "./order.js";
 
 /** The rows of one class in order of score, each with the number of the other class that score less, and no more. */
@@ -14,7 +15,7 @@ interface Side {
 
 /** The negatives, then the positives. */
 function sidesOf({ order, sorted }: Ordered, truth: Float64Array): Side[] {
-  const found = truth.reduce((total, positive) => total + positive, 0);
+  const found = totalOf(truth);
   const sides = [truth.length - found, found].map((size) => ({
     rows: new Int32Array(size),
     below: new Int32Array(size),

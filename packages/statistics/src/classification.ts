@@ -2,7 +2,7 @@ import { columnOf, numbersOf, type Preparation, RedealError, type Statistic, sho
 import { defineSums, type Form, outOfDomain, type Reader } from "./define.js";
 import { checkClasses, type LabelOptions, labelOption, positives, truthOf } from "./labels.js";
 import { meanForm, proportionTraits } from "./mean.js";
-import { NON_NEGATIVE, rescale, times } from "./numerics.js";
+import { NON_NEGATIVE, rescale, times, totalOf } from "./numerics.js";
 import { quotientGradient } from "./ratio.js";
 
 /** 1 in the rows where two columns of classes agree. */
@@ -31,8 +31,6 @@ export function accuracy(prediction?: string, truth?: string): Statistic {
     (context) => (table) => [agreement(table, context.columns)],
   );
 }
-
-const totalOf = (values: Float64Array): number => values.reduce((total, value) => total + value, 0);
 
 /** A score that is the true positives over the total of `base`, which gets each row's predicted and true class. */
 function hitRate(

@@ -1,8 +1,8 @@
 import type { Statistic } from "@redeal/core";
 import { define } from "./define.js";
-import { NON_NEGATIVE } from "./numerics.js";
-import { orderOf, weightsInOrder } from "./order.js";
-import { weightedQuantile } from "./quantile.js";
+import { NON_NEGATIVE, totalOf } from "./numerics.js";
+import { orderOf } from "./order.js";
+import { weightedQuantile } from "./weighted-quantile.js";
 
 /**
  * The median absolute deviation from the median. It is not scaled, as in `scipy.stats.median_abs_deviation`; R's
@@ -15,12 +15,14 @@ export function mad(column?: string): Statistic {
     // Measured from the middle value, the mean of two neighbours keeps its digits under an offset.
     const middle = ordered.sorted[n >> 1];
     const sorted = ordered.sorted.map((value) => value - middle);
-    const [weights, distances, merged] = [new Float64Array(n), new Float64Array(n), new Float64Array(n)];
+    const { order } = ordered;
+    const [distances, merged] = [new Float64Array(n), new Int32Array(n)];
     return {
       terms: [{ name: "mad", smooth: false, range: NON_NEGATIVE }],
       evaluate(draw, out) {
-        const total = weightsInOrder(ordered, draw.weights(), weights);
-        const median = weightedQuantile(sorted, weights, total, 0.5);
+        const weights = draw.weights();
+        const total = totalOf(weights);
+        const median = weightedQuantile(sorted, order, weights, total, 0.5, 0, 0);
         let right = n >> 1;
         while (right > 0 && sorted[right - 1] >= median) right--;
         while (right < n && sorted[right] < median) right++;
@@ -28,10 +30,10 @@ export function mad(column?: string): Statistic {
         for (let left = right - 1, at = 0, reached = 0; at < n && reached <= total / 2 + 1; at++) {
           const i = right === n || (left >= 0 && median - sorted[left] < sorted[right] - median) ? left-- : right++;
           distances[at] = Math.abs(sorted[i] - median);
-          merged[at] = weights[i];
-          reached += weights[i];
+          merged[at] = order[i];
+          reached += weights[order[i]];
         }
-        out[0] = weightedQuantile(distances, merged, total, 0.5);
+        out[0] = weightedQuantile(distances, merged, weights, total, 0.5, 0, 0);
       },
     };
   });

@@ -25,6 +25,13 @@ export function centreIfOffset(column: Float64Array): Centred {
   return far ? centred : rescale(column);
 }
 
+/** The sum of a column. */
+export function totalOf(values: Float64Array): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += values[i];
+  return total;
+}
+
 /** The product of two columns, row by row. */
 export function times(a: Float64Array, b: Float64Array): Float64Array {
   const product = new Float64Array(a.length);

@@ -85,14 +85,3 @@ export function orderOf(table: Table, column: string): Ordered {
   }
   return ordered;
 }
-
-/** Writes the weights in the order of the values, and returns their total. */
-export function weightsInOrder({ order }: Ordered, weights: Float64Array, out: Float64Array): number {
-  let total = 0;
-  for (let i = 0; i < order.length; i++) {
-    const weight = weights[order[i]];
-    out[i] = weight;
-    total += weight;
-  }
-  return total;
-}

@@ -14,32 +14,10 @@ import { define } from "./define.js";
 import { mapEvaluator } from "./evaluators.js";
 import { Lineup } from "./lineup.js";
 import { NON_NEGATIVE } from "./numerics.js";
-import { type Ordered, orderOf, weightsInOrder } from "./order.js";
+import { type Ordered, orderOf } from "./order.js";
 import { OrderLaw } from "./order-law.js";
 import { MOST_TABULATED, tabulatedLaw } from "./order-table.js";
-
-/**
- * The type-7 quantile of ascending values with weights. Laid end to end, each as long as its weight, they are averaged
- * over a stretch of length 1: the usual interpolation for whole weights, and continuous in fractional ones.
- */
-export function weightedQuantile(sorted: Float64Array, weights: Float64Array, total: number, p: number): number {
-  if (!(total > 0)) return Number.NaN;
-  const length = Math.min(1, total);
-  const position = (total - length) * p;
-  const last = sorted.length - 1;
-  let i = 0;
-  let reached = weights[0];
-  while (reached <= position && i < last) reached += weights[++i];
-  let previous = sorted[i];
-  let value = previous;
-  while (position > reached - length && i < last) {
-    if (weights[++i] === 0) continue;
-    value += ((position - (reached - length)) / length) * (sorted[i] - previous);
-    previous = sorted[i];
-    reached += weights[i];
-  }
-  return value;
-}
+import { quantileWriter } from "./weighted-quantile.js";
 
 /** The values of a sample of single rows, in order. */
 function sortedSample(ordered: Ordered, sample: Sample): Float64Array {
@@ -58,14 +36,9 @@ function quantiles(table: Table, column: string, probabilities: readonly number[
     if (p > 0 && p < 1) return { name, smooth: false, quantile: { p, values } };
     return { name, smooth: false, extreme: { side: p === 0 ? "min" : "max", values } };
   });
-  const inOrder = new Float64Array(table.n);
   return {
     terms,
-    evaluate(draw, out) {
-      const total = weightsInOrder(ordered, draw.weights(), inOrder);
-      for (let t = 0; t < terms.length; t++)
-        out[t] = weightedQuantile(ordered.sorted, inOrder, total, probabilities[t]);
-    },
+    evaluate: quantileWriter(ordered, probabilities),
     leaveOut(draw) {
       const lineup = new Lineup(ordered, draw.weights());
       return (rows, count, out) => {

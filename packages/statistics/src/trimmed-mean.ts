@@ -2,10 +2,21 @@ import { type Deleter, type Evaluator, RedealError, type Statistic, scaleOf, sho
 import { define } from "./define.js";
 import { Lineup } from "./lineup.js";
 import { centreLike, squaresAbout } from "./numerics.js";
-import { type Ordered, orderOf, weightsInOrder } from "./order.js";
+import { type Ordered, orderOf } from "./order.js";
 
 /** The weight cut from each end. Fractional weights add up to a whole number only within rounding. */
 const cutOf = (share: number, total: number): number => Math.floor(share * Math.round(total));
+
+/** Writes the weights in the order of the values, and returns their total. */
+function weightsInOrder({ order }: Ordered, weights: Float64Array, out: Float64Array): number {
+  let total = 0;
+  for (let i = 0; i < order.length; i++) {
+    const weight = weights[order[i]];
+    out[i] = weight;
+    total += weight;
+  }
+  return total;
+}
 
 function deleterOf(lineup: Lineup, share: number, origin: number, scale: number): Deleter {
   const { values } = lineup;

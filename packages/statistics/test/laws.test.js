@@ -202,3 +202,19 @@ test("a weighted mean keeps its digits under an offset, whatever rows without we
   const x = [1e12 + 1, 1e12 + 2, 1e12 + 6, -9e18];
   expect(valueOn(s.weightedMean(), { x, w: [0.1, 0.1, 0.2, 0] })).toBe(1e12 + 3.75);
 });
+
+test("quantiles from the weights of clusters equal those from the weights of their rows", () => {
+  const evaluator = prepare(s.quantile([0, 0.1, 0.5, 0.95, 1], "x"), data);
+  // The statistic's rows are those from 5 on of a longer table, dealt into 7 clusters of 10.
+  const rows = Int32Array.from({ length: 70 }, (_, i) => (i * 23) % 70);
+  const starts = Int32Array.from({ length: 7 }, (_, u) => 10 * u);
+  const sample = { rows, units: { starts, ends: starts.map((start) => start + 10) } };
+  const weight = fc.oneof(fc.nat(3), fc.double({ min: 0.01, max: 3, noNaN: true }));
+  const property = fc.property(fc.array(weight, { minLength: 7, maxLength: 7 }), (weights) => {
+    const out = new Float64Array(5);
+    evaluator.evaluate({ replicate: 0, units: () => ({ sample, weights: Float64Array.from(weights), first: 5 }) }, out);
+    const spread = data.x.map((_, row) => weights[Math.floor(rows.indexOf(row + 5) / 10)]);
+    for (const [t, expected] of weighted(evaluator, spread).entries()) expectClose(out[t], expected, 1e-10);
+  });
+  fc.assert(property, { seed: 1, numRuns: 200 });
+});

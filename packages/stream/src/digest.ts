@@ -86,7 +86,9 @@ export class Digest {
     }
     const fixed = this.buckets.shared && plan.cluster === undefined && plan.poisson === undefined;
     const sums = overBuckets(form, totals, terms.length, fixed ? rows : undefined);
-    const pooled = { ...sumsEvaluator(terms, sums), details: first.details };
+    const sizes = totals[totals.length - 1];
+    const sized = terms.map((term) => ({ ...term, proportion: term.proportion && { ...term.proportion, sizes } }));
+    const pooled = { ...sumsEvaluator(sized, sums), details: first.details };
     const evaluator = this.#replicates ? withReplicates(pooled, form, this.#replicates) : pooled;
     return { evaluator, units: totals[0].length };
   }
