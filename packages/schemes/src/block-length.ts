@@ -35,12 +35,12 @@ export function optimalLength(series: Float64Array, stationary: boolean): number
   const quiet = Math.max(5, Math.ceil(Math.sqrt(Math.log10(n))));
   const mostLags = Math.ceil(Math.sqrt(n)) + quiet;
   const noise = 2 * Math.sqrt(Math.log10(n) / n) * covariance(0);
-  // The first lag that is followed by `quiet` negligible correlations in a row.
-  let last = 1;
-  for (let lag = 2; lag <= last + quiet && 2 * last < mostLags; lag++) {
-    if (Math.abs(covariance(lag)) >= noise) last = lag;
+  // The lag that starts the first run of `quiet` negligible correlations.
+  let first = 1;
+  for (let lag = 1; lag < first + quiet && 2 * first < mostLags; lag++) {
+    if (Math.abs(covariance(lag)) >= noise) first = lag + 1;
   }
-  const window = Math.min(2 * last, mostLags);
+  const window = Math.min(2 * first, mostLags);
   let spectrum = covariance(0);
   let slope = 0;
   for (let lag = 1; lag < window; lag++) {
