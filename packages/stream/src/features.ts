@@ -10,6 +10,7 @@ import {
   type Table,
   type Term,
 } from "@redeal/core";
+import { cellsOf } from "./parts.js";
 
 /** What holds of a term over two stretches of rows, given what holds of each. */
 function merge(a: Term, b: Term | undefined): Term {
@@ -30,11 +31,8 @@ function withoutRows({ name, smooth = true, auxiliary, preferred, range, proport
 /** The rows of one table and then of another. */
 function stack(top: Table, bottom: Table): Table {
   const names = [...top.columns.keys()];
-  const cellsOf = (table: Table, name: string): unknown[] => {
-    const column = columnOf(table, name);
-    return column instanceof Float64Array ? [...column] : Array.from(column.codes, (code) => column.levels[code]);
-  };
-  const cells = (name: string): unknown[] => cellsOf(top, name).concat(cellsOf(bottom, name));
+  const cells = (name: string): unknown[] =>
+    [top, bottom].flatMap((table) => Array.from(cellsOf(columnOf(table, name))));
   return readColumns({ names, cells }, names, "error").table;
 }
 

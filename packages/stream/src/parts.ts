@@ -1,4 +1,4 @@
-import { RedealError, type Source, show, sourceOf } from "@redeal/core";
+import { type Labels, RedealError, type Source, show, sourceOf } from "@redeal/core";
 
 /** Rows in a part. Parts are cut by row number, so nothing depends on the batches that the rows came in. */
 const PART_ROWS = 16_384;
@@ -15,6 +15,11 @@ function isBatch(item: object): boolean {
     lists++;
   }
   return lists > 0;
+}
+
+/** A column as its values, with coded labels written out. */
+export function cellsOf(column: ArrayLike<unknown> | Labels): ArrayLike<unknown> {
+  return "codes" in column ? Array.from(column.codes, (code) => column.levels[code]) : column;
 }
 
 /** Gathers a stream's rows and batches into parts of one size. */
@@ -71,7 +76,7 @@ export class Parts {
     const source = sourceOf(batch);
     const used = source.names.filter((name) => this.#column(name));
     const names = used.length > 0 ? used : source.names.slice(0, 1);
-    const columns = names.map((name) => source.cells(name));
+    const columns = names.map((name) => cellsOf(source.cells(name)));
     const rows = columns[0]?.length ?? (batch as unknown[]).length;
     const odd = columns.findIndex(({ length }) => length !== rows);
     if (odd >= 0) {

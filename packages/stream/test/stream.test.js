@@ -1,13 +1,14 @@
 import { auto } from "@redeal/auto";
 import { bca } from "@redeal/bca";
-import { bootstrap, centre, fromSums, keyOf, Random } from "@redeal/core";
+import { bootstrap, centre, fromSums, keyOf, Random, readColumns, sourceOf } from "@redeal/core";
+import { readBatches } from "@redeal/io";
 import { percentile } from "@redeal/percentile";
 import { cluster } from "@redeal/schemes";
 import * as s from "@redeal/statistics";
 import { bootstrapStream } from "@redeal/stream";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { gap } from "../../tooling/fixtures.js";
+import { dataset, fixturePath, gap } from "../../tooling/fixtures.js";
 
 const options = { seed: 1, resamples: 199 };
 const draws = (seed, n, law = "exponentials") => new Random(keyOf(seed)).fill(new Float64Array(n), law);
@@ -159,6 +160,16 @@ test("combined statistics and one's own sums stream, unless they centre with no 
   for (const statistic of [centred, counting, s.median(), (v) => v[0]]) {
     expect((await failure([x], statistic, options)).code).toBe("NOT_STREAMABLE");
   }
+});
+
+test("it reads the batches of a file, and tables with coded labels", async () => {
+  const batches = readBatches(fixturePath("diabetes.csv"), { columns: ["bmi"] });
+  const expected = estimateOf(dataset("diabetes"), s.variance("bmi"));
+  expect(gap((await bootstrapStream(batches, s.variance(), options)).estimate, expected)).toBeLessThan(1e-12);
+  const source = sourceOf({ x: [1, 2, 6], id: ["a", "b", "a"] });
+  const { table } = readColumns(source, source.names, "error");
+  const result = await bootstrapStream([table, { x: 3, id: "b" }], s.mean(), { ...options, cluster: "id" });
+  expect([result.estimate, result.scheme.units]).toEqual([3, 2]);
 });
 
 test("missing values are an error at their place in the stream, or are dropped and counted", async () => {
