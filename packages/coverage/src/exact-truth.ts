@@ -18,11 +18,13 @@ export function byTraits({ quantile, extreme }: Term, table: Table, { laws }: Po
   return undefined;
 }
 
+const PROBE_ROWS = [151, 400, 2501];
+
 /** The sample with two wild rows, which tell a mean from one that is clipped far out in the tail. */
-function withOutliers(table: Table, design: readonly string[]): Table {
+function withOutliers(table: Table, design: readonly string[], sign: number): Table {
   const columns = [...table.columns].map(([name, column], j): [string, Column] => {
     if (design.includes(name) || !(column instanceof Float64Array)) return [name, column];
-    const far = 1e6 * (column.reduce((most, value) => Math.max(most, Math.abs(value)), 0) || 1);
+    const far = sign * 1e6 * (column.reduce((most, value) => Math.max(most, Math.abs(value)), 0) || 1);
     const wild = column.slice();
     wild[(2 * j) % table.n] = far;
     wild[table.n - 1 - ((2 * j) % table.n)] = -far / 3;
@@ -33,7 +35,7 @@ function withOutliers(table: Table, design: readonly string[]): Table {
 
 /**
  * Recognises each term by what it computes, never by its name: it must equal a known estimator, to rounding, on samples
- * of three sizes and on one with outliers.
+ * of three sizes and on two with outliers.
  */
 export function* byBehaviour(
   setting: Setting,
@@ -45,8 +47,8 @@ export function* byBehaviour(
   const { facts, design = [] } = population;
   if (!facts) return [];
   const random = new Random(key);
-  const probes = [151, 400, 2501].map((rows) => population.draw(Math.ceil(rows / rowsPerUnit) + 4, random));
-  probes.push(withOutliers(probes[1], design));
+  const probes = PROBE_ROWS.map((rows) => population.draw(Math.ceil(rows / rowsPerUnit) + 4, random));
+  probes.push(withOutliers(probes[0], design, 1), withOutliers(probes[1], design, -1));
   const found: number[][] = [];
   for (const table of probes) found.push(yield* setting.values({ table }, names, key));
 
@@ -55,8 +57,8 @@ export function* byBehaviour(
     return probes.every((table, i) => {
       const expected = fact.estimate(table);
       // Judged against sampling noise, not size: under a large offset, every measure of location is nearly equal.
-      const slack = 1e-7 * noise + (i === probes.length - 1 ? 1e-8 : 1e-13) * Math.abs(expected);
-      return Math.abs(found[i][term] - expected) <= slack;
+      const slack = 1e-7 * noise + (i >= PROBE_ROWS.length ? 1e-8 : 1e-13) * Math.abs(expected);
+      return Number.isFinite(slack) && Math.abs(found[i][term] - expected) <= slack;
     });
   };
   return names.map((_, term) => facts.find((fact) => agrees(fact, term)));

@@ -1,5 +1,5 @@
 import type { Random } from "@redeal/core";
-import { betaQuantile, normalQuantile, tQuantile } from "@redeal/distributions";
+import { betaQuantile, gammaQuantile, normalQuantile, tQuantile } from "@redeal/distributions";
 import { randomBeta, randomGamma } from "d3-random";
 
 /** The distribution of one column. A moment that does not exist is NaN. Formulas: Johnson, Kotz & Balakrishnan. */
@@ -57,7 +57,7 @@ export function gammaLaw(shape: number, scale: number): Law {
     variance: shape * scale * scale,
     skewness: 2 / Math.sqrt(shape),
     kurtosis: 6 / shape,
-    quantile: (p) => scale * 1e9 * -Math.log1p(-betaQuantile(p, shape, 1e9)),
+    quantile: (p) => scale * gammaQuantile(p, shape),
     variates: (random) => randomGamma.source(() => random.next())(shape, scale),
   };
 }

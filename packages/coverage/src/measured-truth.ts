@@ -20,9 +20,9 @@ const [AIM, TOLERATED] = [0.005, 0.1];
 class LatinHypercube extends Random {
   size = 0;
 
-  override fill(out: Float64Array): Float64Array {
-    super.fill(out);
-    if (out.length !== this.size) return out;
+  override fill(out: Float64Array, law?: Parameters<Random["fill"]>[1]): Float64Array {
+    super.fill(out, law);
+    if (law || out.length !== this.size) return out;
     for (let i = 0; i < out.length; i++) out[i] = Math.min((i + out[i]) / out.length, 1 - Number.EPSILON / 2);
     return this.shuffle(out);
   }
@@ -74,6 +74,8 @@ export function* bySimulation(
   for (const size of sizes) {
     random.size = size > 128 ? size : 0;
     const now = yield* round(size);
+    // Small samples of a rare event can all be alike.
+    for (const [t, { sd }] of now.entries()) spreads[t] ||= sd * Math.sqrt(size / n);
     measured = (before ?? []).map((earlier, t) => {
       const { mean, sd, failed } = now[t];
       const drift = Math.abs(mean - earlier.mean) - (2 * Math.hypot(sd, earlier.sd)) / Math.sqrt(SAMPLES);
@@ -93,20 +95,21 @@ export function* bySimulation(
 export function* byCopies(setting: Setting, names: readonly string[], n: number, key: Key): Steps<Measured[]> {
   const { whole: table, size } = setting.population as Finite;
   const weighted = Resampler.open(setting.job(table, key)).evaluator.sums !== undefined;
-  const few = weighted ? 2 ** 56 : Math.floor(MOST_ROWS / 16 / table.n);
-  const copied = (copies: number): Sample =>
+  const copies = weighted ? 2 ** 56 : Math.ceil(MOST_ROWS / 16 / table.n);
+  const copied = (count: number): Sample =>
     weighted
-      ? { table, weights: new Float64Array(table.n).fill(copies) }
-      : { table, rows: Int32Array.from({ length: copies * table.n }, (_, i) => i % table.n) };
-  const copies = Math.max(1, few);
+      ? { table, weights: new Float64Array(table.n).fill(count) }
+      : { table, rows: Int32Array.from({ length: count * table.n }, (_, i) => i % table.n) };
   const once = yield* setting.values(copied(copies), names, key);
-  // Data too large to double is large enough for the corrections not to matter.
-  const doubled = weighted || table.n <= MOST_ROWS / 2 || table.n > 2 * MOST_ROWS;
-  const twice = doubled ? yield* setting.values(copied(2 * copies), names, key) : once;
-  return twice.map((value, t) => {
-    const total = value !== 0 && Math.abs(value - 2 * once[t]) <= 1e-9 * Math.abs(value);
-    if (total) return { value: (once[t] / copies) * (n / size), error: 0, settled: true };
-    const error = Math.abs(value - once[t]);
-    return { value, error, settled: Number.isFinite(error) };
+  const twice = yield* setting.values(copied(2 * copies), names, key);
+  return once.map((first, t) => {
+    // A function that cannot take twice the rows has so many that the corrections do not matter.
+    const second = Number.isNaN(twice[t]) ? first : twice[t];
+    // A total grows with n and a standard error falls with its root, so their truth is that for n.
+    const growth = Math.log2(second / first);
+    const power = [1, -0.5, -1].find((known) => Math.abs(growth - known) < 1e-3);
+    if (power) return { value: first * (n / (size * copies)) ** power, error: 0, settled: true };
+    // The corrections fall as 1 / copies, so this cancels them (Richardson).
+    return { value: second + (second - first), error: Math.abs(second - first), settled: Number.isFinite(first) };
   });
 }

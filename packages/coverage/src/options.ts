@@ -21,11 +21,15 @@ import {
 import type { DataPopulation } from "./own-data.js";
 import { parsePopulation } from "./parse.js";
 import { fromGenerator, type Population, type SampleGenerator } from "./population.js";
+import type { Procedure } from "./procedure.js";
 import type { CoverageRow } from "./rows.js";
 import type { GivenTruth } from "./truth.js";
 
 /** One value, or a list that is one side of the grid. */
 export type Grid<T> = T | readonly T[];
+
+/** What puts an interval on a sample. */
+export type Method = Interval | Procedure;
 
 /** The options of {@link coverage}. Every combination of the lists is studied. */
 export interface CoverageOptions extends LevelOptions {
@@ -35,7 +39,7 @@ export interface CoverageOptions extends LevelOptions {
   /** Rows in each sample, or clusters. For your own data, the default is its size. */
   readonly n?: Grid<number>;
   /** They share samples and replicates. In an object, the keys name the rows. */
-  readonly interval: Grid<Interval> | Readonly<Record<string, Interval>>;
+  readonly interval: Grid<Method> | Readonly<Record<string, Method>>;
   /** Default: `iid()`. */
   readonly scheme?: Grid<Scheme>;
   /** Default: 999. A larger count extends the replicates of a smaller. */
@@ -58,14 +62,28 @@ export interface Plan extends Pick<CoverageOptions, "truth" | "term" | "onRows">
   readonly populations: readonly (Population | DataPopulation)[];
   readonly sizes: readonly number[] | undefined;
   readonly schemes: readonly Scheme[];
-  readonly methods: readonly (readonly [string, Interval])[];
+  readonly methods: readonly (readonly [string, Method])[];
   readonly resamples: readonly number[];
   readonly trials: number;
   readonly level: Level;
   readonly seed: Seed;
 }
 
-const KEYS = "statistic population n interval scheme resamples trials seed truth term onRows level alternative";
+const KEYS = [
+  "statistic",
+  "population",
+  "n",
+  "interval",
+  "scheme",
+  "resamples",
+  "trials",
+  "seed",
+  "truth",
+  "term",
+  "onRows",
+  "level",
+  "alternative",
+];
 const MOST_TRIALS = 10_000_000;
 
 function side<T, U>(name: string, grid: Grid<T>, check: (item: T) => U): U[] {
@@ -89,19 +107,24 @@ function checkScheme(scheme: Scheme): Scheme {
   throw new RedealError("INVALID_OPTION", `scheme is ${show(scheme)}. Pass one such as iid(), with its brackets.`);
 }
 
-function methodsOf(interval: CoverageOptions["interval"]): [string, Interval][] {
+function checkMethod(method: Method, label?: string): [string, Method] {
+  // A procedure takes a sample. A function that takes nothing is an interval's factory without its brackets.
+  if (typeof method !== "function" || method.length === 0) checkInterval(method as Interval);
+  return [label ?? (method.name || "procedure"), method];
+}
+
+function methodsOf(interval: CoverageOptions["interval"]): [string, Method][] {
   if (typeof interval === "object" && interval !== null && !Array.isArray(interval) && !("fit" in interval)) {
-    return side("interval", Object.entries(interval), ([name, each]: [string, Interval]) => [
-      name,
-      checkInterval(each),
-    ]);
+    return side("interval", Object.entries(interval), ([label, method]: [string, Method]) =>
+      checkMethod(method, label),
+    );
   }
-  return side("interval", interval as Grid<Interval>, (each) => [checkInterval(each).name, each]);
+  return side("interval", interval as Grid<Method>, checkMethod);
 }
 
 /** Checks a study's options before any work is done. */
 export function planOf(options: CoverageOptions): Plan {
-  checkOptions("coverage", options, KEYS.split(" "));
+  checkOptions("coverage", options, KEYS);
   const { n, scheme = iid(), resamples = 999, trials = 2000, truth, term, onRows } = options;
   checkLimit("trials", checkInteger("trials", trials, 1), MOST_TRIALS, "Coverage is known to 0.01 points long before.");
   const counts = side("resamples", resamples, (count) => checkInteger("resamples", count, 2, LIMITS.resamples));

@@ -72,10 +72,23 @@ export function fromGenerator(generate: SampleGenerator, options: GeneratorOptio
   });
 }
 
-/** One sample from a population, as an object of columns. */
-export function sampleFrom(population: Population, n: number, seed?: Seed): Record<string, Float64Array | string[]> {
-  const table = population.draw(checkInteger("n", n, 2, LIMITS.rows), new Random(keyOf(chooseSeed(seed))));
+/** A sample as an object of columns. */
+export type Columns = Record<string, Float64Array | string[]>;
+
+/** A copy of a table, as a user would hold it. */
+export function toColumns(table: Table): Columns {
   const plain = (column: Column): Float64Array | string[] =>
-    column instanceof Float64Array ? column : Array.from(column.codes, (code) => column.levels[code]);
+    column instanceof Float64Array ? column.slice() : Array.from(column.codes, (code) => column.levels[code]);
   return Object.fromEntries([...table.columns].map(([name, column]) => [name, plain(column)]));
+}
+
+/** One sample from a population. */
+export function sampleFrom(population: Population, n: number, seed?: Seed): Columns {
+  if (typeof population?.draw !== "function") {
+    throw new RedealError(
+      "INVALID_POPULATION",
+      `Cannot sample ${show(population)}. Pass one such as populations.normal().`,
+    );
+  }
+  return toColumns(population.draw(checkInteger("n", n, 2, LIMITS.rows), new Random(keyOf(chooseSeed(seed)))));
 }

@@ -2,6 +2,7 @@ import {
   type AsyncOptions,
   checkLimit,
   type Diagnostic,
+  droppedRows,
   keyOf,
   type Level,
   LIMITS,
@@ -54,6 +55,12 @@ function* prepare(plan: Plan): Steps<Prepared[]> {
           const remedy = "Use fewer trials or resamples, or a smaller n.";
           checkLimit("row visits", trials * n * Math.max(...resamples), LIMITS.work, remedy);
           const truths = yield* truthsOf(setting, n, plan.truth, plan.term);
+          if (truths.size > 1 && intervals.some((method) => typeof method === "function")) {
+            throw new RedealError(
+              "TERM_REQUIRED",
+              "A method that is a function gives one interval. Choose it with term.",
+            );
+          }
           // Keyed by what is drawn, so that a cell gets the same samples whatever else is in the grid.
           const key = keyOf(JSON.stringify([String(plan.seed), population.name, n]));
           const cell = { ...setting.subject, n, terms: [...truths.keys()], intervals, resamples, level, key };
@@ -104,11 +111,7 @@ function* runCell({ cell, setting, truths }: Prepared, plan: Plan): Steps<Covera
 }
 
 function diagnose(prepared: readonly Prepared[], rows: readonly CoverageRow[]): Diagnostic[] {
-  const dropped = prepared.flatMap(({ setting: { population } }) =>
-    "dropped" in population && population.dropped > 0
-      ? `${population.dropped} rows of ${population.name} have a missing value and were left out.`
-      : [],
-  );
+  const dropped = prepared.map(({ setting: { population } }) => ("dropped" in population ? population.dropped : 0));
   const refused = rows
     .filter((row) => row.refused > 0)
     .map(
@@ -117,13 +120,13 @@ function diagnose(prepared: readonly Prepared[], rows: readonly CoverageRow[]): 
         `which count as not covering. The first: ${refusal?.message}`,
     );
   return [
-    ...[...new Set(dropped)].map((message) => ({ code: "DROPPED_ROWS", message })),
+    ...[...new Set(dropped)].flatMap(droppedRows),
     ...refused.map((message) => ({ code: "REFUSED_TRIALS", message })),
   ];
 }
 
-/** A study as `Steps`. `onCell` hears which of how many cells is about to start. */
-export function* studySteps(options: CoverageOptions, onCell?: (index: number, count: number) => void): Steps<Study> {
+/** `onCell` hears which of how many cells is about to start. */
+function* studySteps(options: CoverageOptions, onCell?: (index: number, count: number) => void): Steps<Study> {
   const plan = planOf(options);
   const prepared = yield* prepare(plan);
   const rows: CoverageRow[] = [];

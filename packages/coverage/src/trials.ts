@@ -14,13 +14,14 @@ import {
   type Task,
 } from "@redeal/core";
 import { ORIGIN } from "./population.js";
+import { endsBy, type Procedure } from "./procedure.js";
 import { refusal, Setting, type Subject } from "./setting.js";
 
 /** Everything that the trials of one cell of a grid depend on. @internal */
 export interface Cell extends Subject {
   readonly n: number;
   readonly terms: readonly string[];
-  readonly intervals: readonly Interval[];
+  readonly intervals: readonly (Interval | Procedure)[];
   /** Ascending, so that each run extends the one before. */
   readonly resamples: readonly number[];
   readonly level: Level;
@@ -62,11 +63,12 @@ function* inline<T>(steps: Steps<T>, n: number): Steps<T> {
 export function* trial(cell: Cell, setting: Setting, index: number, out: Float64Array): Steps<RedealError[]> {
   const { terms, intervals, resamples, level, key } = cell;
   const table = setting.population.draw(cell.n, new Random(childKey(key, 0), index));
+  const own = childKey(childKey(key, 1), index);
   const refusals: RedealError[] = [];
   out.fill(Number.NaN);
   let run: Run;
   try {
-    run = yield* Run.open(setting.job(table, childKey(childKey(key, 1), index)), resamples[0]);
+    run = yield* Run.open(setting.job(table, own), resamples[0]);
   } catch (error) {
     return new Array(out.length).fill(refusal(error));
   }
@@ -79,8 +81,13 @@ export function* trial(cell: Cell, setting: Setting, index: number, out: Float64
         try {
           if (!term) throw new RedealError("UNKNOWN_TERM", `This sample gives no term ${show(terms[t])}.`);
           out[t] = term.estimate;
-          const limits = yield* inline(intervals[i].fit(term), table.n);
-          ({ lower: out[slot], upper: out[slot + 1] } = endsOf(limits, level, intervals[i].name));
+          const method = intervals[i];
+          const ends =
+            typeof method === "function"
+              ? yield* endsBy(method, table, { ...level, resamples: resamples[r], seed: own[0] >>> 0 })
+              : endsOf(yield* inline(method.fit(term), table.n), level, method.name);
+          out[slot] = ends.lower;
+          out[slot + 1] = ends.upper;
         } catch (error) {
           refusals[slot] = refusal(error);
         }

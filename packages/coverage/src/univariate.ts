@@ -6,7 +6,7 @@ import { tableOf } from "./population.js";
 function univariate(family: string, given: readonly number[], law: laws.Law): Univariate {
   const facts = columnFacts(law, "value");
   const [mean] = facts;
-  return builtIn(family, given, {
+  return builtIn<Omit<Univariate, "name">>(family, given, {
     law,
     laws: new Map([["value", law]]),
     facts: [...facts, { ...mean, total: true, estimate: (table) => table.n * mean.estimate(table) }],
