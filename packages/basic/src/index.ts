@@ -2,7 +2,7 @@
  * The basic interval.
  * @module
  */
-import { defineInterval, type Interval, portable, replicates } from "@redeal/core";
+import { checkCentred, type Interval, portable, replicates } from "@redeal/core";
 
 /**
  * The basic interval: quantiles of the replicates, reflected about the estimate.
@@ -11,11 +11,14 @@ import { defineInterval, type Interval, portable, replicates } from "@redeal/cor
  * @see Davison & Hinkley (1997), *Bootstrap Methods and Their Application*, §5.2, eq. 5.6.
  */
 export function basic(): Interval {
-  const interval = defineInterval({
+  const interval: Interval = {
     name: "basic",
-    needs: { replicates },
-    // Reflection swaps the tails, so the limit at p reads the quantile at 1 − p.
-    limit: (p, { estimate, replicates }) => estimate + (estimate - replicates.quantile(1 - p)),
-  });
+    *fit(term) {
+      checkCentred(term, "basic");
+      const distribution = yield* replicates(term);
+      // Reflection swaps the tails, so the limit at p reads the quantile at 1 − p.
+      return { limit: (p) => term.estimate + (term.estimate - distribution.quantile(1 - p)) };
+    },
+  };
   return portable({ id: "@redeal/basic", url: import.meta.url }, "basic", [], interval);
 }

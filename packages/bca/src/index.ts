@@ -3,6 +3,7 @@
  * @module
  */
 import {
+  checkCentred,
   type Diagnostic,
   type Interval,
   type Jackknife,
@@ -72,6 +73,7 @@ export function bca(): Interval {
   return portable({ id: "@redeal/bca", url: import.meta.url }, "bca", [], {
     name: "bca",
     *fit(term): Steps<Limits> {
+      checkCentred(term, "BCa");
       const { z0, acceleration, diagnostics } = yield* corrections(term);
       const distribution = yield* replicates(term);
       const reads = (p: number): number => {

@@ -3,7 +3,7 @@ import { RedealError } from "./errors.js";
 import { Random } from "./random.js";
 import { Reusable, rowsOf, type Sample, spread, strataOf, UnitPicker, unitCount } from "./sample.js";
 import type { Sampler } from "./scheme.js";
-import type { Draw } from "./statistic.js";
+import type { Draw, UnitWeights } from "./statistic.js";
 
 /** The units that are drawn with replacement: an urn for each stratum. */
 export interface Pool {
@@ -43,6 +43,7 @@ export class LazyDraw implements Draw {
   readonly #weightBuffer = new Reusable<Float64Array>(Float64Array);
   #pool: Pool | undefined;
   #index = 0;
+  #counted = false;
   #sample: Sample | undefined;
   #rows: Int32Array | undefined;
   #weights: Float64Array | undefined;
@@ -65,6 +66,7 @@ export class LazyDraw implements Draw {
     this.#sample = pooled ? undefined : source;
     this.#index = index;
     this.replicate = replicate;
+    this.#counted = false;
     this.#rows = undefined;
     this.#weights = undefined;
     this.#random.restart(index);
@@ -89,15 +91,24 @@ export class LazyDraw implements Draw {
 
   weights(): Float64Array {
     if (this.#weights) return this.#weights;
-    const pool = this.ordered ? undefined : this.#pool;
-    const sample = pool?.sample ?? this.sample();
-    let weights = sample.weights;
-    if (pool) {
-      weights = this.#counts.sized(unitCount(sample));
-      for (const urn of pool.urns) drawCounts(urn, this.#index, weights);
-    }
+    const { sample, weights } = this.#reweighted();
     this.#weights = spread(sample, weights, this.#weightBuffer.sized(sample.table.n));
     return this.#weights;
+  }
+
+  units(): UnitWeights | undefined {
+    const { sample, weights } = this.#reweighted();
+    return sample.units && weights ? { sample, weights } : undefined;
+  }
+
+  /** The draw as units with weights: those of the pool with their counts, unless the order matters. */
+  #reweighted(): { sample: Sample; weights: Float64Array | undefined } {
+    const pool = this.ordered ? undefined : this.#pool;
+    if (!pool) return { sample: this.sample(), weights: this.sample().weights };
+    const weights = this.#counts.sized(unitCount(pool.sample));
+    if (!this.#counted) for (const urn of pool.urns) drawCounts(urn, this.#index, weights);
+    this.#counted = true;
+    return { sample: pool.sample, weights };
   }
 
   #repeated(): Int32Array {

@@ -67,13 +67,13 @@ export function monteCarloError(limits: Limits, p: number, replicates: number): 
   return gaps.reduce((sum, gap) => sum + gap / gaps.length, 0);
 }
 
-/** The smallest tail probability, from `least` up, at which `excludes` holds. By bisection. */
-function tailAt(excludes: (tail: number) => boolean, least: number): number {
+/** The smallest tail probability from `least` to `most` at which `excludes` holds, or 1. By bisection of its logarithm. */
+function tailAt(excludes: (tail: number) => boolean, least: number, most: number): number {
+  if (!excludes(most)) return 1;
   if (excludes(least)) return least;
-  if (!excludes(1 - least)) return 1;
-  let [inside, outside] = [least, 1 - least];
-  for (let i = 0; i < 50; i++) {
-    const middle = (inside + outside) / 2;
+  let [inside, outside] = [least, most];
+  while (outside - inside > 1e-9 * outside) {
+    const middle = Math.sqrt(inside * outside);
     if (excludes(middle)) outside = middle;
     else inside = middle;
   }
@@ -83,8 +83,9 @@ function tailAt(excludes: (tail: number) => boolean, least: number): number {
 /** One minus the level at which the interval just reaches `value`. Never under what the replicates can resolve. */
 export function pValueOf(limits: Limits, value: number, alternative: Alternative, replicates: number): number {
   const least = 1 / (replicates + 1);
-  const above = (): number => tailAt((tail) => limits.limit(tail) > value, least);
-  const below = (): number => tailAt((tail) => limits.limit(1 - tail) < value, least);
+  const most = alternative === "two-sided" ? 0.5 : 1 - least;
+  const above = (): number => tailAt((tail) => limits.limit(tail) > value, least, most);
+  const below = (): number => tailAt((tail) => limits.limit(1 - tail) < value, least, most);
   if (alternative === "two-sided") return Math.min(1, 2 * Math.min(above(), below()));
   return alternative === "greater" ? above() : below();
 }

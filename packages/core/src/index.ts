@@ -47,6 +47,7 @@ export {
 } from "./interval.js";
 export { checkLimit, LIMITS } from "./limits.js";
 export {
+  checkCentred,
   type Jackknife,
   jackknife,
   replicates,
@@ -75,6 +76,7 @@ export type {
   Sums,
   Tally,
   Term,
+  UnitWeights,
   Values,
 } from "./statistic.js";
 export { isPromise, type Request, runSync, type Steps, type Task } from "./steps.js";
