@@ -1,0 +1,57 @@
+import { readFileSync } from "node:fs";
+import { keyOf, Random } from "@redeal/core";
+
+export type Columns = Record<string, Float64Array>;
+
+const uniforms = (n: number, seed: number): Float64Array => new Random(keyOf(seed)).fill(new Float64Array(n));
+
+/** Positive and skewed, like latencies or revenue. */
+const skewed = (n: number, seed = 1): Float64Array => uniforms(n, seed).map((u) => Math.log(u) ** 2 / 2 - Math.log(u));
+
+function scored(n: number): { x: Float64Array; y: Float64Array } {
+  const [x, luck] = [uniforms(n, 1), uniforms(n, 2)];
+  return { x, y: x.map((chance, i) => Number(luck[i] < chance)) };
+}
+
+function standardised(column: Float64Array): Float64Array {
+  const mean = column.reduce((sum, value) => sum + value) / column.length;
+  const sd = Math.sqrt(column.reduce((sum, value) => sum + (value - mean) ** 2, 0) / column.length);
+  return column.map((value) => (value - mean) / sd);
+}
+
+/** The diabetes data at its own size, and at any other a simulated table of the same width. The target is last. */
+function modelled(n: number): Columns {
+  const [header, ...rows] = readFileSync(new URL("../../tooling/fixtures/diabetes.csv", import.meta.url), "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => line.split(","));
+  const columns = header.map((_, j) =>
+    n === rows.length ? Float64Array.from(rows, (row) => Number(row[j])) : skewed(n, j),
+  );
+  const [y] = columns.splice(-1);
+  const x = columns.map(standardised);
+  const target = n === rows.length ? y : y.map((noise, i) => 100 + 20 * (x[0][i] - x[1][i] + x[2][i] / 2 + noise));
+  return Object.fromEntries([...x, target].map((column, j) => [header[j], column]));
+}
+
+/** The data of each kind of job, the same on every call. */
+export const DATA = {
+  one: (n) => ({ x: skewed(n) }),
+  two(n) {
+    const x = skewed(n);
+    return { x, y: skewed(n, 2).map((noise, i) => noise + x[i]) };
+  },
+  scored,
+  classified(n) {
+    const { x, y } = scored(n);
+    return { x: x.map(Math.round), y };
+  },
+  groups: (n) => ({ x: skewed(n), y: Float64Array.from({ length: n }, (_, i) => i % 2) }),
+  clusters: (n) => ({ x: skewed(n), y: uniforms(n, 2).map((u) => Math.floor((u * n) / 10)) }),
+  modelled,
+  labelled(n) {
+    const columns = modelled(n);
+    const middle = columns.y.slice().sort()[n >> 1];
+    return { ...columns, y: columns.y.map((value) => Number(value > middle)) };
+  },
+} satisfies Record<string, (n: number) => Columns>;

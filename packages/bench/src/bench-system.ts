@@ -1,0 +1,104 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import * as redeal from "redeal";
+import { DATA } from "./bench-data.js";
+import { PEER_ENV, PYTHON } from "./peers.js";
+import { fastest, line, rounded } from "./timing.js";
+
+const BIN = fileURLToPath(new URL("../../redeal/bin/redeal.js", import.meta.url));
+const SCRIPT = fileURLToPath(new URL("../peers/script.py", import.meta.url));
+
+const run = (program: string, ...args: string[]): string =>
+  execFileSync(program, args, { cwd: fileURLToPath(new URL(".", import.meta.url)), env: PEER_ENV, encoding: "utf8" });
+
+const evaluate = (code: string): number => Number(run(process.execPath, "--input-type=module", "-e", code));
+
+/** Whole commands, from starting the process to the printed result, against a SciPy script on the same file. */
+export async function* commandLines(folder: string): AsyncGenerator<string> {
+  yield line("Command, one thread", "Rows", "Resamples", "redeal, ms", "Script with SciPy, ms", "Ratio");
+  yield line("---", "--:", "--:", "--:", "--:", "--:");
+  const file = join(folder, "data.csv");
+  for (const [n, resamples] of [
+    [20, 9999],
+    [1000, 9999],
+    [100_000, 999],
+    [10_000_000, 199],
+  ]) {
+    writeFileSync(file, `x\n${Array.from(DATA.one(n).x, (value) => value.toFixed(5)).join("\n")}\n`);
+    for (const name of ["mean", "median"]) {
+      const flags = ["--stat", name, "--resamples", `${resamples}`, "--interval", "percentile", "--workers", "1"];
+      const ours = await fastest(() => run(process.execPath, BIN, "ci", file, ...flags), 1500);
+      const theirs = existsSync(PYTHON)
+        ? await fastest(() => run(PYTHON, SCRIPT, file, name, `${resamples}`), 1500)
+        : NaN;
+      const peer = Number.isNaN(theirs) ? ["missing", ""] : [rounded(theirs), `${rounded(theirs / ours)}x`];
+      yield line(`\`redeal ci --stat ${name}\``, rounded(n), resamples, rounded(ours), ...peer);
+    }
+  }
+}
+
+async function defaultCost(statistic: redeal.Statistic, data: object): Promise<number> {
+  const percentile = await fastest(() => redeal.bootstrap(data, statistic, { interval: redeal.percentile(), seed: 1 }));
+  return (await fastest(() => redeal.bootstrap(data, statistic, { seed: 1 }))) / percentile;
+}
+
+const peakMegabytes = (work: string): number =>
+  evaluate(`import * as redeal from "redeal"; ${work}; console.log(process.resourceUsage().maxRSS / 1024)`);
+
+const streamed = (batches: number): string =>
+  `async function* rows() { for (let i = 0; i < ${batches}; i++) yield { x: new Float64Array(1e4).map(Math.random) }; }
+   await redeal.bootstrapStream(rows(), redeal.mean())`;
+
+/** What has a target of its own and no peer. */
+export async function* systemLines(folder: string): AsyncGenerator<string> {
+  yield line("Measure", "Result", "Target");
+  yield line("---", "--:", "--:");
+  const importing = 'const t = performance.now(); await import("redeal"); console.log(performance.now() - t)';
+  yield line(
+    "Importing `redeal`",
+    `${rounded(Math.min(...[1, 2, 3, 4, 5].map(() => evaluate(importing))))} ms`,
+    "under 100",
+  );
+  const file = join(folder, "small.csv");
+  writeFileSync(file, `x\n${DATA.one(100).x.join("\n")}\n`);
+  const command = await fastest(() => run(process.execPath, BIN, "ci", file, "--stat", "mean"), 1500);
+  yield line("`redeal ci` on 100 rows, default options", `${rounded(command)} ms`, "under 250");
+
+  for (const [made, data] of [
+    [redeal.mean(), DATA.one],
+    [redeal.variance(), DATA.one],
+    [redeal.ratio(), DATA.two],
+    [redeal.pearson(), DATA.two],
+  ] as const) {
+    const costs: string[] = [];
+    for (const n of [20, 100, 1000, 10_000]) costs.push(`${(await defaultCost(made, data(n))).toFixed(1)}x`);
+    yield line(
+      `Cost of the default over percentile, ${made.name}, n = 20, 100, 1,000, 10,000`,
+      costs.join(", "),
+      "at most 2x",
+    );
+  }
+
+  const [long, options] = [DATA.one(100_000), { resamples: 49_999, seed: 1 }];
+  const alone = await fastest(() => redeal.bootstrap(long, redeal.mean(), options));
+  const sliced = await fastest(() => redeal.bootstrapAsync(long, redeal.mean(), options));
+  yield line("Cost of `bootstrapAsync` over `bootstrap`, mean of 100,000 rows", `${rounded(sliced / alone)}x`, "");
+  for (let threads = 2; threads <= availableParallelism(); threads *= 2) {
+    const executor = redeal.workers({ threads });
+    const time = await fastest(() => redeal.bootstrapAsync(long, redeal.mean(), { ...options, executor }));
+    yield line(
+      `Speed-up on ${threads} threads, starting them included`,
+      `${rounded(alone / time)}x`,
+      threads === 2 ? "at least 1.7x" : "",
+    );
+  }
+
+  const bca =
+    "redeal.bootstrap(new Float64Array(1e7).map(Math.random), redeal.mean(), { interval: redeal.bca(), resamples: 199 })";
+  yield line("Peak memory, BCa mean of 10,000,000 rows", `${rounded(peakMegabytes(bca))} MB`, "under 500");
+  const peaks = [100, 10_000].map((batches) => rounded(peakMegabytes(streamed(batches))));
+  yield line("Peak memory, streaming 1,000,000 and 100,000,000 rows", `${peaks.join(" and ")} MB`, "no growth");
+}
