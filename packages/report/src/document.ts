@@ -101,6 +101,8 @@ export interface Column {
   readonly numeric?: boolean;
   /** Whether a narrow terminal may leave it out. */
   readonly optional?: boolean;
+  /** Whether it follows from the others, so that a phone, which cannot continue a table below, may leave it out. */
+  readonly derived?: boolean;
 }
 
 /** A table whose first column names its rows. */

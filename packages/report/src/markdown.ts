@@ -3,6 +3,8 @@ import { columnsOf, largest, plain } from "./text.js";
 
 /** What starts markup, maths, a link, a mention or an emoji, in CommonMark or on GitHub. */
 const SPECIAL = /[\\`*[\]|~$#@{}]|(?<![a-z\d])_|_(?![a-z\d])|:(?=\S)|(?<=www)\./gi;
+/** Cells are padded so that the source reads well, but one long name must not swell every row. */
+const WIDEST_PADDING = 40;
 const ENTITIES: Readonly<Record<string, string>> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
 
 const inline = (text: string): string =>
@@ -16,9 +18,9 @@ const opening = (text: string): string => inline(text.trim()).replace(/^(\d*)([-
 function table({ columns }: Table): string {
   const strips = columns.map(({ title, cells, numeric }) => {
     const texts = [title, ...cells].map(inline);
-    const width = Math.max(3, largest(texts.map(columnsOf)));
+    const width = Math.min(WIDEST_PADDING, Math.max(3, largest(texts.map(columnsOf))));
     const [head, ...body] = texts.map((text) => {
-      const padding = " ".repeat(width - columnsOf(text));
+      const padding = " ".repeat(Math.max(0, width - columnsOf(text)));
       return numeric ? padding + text : text + padding;
     });
     return [head, "-".repeat(width - 1) + (numeric ? ":" : "-"), ...body];

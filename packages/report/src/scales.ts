@@ -79,7 +79,8 @@ function gridOf(sorted: Float64Array, least: number): number {
 
 /** Counts a panel's values into about `bins` bins. */
 export function histogramOf({ values, bars, reference }: Spread, bins: number): Histogram {
-  const sorted = Float64Array.from(values()).filter(Number.isFinite).sort();
+  const all = new Float64Array(values()).sort();
+  const sorted = all.subarray(all.lastIndexOf(-Infinity) + 1, all.findLastIndex(Number.isFinite) + 1);
   const cut = Math.floor(TAIL * sorted.length);
   const bulk = sorted.subarray(cut, sorted.length - cut);
   const ends = bulk.length > 0 ? [bulk[0], bulk[bulk.length - 1]] : [];
@@ -95,8 +96,8 @@ export function histogramOf({ values, bars, reference }: Spread, bins: number): 
   const edge = (ends[0] ?? low) - Math.min(grid || step, step) / 2;
   const start = edge - step * Math.ceil((edge - low) / step);
   const counts = new Array<number>(Math.floor((high - start) / step) + 1).fill(0);
-  for (const value of sorted) {
-    const bin = Math.floor((value - start) / step);
+  for (let i = 0; i < sorted.length; i++) {
+    const bin = Math.floor((sorted[i] - start) / step);
     if (bin >= 0 && bin < counts.length) counts[bin]++;
   }
   return { domain: [start, start + step * counts.length], start, step, counts };

@@ -15,14 +15,10 @@ export function markup(text: string): string {
   return plain(text).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
-// Made on first use: it takes longer than all the rest of a report.
-let segmenter: Intl.Segmenter | undefined;
+/** A flag, or a character with what joins on to it. `Intl.Segmenter` is slow to start, and quadratic in Node 20. */
+const GRAPHEME = /\p{RI}{2}|.(?:[\p{M}\p{Emoji_Modifier}\u1160-\u11ff]|\u200d.)*/gsu;
 
-function graphemes(text: string): string[] {
-  if (NARROW.test(text)) return [...text];
-  segmenter ??= new Intl.Segmenter();
-  return Array.from(segmenter.segment(text), ({ segment }) => segment);
-}
+const graphemes = (text: string): string[] => (NARROW.test(text) ? [...text] : (text.match(GRAPHEME) ?? []));
 
 function graphemeWidth(grapheme: string): number {
   if (/^\p{Emoji_Presentation}|^\p{Emoji}\ufe0f/u.test(grapheme)) return 2;

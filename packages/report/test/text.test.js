@@ -36,7 +36,7 @@ describe("the terminal", () => {
       width: 120,
     });
     expect(["a", "b", "c"].map((name) => /[│┼]/.exec(rowOf(text, name).join(""))[0])).toEqual(["│", "┼", "│"]);
-    expect(joined(text)).toContain("excludes zero for 2 of 3 terms: above for a; below for c.");
+    expect(joined(text)).toContain("lies above zero for a, and below zero for c; it includes zero for the other one.");
   });
 
   test("an end within Monte Carlo error of zero is marked", () => {

@@ -2,7 +2,7 @@ import { count } from "../digits.js";
 import type { Block, Summary } from "../document.js";
 import type { BootstrapResult, DescribeOptions } from "../results.js";
 import { distributions } from "./figures.js";
-import { forestOf, intervalOf, lineOf, numbers, recordOf, termTable, type View } from "./terms.js";
+import { forestOf, intervalOf, lineOf, numbers, recordsOf, termTable, type View } from "./terms.js";
 import { methodSentences, verdictOnGroups, verdictOnOne, verdictOnSeveral } from "./verdicts.js";
 import { capital, detailsOf, some } from "./words.js";
 
@@ -26,7 +26,7 @@ export function summaryOf(result: BootstrapResult, view: View, title: string, bl
     subtitle: runOf(result),
     seed: String(result.seed),
     blocks: [...blocks, { kind: "notes", notes: result.diagnostics }],
-    records: result.terms.map((term) => recordOf(result, term)),
+    records: recordsOf(result),
   };
 }
 

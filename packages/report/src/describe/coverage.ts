@@ -98,7 +98,7 @@ function curvesOf({ rows, level }: StudyResult, facet: "n" | "resamples"): Curve
 }
 
 function stacksOf({ rows, trials }: StudyResult): Stacks[] {
-  const name = namer(rows, ["method"]);
+  const name = namer(rows, ["setting", "n", "method"]);
   const panels = rows.slice(0, MOST_PANELS).flatMap((row) => {
     const { intervals, truth } = row;
     return intervals ? { name: name(row), truth, intervals: () => intervals().slice(0, STACKED_TRIALS) } : [];

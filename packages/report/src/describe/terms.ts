@@ -1,5 +1,5 @@
 import type { Level } from "@redeal/core";
-import { atPlace, levelOf, type Rounded, round, significant } from "../digits.js";
+import { atPlace, levelOf, percent, type Rounded, round, significant } from "../digits.js";
 import type { Bar, Column, Fields, Forest, Table } from "../document.js";
 import type { BootstrapResult, ReportedTerm } from "../results.js";
 
@@ -31,8 +31,9 @@ export const labelOf = ({ estimate, lower, upper }: Rounded): string =>
   `${estimate} [${lower}, ${upper}]`.replace("[-∞", "(-∞").replace(" ∞]", " ∞)");
 
 /** Rounds a term and places it against the reference. */
-export function lineOf(term: ReportedTerm, { reference, percent }: View): Line {
-  const [factor, unit] = percent ? [100, "%"] : [1, ""];
+export function lineOf(term: ReportedTerm, view: View): Line {
+  const { reference } = view;
+  const [factor, unit] = view.percent ? [100, "%"] : [1, ""];
   const errors = term.monteCarloError ?? { lower: 0, upper: 0 };
   // An end that has been through JSON is null where it is open.
   const [lower, upper] = [factor * (term.lower ?? -Infinity), factor * (term.upper ?? Infinity)];
@@ -49,7 +50,7 @@ export function lineOf(term: ReportedTerm, { reference, percent }: View): Line {
     ...span,
     term,
     name: term.term,
-    label: labelOf(text),
+    label: term.selected === undefined ? labelOf(text) : `${labelOf(text)}, in ${percent(term.selected, 0)}`,
     text,
     side,
     marked: side !== holding,
@@ -97,7 +98,7 @@ export function termTable(result: BootstrapResult, lines: readonly Line[], view:
   const columns: Column[] = [
     { title: "term", cells: each(({ name }) => name) },
     ...spanColumns(each(({ text }) => text)),
-    { title: "width", cells: each(({ text }) => text.width), numeric: true },
+    { title: "width", cells: each(({ text }) => text.width), numeric: true, derived: true },
     ...numbers("std. error", errors, true),
     ...more,
     ...(view.band
@@ -115,7 +116,7 @@ export function forestOf(result: BootstrapResult, bars: readonly Line[], view: V
   return {
     kind: "forest",
     title: `Estimates with ${intervalOf(result, view)}s`,
-    caption: `A dot is an estimate, and the upright line marks ${zero}.${view.band ? " The bands show the spread of the fits, and are not confidence intervals." : ""}`,
+    caption: `A dot is an estimate, and the upright line marks ${zero}.${view.band ? " The bands show the spread of the fits, and are not confidence intervals. A percentage is how often the term was selected." : ""}`,
     legend: [`excludes ${zero}`, `includes ${zero}`],
     reference: view.reference,
     oneUnit: view.oneUnit ?? false,
@@ -127,11 +128,14 @@ export function forestOf(result: BootstrapResult, bars: readonly Line[], view: V
 export const flat = (fields: object): Fields =>
   Object.fromEntries(Object.entries(fields).filter(([, value]) => !["object", "function"].includes(typeof value)));
 
-/** A term's fields and its run's, flat. */
-export function recordOf(result: BootstrapResult, term: ReportedTerm): Fields {
-  const { term: name, estimate, lower, upper, monteCarloError, ...rest } = term;
-  return {
-    term: name,
+/** Each term's fields and the run's, flat. */
+export function recordsOf({ terms, n, level, alternative, resamples, seed, diagnostics }: BootstrapResult): Fields[] {
+  const codes = new Map(terms.map(({ term }) => [term, new Set<string>()]));
+  for (const { code, terms: concerned = codes.keys() } of diagnostics) {
+    for (const term of concerned) codes.get(term)?.add(code);
+  }
+  return terms.map(({ term, estimate, lower, upper, monteCarloError, ...rest }) => ({
+    term,
     estimate,
     lower,
     upper,
@@ -139,14 +143,11 @@ export function recordOf(result: BootstrapResult, term: ReportedTerm): Fields {
     ...flat(rest),
     lowerError: monteCarloError?.lower,
     upperError: monteCarloError?.upper,
-    n: term.n ?? result.n,
-    level: result.level,
-    alternative: result.alternative,
-    resamples: result.resamples,
-    seed: result.seed,
-    diagnostics: result.diagnostics
-      .filter(({ terms }) => terms?.includes(name) ?? true)
-      .map(({ code }) => code)
-      .join(" "),
-  };
+    n: rest.n ?? n,
+    level,
+    alternative,
+    resamples,
+    seed,
+    diagnostics: [...(codes.get(term) ?? [])].join(" "),
+  }));
 }

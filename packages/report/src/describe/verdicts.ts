@@ -45,8 +45,10 @@ export function verdictOnSeveral(lines: readonly Line[], view: View, noun = "ter
   if (clear.length === lines.length && sides.length === 1) {
     return `The interval lies ${sides[0][0]} ${zero} for each of the ${lines.length} ${noun}.`;
   }
-  const named = sides.map(([side, group]) => `${side} for ${listOf(group.map(({ name }) => name))}`);
-  return `The interval excludes ${zero} for ${clear.length} of ${lines.length} ${noun}: ${named.join("; ")}.`;
+  const named = sides.map(([side, group]) => `${side} ${zero} for ${listOf(group.map(({ name }) => name))}`);
+  const others = lines.length - clear.length;
+  const rest = others > 0 ? `; it includes ${zero} for the other ${others === 1 ? "one" : `${others} ${noun}`}` : "";
+  return `The interval lies ${named.join(", and ")}${rest}.`;
 }
 
 /** One sentence on one statistic in several groups. */

@@ -12,6 +12,7 @@ header p { margin: 0.3em 0 1.4em; }
 .verdict { padding: 12px 16px; border-left: 4px solid ${COLORS.accent}; background: #f0f6fc; font-weight: 600; }
 .table { overflow-x: auto; margin: 1.2em 0; }
 table { width: 100%; border-collapse: collapse; font-size: 0.875em; font-variant-numeric: tabular-nums; }
+table:not(:has(th:nth-child(5))) { width: auto; min-width: 60%; }
 th, td { padding: 5px 8px; text-align: left; border-bottom: 1px solid ${COLORS.grid}; overflow-wrap: normal; }
 thead th { border-bottom-color: ${COLORS.quiet}; vertical-align: bottom; }
 tbody th { color: inherit; font-weight: 400; min-width: 6.5em; overflow-wrap: anywhere; }
@@ -32,6 +33,7 @@ dd { margin: 0; }
   .wide, .optional { display: none; }
   .narrow { display: block; }
   h1 { font-size: 1.3em; }
+  dl { display: block; }
   table { font-size: 0.75em; }
   th, td, .number + :not(.number) { padding: 5px 3px; }
   thead th, .marked, .marked th { font-weight: 400; }
@@ -41,6 +43,5 @@ dd { margin: 0; }
   body { font-size: 11pt; }
   main { padding: 0; }
   .table { overflow: visible; }
-  figure svg { max-height: 24cm; }
 }
 `;

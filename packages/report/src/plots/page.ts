@@ -6,8 +6,10 @@ import { PAGE_STYLE } from "./page-style.js";
 
 const PHONE_WIDTH = 350;
 
-const classOf = ({ numeric, optional }: Column): string =>
-  numeric || optional ? ` class="${[numeric && "number", optional && "optional"].filter(Boolean).join(" ")}"` : "";
+function classOf({ numeric, optional, derived }: Column): string {
+  const names = [numeric && "number", (optional || derived) && "optional"].filter(Boolean);
+  return names.length > 0 ? ` class="${names.join(" ")}"` : "";
+}
 
 function tableOf({ columns, forest }: Table): string {
   const [names, ...others] = columns;
