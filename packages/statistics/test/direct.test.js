@@ -1,5 +1,6 @@
 import { bootstrap } from "@redeal/core";
 import { percentile } from "@redeal/percentile";
+import { cluster } from "@redeal/schemes";
 import * as s from "@redeal/statistics";
 import { expect, test } from "vitest";
 import { prepare, randomOf, tableOf } from "./catalogue.js";
@@ -60,4 +61,19 @@ test("direct draws respect a sample's rows, and are not offered for clusters or 
   expect(Math.abs(hits / resamples - 8 / 27)).toBeLessThan(4 * Math.sqrt(0.25 / resamples));
   expect(direct({ table, strata: Int32Array.of(0, 2, 4) })).toBeUndefined();
   expect(direct({ table, units: { starts: Int32Array.of(0, 2), ends: Int32Array.of(2, 4) } })).toBeUndefined();
+});
+
+test("under clusters, weighing whole units gives the replicates that weighing rows does", () => {
+  const x = randomOf(2).fill(new Float64Array(500));
+  const data = { x, user: x.map((_, i) => (i * i) % 37) };
+  const statistic = s.quantile(0.95);
+  const byRows = {
+    ...statistic,
+    prepare(table, context) {
+      const { terms, evaluate } = statistic.prepare(table, context);
+      return { terms, evaluate: (draw, out) => evaluate({ weights: () => draw.weights() }, out) };
+    },
+  };
+  const run = (each) => bootstrap(data, each, { ...options, resamples: 499, scheme: cluster("user") }).replicates();
+  expect(run(statistic)).toEqual(run(byRows));
 });
