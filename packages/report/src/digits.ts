@@ -77,6 +77,7 @@ export function round(span: Span, reference = 0): Rounded {
   const places = placesOf(span, width > 0 && width < spread ? width : spread);
   const coarser = Math.max(...places);
   const refine = (value: number, from: number, honest: (shown: number) => boolean): string => {
+    if (value === 0) return "0";
     for (let place = from; place > from - 4; place--) {
       const text = atPlace(value, place, scale);
       if (!Number.isFinite(value) || honest(Number(text))) return text;

@@ -44,7 +44,7 @@ function documentOf({ document = globalThis.document }: DrawOptions): Document {
 /** A plot of a result, as a standalone SVG. Its size does not grow with the resamples. */
 export function plotSvg(result: Reportable, options: PlotOptions = {}): string {
   checkOptions("plotSvg()", options, ["kind", "width", "document", ...DESCRIBE_OPTIONS]);
-  const { kind, width = PAGE_WIDTH, title } = options;
+  const { kind, width = PAGE_WIDTH, title, source } = options;
   if (kind !== undefined) checkChoice("kind", kind, PLOTS);
   const figures = describe(result, options).plots;
   const figure = figures.find((other) => kind === undefined || other.kind === kind);
@@ -57,8 +57,9 @@ export function plotSvg(result: Reportable, options: PlotOptions = {}): string {
         : "This result has nothing to plot.",
     );
   }
+  const caption = source ? `Data: ${source}. ${figure.caption}` : figure.caption;
   const svg = draw(
-    { ...figure, title: title ?? figure.title },
+    { ...figure, title: title ?? figure.title, caption },
     checkInteger("width", width, 280, 4000),
     documentOf(options),
   );

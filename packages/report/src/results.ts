@@ -37,21 +37,27 @@ export interface TestResult extends Pick<Result, "n" | "alternative" | "resample
 export type Ends = Pick<TermResult, "lower" | "upper">;
 
 /** A model's scores on the rows that resamples left out. */
-export interface OutOfBag
+export interface Losses
   extends Readonly<Record<"rmse" | "score", Ends & { readonly mean: number }>>,
-    Readonly<Record<"share" | "apparent" | "optimismCorrected" | "err632" | "err632Plus" | "err1", number>> {
+    Readonly<Record<"apparent" | "optimismCorrected" | "err632" | "err632Plus" | "err1", number>> {
   readonly loss: string;
 }
 
 /** What `regress` returns. */
 export interface RegressionResult extends BootstrapResult {
   readonly failures: object;
-  readonly oob?: OutOfBag;
+  readonly oob?: Losses & { readonly share: number };
   readonly predictions?: readonly {
     readonly estimate: number;
     readonly confidence: Ends;
     readonly prediction?: Ends;
   }[];
+}
+
+/** What `compareModels` returns. */
+export interface ModelsResult {
+  readonly models: readonly [RegressionResult, RegressionResult];
+  readonly difference: Losses & { readonly wins: number; readonly losses: number };
 }
 
 /** A row of a coverage study. Without `intervals` there is no stack to draw. */
@@ -69,7 +75,8 @@ export interface StudyResult extends Pick<Result, "level" | "alternative" | "see
 }
 
 /** Anything that can be reported. Its kind is known by its fields. */
-export type Reportable = BootstrapResult | ComparisonResult | TestResult | RegressionResult | StudyResult;
+export type Reportable =
+  BootstrapResult | ComparisonResult | TestResult | RegressionResult | ModelsResult | StudyResult;
 
 /** Where a regression's `newRows` lie along one predictor. */
 export interface BandOptions {
@@ -82,8 +89,10 @@ export interface BandOptions {
 
 /** What a result does not know about itself. */
 export interface DescribeOptions {
-  /** The heading, such as "Mean of hours in aircondit.csv". Default: one made from the statistic's name. */
+  /** A heading, in place of one made from the level and the statistic. */
   readonly title?: string;
+  /** What the data is, such as "hours in aircondit.csv". It goes under the heading, and in a plot's caption. */
+  readonly source?: string;
   /** A comparison's verdict, and the settings that it was reached with. */
   readonly decision?: {
     readonly verdict: "better" | "worse" | "inconclusive";

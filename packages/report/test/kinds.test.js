@@ -1,6 +1,6 @@
 import { bootstrapBy, compare, permutationTest, verdict } from "@redeal/compare";
 import { coverage } from "@redeal/coverage";
-import { regress } from "@redeal/oob";
+import { compareModels, regress } from "@redeal/oob";
 import { percentile } from "@redeal/percentile";
 import { lasso, logistic } from "@redeal/regression";
 import { formatResult } from "@redeal/report";
@@ -91,6 +91,15 @@ test("a classifier, and a model with no coefficients, lead with their scores", (
   expect(titleOf(plotSvg(flat))).toBe("Out-of-bag scores");
 });
 
+test("two models are set against each other, and told apart if they share a name", () => {
+  const result = compareModels(diabetes, { ...model, models: [{ predictors: ["bmi"] }, {}] });
+  const text = formatResult(result);
+  expect(Number(rowOf(text, "RMSE, ols 2 - ols 1")[1])).toBeCloseTo(result.difference.rmse.mean, 1);
+  expect(text).toContain(`ols 2 predicted better than ols 1 in ${Math.round(100 * result.difference.wins)}% of`);
+  expect(plotSvg(result)).toContain("RMSE, ols 2 - ols 1");
+  expect(reportHtml(result)).not.toMatch(/NaN|undefined/);
+});
+
 test("new rows are a table, or a band along one predictor", () => {
   const at = [20, 30, 40];
   const result = regress(diabetes, { ...model, predictors: ["bmi"], newRows: { bmi: at } });
@@ -113,4 +122,11 @@ test("a sweep is drawn against what it sweeps", () => {
   const html = reportHtml(coverage({ ...study, resamples: [19, 99] }));
   expect(html).toContain("Coverage against resamples");
   expect(html).not.toMatch(/NaN|undefined/);
+});
+
+test("settings that each have their own n say so, and are no sweep", () => {
+  const [first, second] = [coverage(study), coverage({ ...study, statistic: mean(), n: 10 })];
+  const both = { ...first, rows: [...first.rows, ...second.rows] };
+  expect(formatResult(both)).toMatch(/\nmax of uniform\(0,1\), n = 40\n.*\nmean of uniform\(0,1\), n = 10\n/s);
+  expect(titleOf(plotSvg(both))).toBe("The intervals of the first 100 trials");
 });

@@ -69,7 +69,7 @@ test("names stay text in a plot and a page", () => {
   const tags = (markup) => new Set(all(markup, "*").map(({ localName }) => localName)).add("tspan");
   const tame = HOSTILE.map((_, i) => `x${i}`);
   for (const write of [plotSvg, reportHtml]) {
-    const markup = write(named(HOSTILE), { title: HOSTILE.join("") });
+    const markup = write(named(HOSTILE), { title: HOSTILE.join(""), source: HOSTILE.join("") });
     expect(tags(markup)).toEqual(tags(write(named(tame))));
     expect(markup.replaceAll("\n", "")).not.toMatch(/[\p{Cc}\p{Cs}\p{Bidi_Control}\uffff]|<!--|\]\]>/u);
   }

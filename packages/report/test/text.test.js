@@ -15,6 +15,7 @@ describe("the terminal", () => {
     expect(text).toMatch(/█.*\n.*─●─/);
     expect(joined(text)).toMatch(/The estimated mean is 108.1; its 95% interval \(\d+ to \d+\) lies above zero\./);
     expect(text).toContain("Method: percentile.");
+    expect(formatResult(one, { source: "hours.csv" })).toContain("95% interval: mean\nhours.csv: 12 rows");
     expect(text).toContain("12 rows, 999 resamples, seed 1");
   });
 
@@ -43,6 +44,14 @@ describe("the terminal", () => {
     const text = formatResult(withTerms({ ...span("a", 0.01, 2), monteCarloError: { lower: 0.02, upper: 0.02 } }));
     expect(rowOf(text, "a").at(-1)).toBe("above?");
     expect(joined(text)).toContain("only just lies above zero");
+  });
+
+  test("reasons that differ only in a number are said once", () => {
+    const term = (name, method, df) => ({ ...span(name, 1, 2), method, reason: `A t with ${df} degrees, at 0.95` });
+    const text = joined(formatResult(withTerms(term("a", "t", 431), term("b", "t", 63), term("c", "u", 7))));
+    expect(text).toContain(
+      "Method for a and b: t. A t with 63 to 431 degrees, at 0.95. Method for c: u. A t with 7 deg",
+    );
   });
 
   test("terms in different units each get a scale, so that none is flattened", () => {
@@ -92,7 +101,7 @@ describe("names stay text", () => {
     seed: HOSTILE[2],
     diagnostics: HOSTILE.map((message) => ({ code: "X", message })),
   };
-  const write = (format) => formatResult(hostile, { format, title: HOSTILE.join("") });
+  const write = (format) => formatResult(hostile, { format, title: HOSTILE.join(""), source: HOSTILE.join("") });
 
   test.each(FORMATS)("%s holds no control or bidi character", (format) => {
     expect(write(format).replaceAll("\n", "")).not.toMatch(/[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028]/u);

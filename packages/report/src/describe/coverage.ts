@@ -87,7 +87,7 @@ function tableOf(rows: readonly StudyRow[], level: number): Table {
 }
 
 function curvesOf({ rows, level }: StudyResult, facet: "n" | "resamples"): Curves[] {
-  if (!varies(rows, facet)) return [];
+  if (!groupBy(rows, FACETS.setting).some(([, group]) => varies(group, facet))) return [];
   const panels = groupBy(rows, namer(rows, ["setting"], [facet, "method"])).map(([name, group]) => ({
     name,
     points: group.map((row) => ({ ...barOf(row, row.method, level), x: row[facet] })),
@@ -132,10 +132,12 @@ export function describeStudy(study: StudyResult): Summary {
   const fixed = (["n", "resamples"] as const).filter((facet) => !varies(rows, facet));
   const curves = [...curvesOf(study, "n"), ...curvesOf(study, "resamples")];
   const figures: Figure[] = [...curves, ...stacksOf(study)];
-  const tables = settings.flatMap(([setting, group]): Block[] => [
-    ...(settings.length > 1 ? [{ kind: "heading" as const, text: setting }] : []),
-    tableOf(group, level),
-  ]);
+  const tables = settings.flatMap(([, group]): Block[] => {
+    // What differs within a setting names its rows, and what differs only between settings goes in its heading.
+    const inner = (["n", "resamples"] as const).filter((facet) => varies(group, facet));
+    const text = namer(rows, ["setting"], [...inner, "method"])(group[0]);
+    return [...(settings.length > 1 ? [{ kind: "heading" as const, text }] : []), tableOf(group, level)];
+  });
   const forest = forestOf(rows, level);
   const key =
     "± is the Monte Carlo error. Truth below and above count the misses on each side. Width is the median width.";

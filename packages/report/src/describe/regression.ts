@@ -3,7 +3,8 @@ import type { Block, Summary } from "../document.js";
 import type { DescribeOptions, RegressionResult } from "../results.js";
 import { summaryOf } from "./bootstrap.js";
 import { distributions } from "./figures.js";
-import { errorPart, predictionPart, scoresOf } from "./prediction.js";
+import { predictionPart } from "./prediction.js";
+import { scorePart, scoresOf } from "./scores.js";
 import { intervalOf, type Line, lineOf, numbers, termTable, type View } from "./terms.js";
 import { methodSentences, verdictOnOne, verdictOnSeveral } from "./verdicts.js";
 import { listOf, some } from "./words.js";
@@ -29,22 +30,30 @@ function verdictOn(result: RegressionResult, lines: readonly Line[], view: View)
   return `On rows that it had not seen, the model's ${name} averaged ${text.estimate}.`;
 }
 
-/** A model's coefficients, its prediction error, and its predictions. */
-export function describeRegression(result: RegressionResult, { band, alongside }: DescribeOptions): Summary {
-  const { terms, statistic, level, resamples, seed } = result;
+/** A model's coefficients, and their table if it has any. */
+export function coefficientsOf(result: RegressionResult): { lines: Line[]; view: View; tables: Block[] } {
+  const { terms } = result;
   const view: View = { reference: 0, band: terms.some(({ selected }) => selected !== undefined) };
   const lines = terms.map((term) => lineOf(term, view));
   const shares = terms.map(({ selected }) => (selected === undefined ? selected : percent(selected, 0)));
+  return { lines, view, tables: lines.length > 0 ? [termTable(result, lines, view, numbers("selected", shares))] : [] };
+}
+
+/** A model's coefficients, its prediction error, and its predictions. */
+export function describeRegression(result: RegressionResult, { band, alongside }: DescribeOptions): Summary {
+  const { statistic, oob, replicates, level, resamples, seed } = result;
+  const { lines, view, tables } = coefficientsOf(result);
   const verdict: Block = { kind: "verdict", text: verdictOn(result, lines, view) };
-  const [error, predictions] = [errorPart(result), predictionPart(result, band)];
-  const coefficients = lines.length > 0 ? [termTable(result, lines, view, numbers("selected", shares))] : [];
+  const error = oob ? scorePart([{ losses: oob, replicates }], oob.share, level) : { blocks: [], records: [] };
+  const predictions = predictionPart(result, band);
   const { target, ...details } = statistic;
   const model = `Regression${target === undefined ? "" : ` of ${target}`} (${statistic.name})`;
   const title = lines.length > 0 ? `${model}: coefficients with ${intervalOf(result, view)}s` : model;
   const summary = summaryOf({ ...result, statistic: details }, view, title, [
-    ...coefficients,
+    ...tables,
     verdict,
     ...methodSentences(lines, view),
+    ...(oob ? [{ kind: "heading" as const, text: "Prediction error" }] : []),
     ...error.blocks,
     ...predictions.blocks,
   ]);

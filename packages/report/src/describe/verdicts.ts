@@ -4,14 +4,26 @@ import { intervalOf, type Line, nameOf, type View } from "./terms.js";
 import { brief, capital, groupBy, listOf, stopped } from "./words.js";
 
 const MOST_METHODS = 6;
+const NUMBER = /\d+(?:\.\d+)?/g;
+
+/** The reason of terms whose reasons differ only in their numbers, each of which becomes a range. */
+function reasonOf(group: readonly Line[]): string {
+  const found = group.map(({ term }) => term.reason?.match(NUMBER) ?? []);
+  let at = 0;
+  const reason = group[0].term.reason?.replace(NUMBER, () => {
+    const values = [...new Set(found.map((numbers) => numbers[at]))].sort((a, b) => Number(a) - Number(b));
+    at++;
+    return values.length > 1 ? `${values[0]} to ${values[values.length - 1]}` : values[0];
+  });
+  return reason ? stopped(capital(reason)) : "";
+}
 
 /** Says which method made the ends and why, and what the table's marks mean. */
 export function methodSentences(lines: readonly Line[], { reference, band }: View): Block[] {
   if (lines.length === 0) return [];
-  const groups = groupBy(lines, ({ term }) =>
-    `${term.method}. ${term.reason ? stopped(capital(term.reason)) : ""}`.trim(),
-  );
-  const texts = groups.slice(0, MOST_METHODS).map(([method, group]) => {
+  const groups = groupBy(lines, ({ term }) => `${term.method} ${term.reason?.replace(NUMBER, "#")}`);
+  const texts = groups.slice(0, MOST_METHODS).map(([, group]) => {
+    const method = `${group[0].term.method}. ${reasonOf(group)}`.trim();
     const scope = groups.length > 1 ? ` for ${listOf(group.map(({ name }) => name))}` : "";
     return `Method${scope}: ${method}`;
   });

@@ -1,0 +1,110 @@
+import { levelOf, percent, type Rounded, round, type Span, significant } from "../digits.js";
+import type { Block, Fields, Spread } from "../document.js";
+import type { Losses } from "../results.js";
+import { labelOf, numbers, spanColumns } from "./terms.js";
+
+/** A part of a regression's summary. */
+export interface Part {
+  readonly blocks: readonly Block[];
+  readonly records: readonly Fields[];
+}
+
+/** One model's losses, or the difference between two. It has a name if there are others. */
+export interface Scored {
+  readonly name?: string;
+  readonly losses: Losses;
+  readonly replicates?: (term: string) => Float64Array;
+  readonly reference?: number;
+}
+
+/** A score of single resamples: its mean, and its band. */
+interface Score extends Span {
+  readonly name: string;
+  readonly key: keyof typeof TERMS;
+  readonly text: Rounded;
+}
+
+/** What a regression's `replicates` calls each score. */
+const TERMS = { rmse: "(oob rmse)", score: "(oob loss)" };
+
+const ESTIMATORS = [
+  ["apparent", "apparent (too low)"],
+  ["optimismCorrected", "optimism-corrected"],
+  ["err632", ".632"],
+  ["err632Plus", ".632+"],
+  ["err1", "leave-one-out bootstrap"],
+] as const;
+
+function lossOf({ loss }: Losses): string {
+  if (loss === "misclassification") return "misclassification rate";
+  return `mean ${loss} ${loss === "squared" || loss === "absolute" ? "error" : "loss"}`;
+}
+
+/** The scores to show, the main one first. Squared error is easier to read as its root. */
+export function scoresOf(losses: Losses): Score[] {
+  const keys = losses.loss === "squared" ? (["rmse"] as const) : (["score", "rmse"] as const);
+  return keys.map((key) => {
+    const { mean: estimate, lower, upper } = losses[key];
+    // The ends are tail quantiles of the scores, good to about a hundredth of their width.
+    const error = (upper - lower) / 100;
+    const span = { estimate, lower, upper, monteCarloError: { lower: error, upper: error } };
+    return { ...span, key, name: key === "rmse" ? "RMSE" : lossOf(losses), text: round(span) };
+  });
+}
+
+function estimatorTable(sides: readonly Scored[]): Block {
+  const [{ losses }] = sides;
+  const cells = (side: Losses, show: (loss: number) => string): string[] => ESTIMATORS.map(([key]) => show(side[key]));
+  const roots =
+    sides.length === 1 && losses.loss === "squared" ? cells(losses, (loss) => significant(Math.sqrt(loss))) : [];
+  const columns = [
+    { title: sides.length > 1 ? lossOf(losses) : "estimator", cells: ESTIMATORS.map(([, name]) => name) },
+    ...sides.flatMap((side) =>
+      numbers(
+        side.name ?? lossOf(losses),
+        cells(side.losses, (loss) => significant(loss, side.reference === undefined ? 4 : 2)),
+      ),
+    ),
+    ...numbers("its root", roots),
+  ];
+  return { kind: "table", columns };
+}
+
+function recordsOf({ name: model, losses }: Scored): Fields[] {
+  const method = "spread of scores";
+  return [
+    ...scoresOf(losses).map(({ key, estimate, lower, upper }) => ({ term: key, estimate, lower, upper, method })),
+    ...ESTIMATORS.map(([key]) => ({ term: key, estimate: losses[key], method: lossOf(losses) })),
+  ].map((record) => ({ ...record, kind: "oob", model }));
+}
+
+/** The out-of-bag scores, and the estimates of the loss on new rows. `share` is the share of rows left out. */
+export function scorePart(sides: readonly Scored[], share: number, level: number): Part {
+  const scores = sides.flatMap((side) =>
+    scoresOf(side.losses).map((score) => ({
+      ...score,
+      side,
+      name: side.name ? `${score.name}, ${side.name}` : score.name,
+    })),
+  );
+  const meaning =
+    `Each fit was scored on the rows that its resample left out (${percent(share)} of them, on average). ` +
+    `The band holds the middle ${levelOf(level)} of those scores: it is their spread, not a confidence interval.`;
+  const panels = scores.flatMap(({ side: { replicates, reference }, ...score }): Spread[] => {
+    const bar = { ...score, name: `mean and middle ${levelOf(level)}`, label: labelOf(score.text), marked: true };
+    return replicates ? [{ name: score.name, reference, values: () => replicates(TERMS[score.key]), bars: [bar] }] : [];
+  });
+  const caption = "One score for each resample. The shade is their spread, not a confidence interval.";
+  const figure = { kind: "oob", title: "Out-of-bag scores", caption, panels } as const;
+  const texts = scores.map(({ text }) => text);
+  const columns = [{ title: "out of bag", cells: scores.map(({ name }) => name) }, ...spanColumns(texts, "mean")];
+  return {
+    blocks: [
+      { kind: "table", columns },
+      { kind: "sentence", text: meaning },
+      ...(panels.length > 0 ? [{ kind: "figure" as const, figure }] : []),
+      estimatorTable(sides),
+    ],
+    records: sides.flatMap(recordsOf),
+  };
+}
