@@ -1,0 +1,77 @@
+import { checkOptions, RedealError, type Regressor, show } from "@redeal/core";
+import {
+  type Eventually,
+  fromFitPredict,
+  MODEL_OPTIONS,
+  type ModelOptions,
+  type Predictions,
+  then,
+} from "./fit-predict.js";
+import { freshness } from "./shared.js";
+
+/** Two columns: the probability of class 0 and of class 1. */
+type Probabilities = Eventually<ArrayLike<ArrayLike<number>>>;
+
+/** An object shaped like a scikit-learn estimator. */
+export interface Estimator {
+  fit(x: number[][], y: number[]): unknown;
+  predict(x: number[][]): Eventually<Predictions>;
+  predict_proba?(x: number[][]): Probabilities;
+  predictProba?(x: number[][]): Probabilities;
+  readonly coef_?: ArrayLike<number> | readonly ArrayLike<number>[];
+  readonly intercept_?: number | ArrayLike<number>;
+  dispose?(): void;
+}
+
+/** A classifier holds its one row of coefficients, and its intercept, in arrays. */
+function coefficientsOf({ coef_, intercept_ = 0 }: Estimator): number[] | undefined {
+  const flat = (values: unknown): number[] =>
+    typeof values === "object" ? Array.from(values as ArrayLike<unknown>).flatMap(flat) : [values as number];
+  return coef_ && [...flat(intercept_), ...flat(coef_)];
+}
+
+/**
+ * A regressor from objects with `fit(x, y)` and `predict(x)`, synchronous or not. `create` makes a new one for each
+ * fit, and gets a seed for it. Coefficients are read from `intercept_` and `coef_`, and a classifier's probabilities
+ * from `predict_proba` or `predictProba`.
+ *
+ * @example
+ * ```ts
+ * const model = fromEstimator((seed) => new Boosting({ depth: 3, seed }));
+ * ```
+ */
+export function fromEstimator<T extends Estimator>(
+  create: (seed: number) => T,
+  options: ModelOptions<T> = {},
+): Regressor {
+  checkOptions("fromEstimator", options, MODEL_OPTIONS);
+  if (typeof create !== "function") {
+    throw new RedealError(
+      "INVALID_OPTION",
+      `fromEstimator was given ${show(create)}. Pass a function that makes a new one, as in () => new Model(), so ` +
+        "that no fit remembers another's rows.",
+    );
+  }
+  const checkFresh = freshness("fromEstimator");
+  return fromFitPredict<{ readonly estimator: T; readonly onlyClass?: number }>({
+    ...options,
+    fit(x, y, { random }) {
+      const estimator = checkFresh(create(random.integer(2 ** 31)));
+      if (typeof estimator.fit !== "function" || typeof estimator.predict !== "function") {
+        throw new RedealError("INVALID_PLUGIN", "An estimator needs the methods fit(x, y) and predict(x).");
+      }
+      const onlyClass = y.every((value) => value === y[0]) ? y[0] : undefined;
+      return then(estimator.fit(x, y), () => ({ estimator, onlyClass }));
+    },
+    predict({ estimator, onlyClass }, x) {
+      const probabilities = estimator.predict_proba ?? estimator.predictProba;
+      if (options.task !== "classification" || !probabilities) return estimator.predict(x);
+      // An estimator that saw one class gives one column, for whichever class that was.
+      return then(probabilities.call(estimator, x), (rows) =>
+        Array.from(rows, (row) => (typeof row === "number" ? row : (row[1] ?? onlyClass ?? row[0]))),
+      );
+    },
+    coefficients: ({ estimator }) => (options.coefficients ?? coefficientsOf)(estimator),
+    dispose: ({ estimator }) => (options.dispose ? options.dispose(estimator) : estimator.dispose?.()),
+  });
+}

@@ -1,0 +1,17 @@
+/**
+ * The adapter for simple-statistics.
+ * @module
+ */
+import type { Regressor } from "@redeal/core";
+import { linearRegression as fitLine } from "simple-statistics";
+import { lineBy } from "./basis.js";
+import { adapter } from "./shared.js";
+
+/** The least-squares line on one predictor. */
+export function linearRegression(): Regressor {
+  const regressor = lineBy("linearRegression", (x, y) => {
+    const { m, b } = fitLine(x.map((value, i) => [value, y[i]]));
+    return [b, m];
+  });
+  return adapter(import.meta.url, "simple-statistics", "linearRegression", [], regressor);
+}

@@ -1,0 +1,35 @@
+import { checkInteger, type Model, type Regressor, type TrainingSet } from "@redeal/core";
+import { checkTask } from "./shared.js";
+
+/** How a tree grows. */
+export interface TreeOptions {
+  /** Default: no limit. */
+  readonly maxDepth?: number;
+  /** A node with no more rows than this is not split. Default: 3. */
+  readonly minNumSamples?: number;
+  /** For `"classification"`, a leaf predicts its share of class 1. Default: `"regression"`. */
+  readonly task?: Regressor["task"];
+}
+
+/** The keys of {@link TreeOptions}. */
+export const TREE_OPTIONS: readonly string[] = ["maxDepth", "minNumSamples", "task"];
+
+/** Checks a tree's options, and fills in the defaults. */
+export function checkTree({ maxDepth, minNumSamples = 3, task }: TreeOptions): Required<TreeOptions> {
+  return {
+    maxDepth: maxDepth === undefined ? Number.POSITIVE_INFINITY : checkInteger("maxDepth", maxDepth, 1),
+    minNumSamples: checkInteger("minNumSamples", minNumSamples, 1),
+    task: checkTask(task),
+  };
+}
+
+interface Learner {
+  train(x: number[][], y: number[]): void;
+  predict(x: number[][]): number[];
+}
+
+/** Trains a tree or a forest. Both throw if asked to predict no rows. */
+export function treeModel(learner: Learner, { x, y }: Pick<TrainingSet, "x" | "y">): Model {
+  learner.train(x, y);
+  return { predict: (rows) => (rows.length > 0 ? learner.predict(rows) : []) };
+}
