@@ -32,7 +32,7 @@ import { DESIGN_OPTIONS, type DesignOptions, readDesign, rowsIn } from "./design
 import { schemeOf } from "./groups.js";
 import { stepsInGroup } from "./naming.js";
 import { pairScheme } from "./pair-scheme.js";
-import { ownName, type Pair, pairStatistic } from "./pair-statistic.js";
+import { type Design, ownName, pairStatistic } from "./pair-statistic.js";
 import { preferredFor } from "./preferred.js";
 import { amongRuns } from "./simultaneous.js";
 import { select, stack } from "./tables.js";
@@ -64,7 +64,7 @@ function sideBySide(jobs: readonly Job[]): Table {
 }
 
 /** One group against the baseline: a bootstrap of its own, so that other groups change nothing in it. */
-function pairSteps(runs: readonly Run[], design: Omit<Pair, "keepGroups">, options: BootstrapOptions): Steps<Result> {
+function pairSteps(runs: readonly Run[], design: Design, options: BootstrapOptions): Steps<Result> {
   const opened = runs.map(({ resampler }) => resampler);
   const jobs = opened.map(({ job }) => job);
   const preferred = runs[0].terms.map((_, t) => runs[1].terms[t] && preferredFor(runs, t, design));

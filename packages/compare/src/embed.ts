@@ -7,6 +7,7 @@ import {
   type Sample,
   type Sums,
   type Table,
+  type UnitWeights,
 } from "@redeal/core";
 import { partOf } from "./samples.js";
 
@@ -57,6 +58,11 @@ class Share implements Draw {
 
   weights(): Float64Array {
     return this.#whole.weights().subarray(this.start, this.start + this.table.n);
+  }
+
+  units(): UnitWeights | undefined {
+    const whole = this.#whole.units?.();
+    return whole && { ...whole, first: (whole.first ?? 0) + this.start };
   }
 
   sample(): Sample {

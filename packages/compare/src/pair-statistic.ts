@@ -15,15 +15,20 @@ import { joinEvaluators, mapEvaluator } from "@redeal/statistics";
 import { CONTRASTS, type Contrast } from "./contrasts.js";
 import { embed } from "./embed.js";
 import { ORIGIN } from "./origin.js";
+import { partOf, sidesOf, strataSeparate } from "./samples.js";
 import { slice } from "./tables.js";
 
-/** How two groups' values make a comparison's terms. */
-export interface Pair {
+/** Two groups, and how they are compared. */
+export interface Design {
   /** The baseline's name, then the other group's. */
   readonly names: readonly string[];
   readonly contrast: Contrast;
   /** Whether the groups share their rows. Otherwise their tables are stacked. */
   readonly paired: boolean;
+}
+
+/** How two groups' values make a comparison's terms. */
+interface Pair extends Design {
   /** Whether each group's own values follow the contrasts, as auxiliary terms: the baseline's, then the other's. */
   readonly keepGroups: boolean;
 }
@@ -67,9 +72,12 @@ function stacked(groups: readonly Evaluator[], tables: readonly Table[]): Evalua
   const width = groups[0].terms.length;
   return {
     ...joinEvaluators(groups.map((group, k) => embed(group, tables[k], k * split, n))),
-    direct({ rows, units, strata }) {
-      if (rows || units || strata?.length !== 3 || strata[1] !== split) return undefined;
-      const [first, second] = groups.map((group, k) => group.direct?.({ table: tables[k] }));
+    direct(sample) {
+      if (!groups[0].direct || !strataSeparate(sample, sidesOf(sample, split))) return undefined;
+      const whole = !sample.rows && !sample.units && sample.strata?.length === 3;
+      const [first, second] = tables.map((table, k) =>
+        groups[k].direct?.(whole ? { table } : partOf(sample, table, k * split)),
+      );
       if (!first || !second) return undefined;
       const values = new Float64Array(width);
       return (random, out) => {

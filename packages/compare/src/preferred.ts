@@ -1,8 +1,17 @@
-import { auto } from "@redeal/auto";
-import { Distribution, type Interval, type Limits, type Run, type RunTerm, type Steps, show } from "@redeal/core";
+import { auto, recognisedTraits } from "@redeal/auto";
+import {
+  Distribution,
+  type Interval,
+  type Limits,
+  type Run,
+  type RunTerm,
+  type Steps,
+  show,
+  type Traits,
+} from "@redeal/core";
 import { outcomesOf, pairedScore } from "./discordant.js";
 import { APART } from "./pair-scheme.js";
-import type { Pair } from "./pair-statistic.js";
+import type { Design } from "./pair-statistic.js";
 import { type Alone, recoveredLimit } from "./recovered.js";
 
 /** A baseline within this many standard errors of zero makes a ratio too far from linear for the usual methods. */
@@ -30,7 +39,7 @@ function* alone(run: Run, t: number, resamples: number): Steps<Alone> {
   return { estimate: term.estimate, limits: yield* auto().fit(term) };
 }
 
-function* recovered(term: RunTerm, runs: readonly Run[], pair: Pair, reason: string): Steps<Limits> {
+function* recovered(term: RunTerm, runs: readonly Run[], pair: Design, reason: string): Steps<Limits> {
   const a = yield* alone(runs[0], term.index, term.run.resamples);
   const b = yield* alone(runs[1], term.index, term.run.resamples);
   const limit = recoveredLimit(pair.contrast, a, b, yield* correlationOf(term));
@@ -56,33 +65,38 @@ function* recovered(term: RunTerm, runs: readonly Run[], pair: Pair, reason: str
   };
 }
 
+const isExact = ({ proportion, quantile, extreme }: Traits = {}): boolean => Boolean(proportion ?? quantile ?? extreme);
+
+/** Whether a group's term has an exact interval, by its traits or, if it declares none, by its behaviour. */
+function* anyExact(terms: readonly RunTerm[]): Steps<boolean> {
+  for (const term of terms) {
+    if (isExact(term) || (term.smooth === undefined && isExact(yield* recognisedTraits(term)))) return true;
+  }
+  return false;
+}
+
 /** What the default interval should be for term `t` of two groups, where it cannot tell from the contrast alone. */
-export function preferredFor(runs: readonly Run[], t: number, pair: Omit<Pair, "keepGroups">): Interval | undefined {
+export function preferredFor(runs: readonly Run[], t: number, pair: Design): Interval | undefined {
   const terms = runs.map((run) => run.terms[t]);
-  if (pair.paired && pair.contrast === "difference") {
+  const difference = pair.contrast === "difference";
+  if (pair.paired && difference) {
     const [a, b] = terms.map(outcomesOf);
     if (a && b) return pairedScore(a, b);
   }
-  const full = { ...pair, keepGroups: true };
-  if (terms.some((term) => term.proportion || term.quantile || term.extreme || (term.preferred && !pair.paired))) {
-    const reason =
-      "Each group has an interval of its own that covers better than resampling does, so theirs are combined.";
-    return { name: "mover", fit: (term) => recovered(term, runs, full, reason) };
-  }
-  if (pair.contrast === "difference") return undefined;
+  const named = !pair.paired && terms.some((term) => term.preferred);
+  if (difference && !named && terms.every((term) => term.smooth !== undefined && !isExact(term))) return undefined;
   return {
     name: "mover",
     *fit(term): Steps<Limits> {
+      const combined = (why: string): Steps<Limits> =>
+        recovered(term, runs, pair, `${why}, so the groups' own intervals are combined.`);
+      if (named || (yield* anyExact(terms))) return yield* combined("Resampling would cover this statistic poorly");
       // First, so that the pass which it asks for supplies the replicates too.
       const usual = yield* auto().fit({ ...term, preferred: undefined });
+      if (difference) return usual;
       const [baseline] = yield* ownReplicates(term);
-      if (Math.abs(terms[0].estimate) > SAFE_DISTANCE * baseline.sd) return usual;
-      return yield* recovered(
-        term,
-        runs,
-        full,
-        "The baseline is near zero, so the groups' own intervals are combined.",
-      );
+      const safe = Math.abs(terms[0].estimate) > SAFE_DISTANCE * baseline.sd;
+      return safe ? usual : yield* combined("The baseline is near zero");
     },
   };
 }

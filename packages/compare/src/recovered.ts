@@ -7,32 +7,34 @@ export interface Alone {
   readonly limits: Limits;
 }
 
-/** An estimate, and how far its limits lie below and above it. */
+/** An estimate, and how far its limits lie below and above it. Exact limits are slow, so each is found on demand. */
 interface Reach {
   readonly at: number;
-  readonly down: number;
-  readonly up: number;
+  down(): number;
+  up(): number;
 }
 
-function reachOf({ estimate, limits }: Alone, tail: number): Reach {
-  const [down, up] = [estimate - limits.limit(tail), limits.limit(1 - tail) - estimate];
-  return { at: estimate, down: Math.max(0, down), up: Math.max(0, up) };
-}
+const reachOf = ({ estimate, limits }: Alone, tail: number): Reach => ({
+  at: estimate,
+  down: () => Math.max(0, estimate - limits.limit(tail)),
+  up: () => Math.max(0, limits.limit(1 - tail) - estimate),
+});
 
 const negated = ({ at, down, up }: Reach): Reach => ({ at: -at, down: up, up: down });
 
 /** The lower limit of b − a. */
 function lowerDifference(a: Reach, b: Reach, r: number): number {
-  if (!Number.isFinite(a.up + b.down)) return Number.NEGATIVE_INFINITY;
-  return b.at - a.at - Math.hypot(b.down - r * a.up, Math.sqrt(1 - r * r) * a.up);
+  const [u, v] = [b.down(), a.up()];
+  if (!Number.isFinite(u + v)) return Number.NEGATIVE_INFINITY;
+  return b.at - a.at - Math.hypot(u - r * v, Math.sqrt(1 - r * r) * v);
 }
 
 /** The lower limit of b / a, for a positive estimate of a: the R at which that of b − R·a is zero, as Fieller's is. */
 function lowerRatio(a: Reach, b: Reach, r: number): number {
+  const [q, u, fall] = [b.at / a.at, b.down() / a.at, a.down() / a.at];
   // A baseline that may be negative allows ratios of any size and either sign.
-  if (a.down > a.at) return Number.NEGATIVE_INFINITY;
-  const [q, u] = [b.at / a.at, b.down / a.at];
-  const v = (q > u ? a.up : a.down) / a.at;
+  if (fall > 1) return Number.NEGATIVE_INFINITY;
+  const v = q > u ? a.up() / a.at : fall;
   if (q === u || (q > u && !Number.isFinite(v))) return 0;
   if (q < u && (v === 1 || !Number.isFinite(u))) return Number.NEGATIVE_INFINITY;
   // The roots of (q − R)² = u² + R²v² − 2ruvR, each in the form that does not cancel.

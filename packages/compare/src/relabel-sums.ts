@@ -2,39 +2,60 @@ import { type Pass, portable, Random, type Sampler, type Steps, type Sums, unitC
 import { ORIGIN } from "./origin.js";
 import { OBSERVED, type Relabelling } from "./relabel.js";
 
-/** For each version of each unit in turn: its total of each feature, and then its number of rows. */
-function byVersion({ versions }: Relabelling, { features }: Sums): Float64Array {
-  const size = features.length + 1;
-  const matrix = new Float64Array(unitCount(versions) * size);
-  for (let j = 0; j < size; j++) {
-    const totals = unitTotals(versions, features[j]);
-    for (let u = 0; u < totals.length; u++) matrix[u * size + j] = totals[u];
-  }
-  return matrix;
+/** One stratum of picks, with the features that vary among its choices. The others always add the same amount. */
+interface Layer {
+  readonly start: number;
+  readonly end: number;
+  readonly varying: readonly { readonly slot: number; readonly values: Float64Array }[];
 }
 
-/** The delta-method standard error among the picked units, for one term's gradient, which it rescales. */
-function deltaError(matrix: Float64Array, picks: Int32Array, strata: Int32Array, slopes: Float64Array): number {
-  const size = slopes.length;
+/** The strata, given each version's total of each feature. What does not vary is added to `constant`. */
+function layersOf({ strata, choices }: Relabelling, columns: readonly Float64Array[], constant: Float64Array): Layer[] {
+  return choices.map(([first, last], h) => {
+    const [start, end] = [strata[h], strata[h + 1]];
+    const varying = columns.flatMap((values, slot) => {
+      if (values.subarray(first, last).some((value) => value !== values[first])) return [{ slot, values }];
+      constant[slot] += (end - start) * values[first];
+      return [];
+    });
+    return { start, end, varying };
+  });
+}
+
+function addTotals({ start, end, varying }: Layer, picks: Int32Array, totals: Float64Array): void {
+  for (const { slot, values } of varying) {
+    let total = 0;
+    for (let i = start; i < end; i++) total += values[picks[i]];
+    totals[slot] += total;
+  }
+}
+
+/** The delta-method standard error among the picked units, from one term's gradient. `influence` is scratch. */
+function deltaError(
+  layers: readonly Layer[],
+  picks: Int32Array,
+  slopes: Float64Array,
+  influence: Float64Array,
+): number {
   // Squares in the data's units could overflow or vanish.
   let scale = 0;
-  for (let j = 0; j < size; j++) scale += Math.abs(slopes[j]);
+  for (let j = 0; j < slopes.length; j++) scale += Math.abs(slopes[j]);
   if (scale === 0) return 0;
-  for (let j = 0; j < size; j++) slopes[j] /= scale;
+  influence.fill(0);
   let variance = 0;
-  for (let h = 0; h + 1 < strata.length; h++) {
-    const m = strata[h + 1] - strata[h];
+  for (const { start, end, varying } of layers) {
+    for (const { slot, values } of varying) {
+      for (let i = start, slope = slopes[slot] / scale; i < end; i++) influence[i] += slope * values[picks[i]];
+    }
     let total = 0;
     let squares = 0;
-    let origin = 0;
-    for (let i = strata[h]; i < strata[h + 1]; i++) {
-      let influence = 0;
-      for (let j = 0, at = picks[i] * size; j < size; j++) influence += slopes[j] * matrix[at + j];
-      if (i === strata[h]) origin = influence;
-      total += influence - origin;
-      squares += (influence - origin) * (influence - origin);
+    for (let i = start, origin = influence[start]; i < end; i++) {
+      const distance = influence[i] - origin;
+      total += distance;
+      squares += distance * distance;
     }
-    if (m > 1) variance += (Math.max(0, squares - (total * total) / m) * m) / (m - 1);
+    const m = end - start;
+    variance += (Math.max(0, squares - (total * total) / m) * m) / (m - 1);
   }
   return scale * Math.sqrt(variance);
 }
@@ -50,29 +71,28 @@ export function relabelledSums(studentize: boolean): Pass {
     open({ sampler, evaluator, width, job }) {
       const { labels } = sampler as Sampler & { labels: Relabelling };
       const form = evaluator.sums as Sums;
-      const matrix = byVersion(labels, form);
       const size = form.features.length + 1;
       const [totals, values, gradient] = [size, width, width * size].map((length) => new Float64Array(length));
+      const [constant, influence] = [new Float64Array(size), new Float64Array(unitCount(sampler.sample))];
+      const columns = [...form.features, undefined].map((feature) => unitTotals(labels.versions, feature));
+      const layers = layersOf(labels, columns, constant);
       const sums = totals.subarray(0, -1);
       const slopes = Array.from(values, (_, t) => gradient.subarray(t * size, (t + 1) * size));
       const random = new Random(job.key);
       return {
         width: 2 * width,
-        cost: unitCount(sampler.sample),
+        cost: influence.length,
         // biome-ignore lint/correctness/useYield: sums never wait
         *fill(start, end, out): Steps<void> {
           for (let index = start, at = 0; index < end; index++, at += 2 * width) {
             const picks = labels.pick(index < OBSERVED ? undefined : random.restart(index));
-            for (let j = 0; j < size; j++) {
-              let total = 0;
-              for (let i = 0; i < picks.length; i++) total += matrix[picks[i] * size + j];
-              totals[j] = total;
-            }
+            totals.set(constant);
+            for (const layer of layers) addTotals(layer, picks, totals);
             form.combine(sums, totals[size - 1], values);
             out.set(values, at);
             if (!studentize) continue;
             form.gradient?.(sums, totals[size - 1], gradient);
-            for (let t = 0; t < width; t++) out[at + width + t] = deltaError(matrix, picks, labels.strata, slopes[t]);
+            for (let t = 0; t < width; t++) out[at + width + t] = deltaError(layers, picks, slopes[t], influence);
           }
         },
       };

@@ -25,6 +25,8 @@ export interface Relabelling {
   readonly versions: Sample;
   /** The sets of picks that vary independently. */
   readonly strata: Int32Array;
+  /** For each of those sets, the first version that it can pick, and the end of them. */
+  readonly choices: readonly (readonly [number, number])[];
   /** Random picks, or without `random` those of the data, in an array that the next call overwrites. */
   pick(random?: Random): Int32Array;
 }
@@ -69,6 +71,7 @@ function swapping(units: Sample, table: Table, split: number): Relabelling {
   return {
     versions: versionsOf(units, table, (row, version) => row >= split !== (version === 1)),
     strata: Int32Array.of(0, count),
+    choices: [[0, 2 * count]],
     pick(random) {
       if (random) random.fill(coins);
       else coins.fill(0);
@@ -91,6 +94,10 @@ function dealing(units: Sample, table: Table, sides: Uint8Array): Relabelling {
   return {
     versions: versionsOf(units, table, (_row, version) => version === 1),
     strata: Int32Array.of(0, first, count),
+    choices: [
+      [0, count],
+      [count, 2 * count],
+    ],
     pick(random) {
       random?.fill(uniforms);
       for (let h = 0, a = 0, b = first; h < quotas.length; h++) {
