@@ -4,7 +4,7 @@ import { spacingLimits } from "@redeal/nonsmooth";
 /** A statistic of a few order statistics has no more distinct influence values than this. */
 const FEW_VALUES = 12;
 /** A bias of this many standard errors, seen in that many replicates, is beyond correction. */
-const HOPELESS = { bias: 4, replicates: 50 };
+const HOPELESS = { bias: 3, replicates: 50 };
 /** An extreme repeats in 63% of resamples, and a range in 40%. */
 const LEAST_REPEATS = 0.2;
 

@@ -11,10 +11,19 @@ import type { Shape } from "./shape.js";
  * @see Hesterberg (2015), "What teachers should know about the bootstrap", *The American Statistician* 69, 371–386.
  */
 function expandedScore({ run }: RunTerm, p: number, df: number): number {
-  const { units, strata } = run.design;
+  const { units } = run.design;
   const { side, tail } = endAt(p);
   // Past one more normal score, too few replicates are left to read.
-  return -side * Math.max(Math.sqrt(units / (units - strata)) * tQuantile(tail, df), normalQuantile(tail) - 1);
+  return -side * Math.max(Math.sqrt(units / (units - 1)) * tQuantile(tail, df), normalQuantile(tail) - 1);
+}
+
+/** Moves `end` outward for the variance that resamples lose in each stratum after the first. */
+function stretch({ run, estimate, range: [least, most] = [-Infinity, Infinity] }: RunTerm, end: number): number {
+  const { units, strata, kind } = run.design;
+  if (strata === 1) return end;
+  // Weights that are normalised within strata lose as much again.
+  const factor = Math.sqrt((units - 1 + (kind === "weights" ? strata : 0)) / (units - strata));
+  return Math.max(least, Math.min(most, estimate + factor * (end - estimate)));
 }
 
 /** The percentile interval, widened for the number of units. */
@@ -22,7 +31,7 @@ export function* expandedPercentile(term: RunTerm): Steps<Limits> {
   const distribution = yield* replicates(term);
   const { units, strata } = term.run.design;
   const reads = (p: number): number => normalCdf(expandedScore(term, p, units - strata));
-  return { method: "expanded-percentile", reads, limit: (p) => outerQuantile(distribution, reads(p)) };
+  return { method: "expanded-percentile", reads, limit: (p) => stretch(term, outerQuantile(distribution, reads(p))) };
 }
 
 /** The BCa interval, widened for the degrees of freedom of the term's variance. */
@@ -31,7 +40,7 @@ export function* expandedBca(term: RunTerm, shape: Shape): Steps<Limits> {
   const distribution = yield* replicates(term);
   const scale = scaleFor(term.estimate, term.range);
   const reads = (p: number): number => {
-    const z = z0 + expandedScore(term, p, shape.df);
+    const z = z0 + shape.inflation * expandedScore(term, p, shape.df);
     return normalCdf(z0 + z / Math.max(0, 1 - acceleration * z));
   };
   return {
@@ -39,7 +48,7 @@ export function* expandedBca(term: RunTerm, shape: Shape): Steps<Limits> {
     reads,
     limit(p) {
       const { side } = endAt(p);
-      const ends = [outerQuantile(distribution, reads(p)), scale.move(side * leastStep(shape, p))];
+      const ends = [stretch(term, outerQuantile(distribution, reads(p))), scale.move(side * leastStep(shape, p))];
       return side > 0 ? Math.max(...ends) : Math.min(...ends);
     },
     diagnose: () => [...diagnostics, ...shape.diagnostics],

@@ -33,7 +33,7 @@ export function guardedT({ estimate, range }: RunTerm, errors: StandardErrors, s
   // The delta method misses leverage that the jackknife sees: meet it half way. A grouped jackknife is only noisier.
   const { standardError } = shape;
   const own = errors.method === "jackknife" ? standardError : errors.ofEstimate;
-  const unit = own * Math.sqrt(Math.max(1, standardError / own));
+  const unit = shape.inflation * own * Math.sqrt(Math.max(1, standardError / own));
   const reads = (p: number): number => {
     const { side, tail } = endAt(p);
     // Past one more normal score, too few replicates are left to read.

@@ -7,8 +7,11 @@ import { binomial, endpoint, orderStatistic } from "@redeal/nonsmooth";
 import { checkResemblance, edgeLimits, looksRough } from "./behaviour.js";
 import { expandedPercentile } from "./expanded.js";
 import { outerQuantile } from "./guarded.js";
-import { rankTraits, shareTraits } from "./probe.js";
+import { perfectLimits } from "./perfect.js";
+import { recognisedTraits } from "./probe.js";
 import { smoothLimits } from "./smooth.js";
+
+export { recognisedTraits };
 
 function* use(interval: Interval, term: RunTerm, reason: string): Steps<Limits> {
   const limits = yield* interval.fit(term);
@@ -54,11 +57,13 @@ function* choose(term: RunTerm): Steps<Limits> {
   const fromData = term.run.design.kind !== "model";
   const declared = fromData && (yield* exactLimits(term, "is"));
   if (declared) return declared;
+  const perfect = fromData && (yield* perfectLimits(term));
+  if (perfect) return perfect;
   if (term.smooth) return yield* smoothLimits(term, "The statistic is smooth");
   if (term.smooth === false || term.quantile || term.extreme)
     return yield* roughLimits(term, "The statistic is not smooth");
 
-  const traits = (yield* rankTraits(term)) ?? (fromData ? yield* shareTraits(term) : undefined);
+  const traits = yield* recognisedTraits(term);
   const known = { ...term, ...traits };
   const recognised = fromData && (yield* exactLimits(known, "behaves as"));
   if (recognised) return recognised;

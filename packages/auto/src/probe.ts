@@ -29,9 +29,11 @@ function* probe({ run, index }: RunTerm, name: string, column: () => Float64Arra
 const ranks = (n: number): Float64Array => new Float64Array(n).map((_, i) => i + 1);
 
 /** Recognises a quantile or an extreme: it picks the same rank from any column, in any order. */
-export function* rankTraits(term: RunTerm): Steps<Traits | undefined> {
+function* rankTraits(term: RunTerm): Steps<Traits | undefined> {
   const values = onlyColumn(term.run);
   if (!values || values.length < 3) return undefined;
+  if (!values.some((value) => value <= term.estimate) || !values.some((value) => value >= term.estimate))
+    return undefined;
   const n = values.length;
   const rank = yield* probe(term, "ranks", () => ranks(n));
   if (!(rank >= 1 && rank <= n)) return undefined;
@@ -48,7 +50,8 @@ export function* rankTraits(term: RunTerm): Steps<Traits | undefined> {
 
 /** Whether changing two rows moves a term of 0 or 1 by two rows' worth. */
 function* countsRows(term: RunTerm, values: Float64Array): Steps<boolean> {
-  for (const other of [1, 0, 1e100, -1e100]) {
+  const far = 1000 * (values.reduce((most, value) => Math.max(most, Math.abs(value)), 0) || 1);
+  for (const other of [1, 0, far, -far]) {
     const moved = yield* probe(term, `two of ${other}`, () => values.slice().fill(other, 0, 2));
     if (near(Math.abs(moved - term.estimate), 2 / values.length)) return true;
   }
@@ -56,7 +59,7 @@ function* countsRows(term: RunTerm, values: Float64Array): Steps<boolean> {
 }
 
 /** Recognises a share of the rows: a whole number of them, that varies as a count does. */
-export function* shareTraits(term: RunTerm): Steps<Traits | undefined> {
+function* shareTraits(term: RunTerm): Steps<Traits | undefined> {
   const { estimate, run } = term;
   const trials = run.resampler.job.table.n;
   const isShare = (value: number): boolean =>
@@ -78,4 +81,9 @@ export function* shareTraits(term: RunTerm): Steps<Traits | undefined> {
   // A grouped jackknife is only roughly right.
   const binomial = influence.length < trials ? Math.abs(ratio - 1) < 0.1 : near(ratio, 1);
   return binomial && (yield* replicates(term)).values.every(isShare) ? traits : undefined;
+}
+
+/** The quantile, extreme or proportion trait that a term's behaviour shows, for a statistic that declares none. */
+export function* recognisedTraits(term: RunTerm): Steps<Traits | undefined> {
+  return (yield* rankTraits(term)) ?? (term.run.design.kind === "model" ? undefined : yield* shareTraits(term));
 }

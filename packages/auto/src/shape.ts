@@ -1,4 +1,5 @@
 import { type Diagnostic, jackknife, type RunTerm, type Steps } from "@redeal/core";
+import { betweenBlocks } from "@redeal/nonsmooth";
 
 /** What the jackknife of the data shows of a term. */
 export interface Shape {
@@ -9,6 +10,8 @@ export interface Shape {
   readonly df: number;
   /** The same, counting only kurtosis that a bootstrap-t does not absorb. Infinite for light tails. */
   readonly tailDf: number;
+  /** What the standard error must be multiplied by, for dependence between blocks. */
+  readonly inflation: number;
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -28,8 +31,8 @@ function dominant({ run }: RunTerm, unit: number, count: number, share: number):
   const { rows, units } = run.resampler.sampler.sample;
   const position = units ? units.starts[unit] : unit;
   const row = `row at index ${rows ? rows[position] : position} of those used`;
-  const which =
-    count < run.design.units ? "One small group of units" : units ? `The unit with the ${row}` : `The ${row}`;
+  const grouped = count < run.design.units || run.resampler.sampler.details?.buckets !== undefined;
+  const which = grouped ? "One group of rows" : `The ${units ? "unit with the " : ""}${row}`;
   const message = `${which} accounts for ${Math.round(100 * share)}% of the variance. Check that it is not an error.`;
   return { code: "DOMINANT_UNIT", message };
 }
@@ -39,7 +42,8 @@ export function* shapeOf(term: RunTerm): Steps<Shape> {
   const { influence, standardError, strata } = yield* jackknife(term);
   const n = influence.length;
   const most = Math.max(1, n - (strata.length - 1));
-  if (!(standardError > 0)) return { standardError: 0, skewness: 0, df: most, tailDf: Infinity, diagnostics: [] };
+  if (!(standardError > 0))
+    return { standardError: 0, skewness: 0, df: most, tailDf: Infinity, inflation: 1, diagnostics: [] };
   let [squares, cubes, fourths, largest] = [0, 0, 0, 0];
   for (let i = 0; i < n; i++) {
     const value = influence[i] / standardError;
@@ -51,13 +55,14 @@ export function* shapeOf(term: RunTerm): Steps<Shape> {
   }
   const kurtosis = (n * fourths) / squares ** 2;
   // The constants were chosen by simulation: see docs/intervals/auto.md.
-  const tailDf = n / Math.max(0, kurtosis / 1.5 - 3);
+  const tailDf = n / Math.max(0, kurtosis - 6);
   const share = (influence[largest] / standardError) ** 2 / squares;
   return {
     standardError,
     skewness: cubes / squares ** 1.5,
     df: Math.min(most, (2 * n) / Math.max(0, kurtosis - 1)),
     tailDf,
+    inflation: Math.sqrt(betweenBlocks(term.run, influence)),
     diagnostics: [
       ...(tailDf < HEAVY_DF ? [HEAVY_TAILS] : []),
       ...(share > 0.5 && n >= LEAST_TO_DOMINATE ? [dominant(term, largest, n, share)] : []),

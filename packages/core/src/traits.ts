@@ -11,7 +11,12 @@ export interface Traits {
   /** The term is the smallest or largest of `values`, one for each row. */
   readonly extreme?: { readonly side: "min" | "max"; readonly values: Float64Array };
   /** The term is `successes / trials`, each trial being one row. */
-  readonly proportion?: { readonly successes: number; readonly trials: number };
+  readonly proportion?: {
+    readonly successes: number;
+    readonly trials: number;
+    /** The rows behind each of the sample's units, if the table holds only their totals. */
+    readonly sizes?: Float64Array;
+  };
   /** An interval that the statistic's author has measured to cover best. The default then uses it. */
   readonly preferred?: Interval;
   /** The term is recorded for each replicate, but gets no interval and may be undefined on the data. */

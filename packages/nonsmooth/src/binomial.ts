@@ -48,8 +48,9 @@ export function binomial(options: BinomialOptions = {}): Interval {
   return portable(ORIGIN, "binomial", [options], {
     name: "binomial",
     *fit(term): Steps<Limits> {
-      const { successes, trials } = traitOf(term, "proportion", "binomial");
-      const sizeAt = yield* effectiveTrials(term, successes, trials);
+      const proportion = traitOf(term, "proportion", "binomial");
+      const { successes, trials } = proportion;
+      const sizeAt = yield* effectiveTrials(term, proportion);
       const end = (count: number, tail: number): number => {
         const size = sizeAt(tail);
         return lower((count / trials) * size, size, tail);

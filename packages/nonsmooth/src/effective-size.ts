@@ -1,9 +1,40 @@
-import { jackknife, type RunTerm, type Steps, strataOf, unitCount } from "@redeal/core";
+import {
+  deletionPass,
+  jackknife,
+  type Run,
+  type RunTerm,
+  type Steps,
+  strataOf,
+  type Traits,
+  unitCount,
+} from "@redeal/core";
 import { normalQuantile, tQuantile } from "@redeal/distributions";
 import { eachValue } from "./units.js";
 
+/** The grouping of core's own jackknife, so that its pass is shared. */
+const MOST_DELETIONS = 2000;
+/** With fewer effective units than this, the few largest can agree by chance and hide the dependence. */
+const FEW_LARGE = 30;
+
+const total = (values: Float64Array, power: number): number => values.reduce((sum, value) => sum + value ** power, 0);
+
 /** How many independent rows the data is worth, for a limit with probability `tail` beyond it. */
 export type EffectiveSize = (tail: number) => number;
+
+/**
+ * The factor on a variance for what blocks cut off: the correlation of each block's influence with its neighbour's.
+ * It is 1 unless the units are stretches of a series.
+ */
+export function betweenBlocks({ design }: Run, influence: Float64Array): number {
+  if (design.kind !== "serial" || influence.length < design.units) return 1;
+  const largest = influence.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  let [products, squares] = [0, 0];
+  for (let i = 0; i < influence.length; i++) {
+    squares += (influence[i] / largest) ** 2;
+    if (i > 0) products += (influence[i] / largest) * (influence[i - 1] / largest);
+  }
+  return products > 0 ? 1 + (2 * products) / squares : 1;
+}
 
 /** What the units show of the dependence among `rows` rows. */
 interface Dependence {
@@ -15,6 +46,18 @@ interface Dependence {
   readonly df: number;
   /** The rows in each unit. */
   readonly sizes: Float64Array;
+  /** The share within each unit. */
+  readonly shares?: Float64Array;
+}
+
+/** Kish's design effect, from a cautious estimate of the correlation within units in which each counts alike. */
+function fromCorrelation(sizes: Float64Array, shares: Float64Array): number {
+  const count = sizes.length;
+  const mean = total(shares, 1) / count;
+  const spread = (total(shares, 2) - count * mean * mean) / (count - 1) / (mean * (1 - mean));
+  const byChance = total(sizes, -1) / count;
+  const correlation = (spread - byChance - Math.sqrt(2 * total(sizes, -2)) / count) / (1 - byChance);
+  return correlation > 0 ? 1 + (total(sizes, 2) / total(sizes, 1) - 1) * Math.min(1, correlation) : 1;
 }
 
 /**
@@ -24,41 +67,39 @@ interface Dependence {
  * @see Korn & Graubard (1998), "Confidence intervals for proportions with small expected number of positive counts
  * estimated from survey data", *Survey Methodology* 24, 193–201.
  */
-function sizeFrom({ rows, designEffect, influence, df, sizes }: Dependence): EffectiveSize {
-  const total = (values: Float64Array, power: number): number => values.reduce((sum, v) => sum + v ** power, 0);
+function sizeFrom(run: Run, { rows, designEffect, influence, df, sizes, shares }: Dependence): EffectiveSize {
   const least = Math.min(rows, total(sizes, 1) ** 2 / total(sizes, 2));
   if (!(designEffect > 1e-12)) return () => least;
   // Satterthwaite's degrees of freedom: fewer when a few units carry the variance.
   const unevenness = total(influence, 4) / total(influence, 2) ** 2 - 1 / influence.length;
   const freedom = Math.max(1, Math.min(df, 2 / Math.max(0, unevenness)));
+  const size = rows / Math.max(1, designEffect * betweenBlocks(run, influence));
+  const most = shares && least < FEW_LARGE && run.design.strata === 1 ? rows / fromCorrelation(sizes, shares) : rows;
   return (tail) => {
     const at = Math.min(tail, 0.25);
-    return Math.max(least, (rows / Math.max(1, designEffect)) * (normalQuantile(at) / tQuantile(at, freedom)) ** 2);
+    return Math.max(least, Math.min(most, size * (normalQuantile(at) / tQuantile(at, freedom)) ** 2));
   };
 }
 
 /** The effective number of trials of a proportion. */
-export function* effectiveTrials(term: RunTerm, successes: number, trials: number): Steps<EffectiveSize> {
-  const { sample } = term.run.resampler.sampler;
-  if (!sample.units) return () => trials;
-  const { starts, ends } = sample.units;
-  const { influence, standardError, strata } = yield* jackknife(term);
+export function* effectiveTrials(term: RunTerm, proportion: NonNullable<Traits["proportion"]>): Steps<EffectiveSize> {
+  const { successes, trials } = proportion;
+  const { run } = term;
+  const { units } = run.resampler.sampler.sample;
+  if (!units) return () => trials;
+  const rows = proportion.sizes ?? Float64Array.from(units.ends, (end, unit) => end - units.starts[unit]);
+  // Where only some rows are trials, as for a recall, each unit is taken to hold its share of them.
+  const counted = trials / total(rows, 1);
+  const sizes = rows.map((size) => size * counted);
+  const { influence, standardError } = yield* jackknife(term);
   const share = successes / trials;
   const designEffect = share > 0 && share < 1 ? (standardError ** 2 * (trials - 1)) / (share * (1 - share)) : 0;
-  const bounds = strataOf(sample);
-  // In a comparison, the strata of other groups do not move this term.
-  const moves = (h: number): boolean => influence.subarray(strata[h], strata[h + 1]).some((value) => value !== 0);
-  const sizes = new Float64Array(starts.length);
-  let df = 0;
-  for (let h = 0; h + 1 < bounds.length; h++) {
-    if (designEffect > 0 && !moves(h)) continue;
-    df += bounds[h + 1] - bounds[h] - 1;
-    for (let unit = bounds[h]; unit < bounds[h + 1]; unit++) sizes[unit] = ends[unit] - starts[unit];
-  }
-  const counted = sizes.reduce((sum, size) => sum + size, 0);
-  const size = sizeFrom({ rows: trials, designEffect, influence, df, sizes });
-  // With no spread to tell which units hold the trials, they are taken to hold their share.
-  return designEffect > 0 ? size : (tail) => Math.max(1, size(tail) * Math.min(1, trials / counted));
+  const df = run.design.units - run.design.strata;
+  if (counted !== 1 || influence.length < sizes.length)
+    return sizeFrom(run, { rows: trials, designEffect, influence, df, sizes });
+  const without = (yield* run.pass(deletionPass(MOST_DELETIONS)))[term.index];
+  const shares = sizes.map((size, unit) => (successes - without[unit] * (trials - size)) / size);
+  return sizeFrom(run, { rows: trials, designEffect, influence, df, sizes, shares });
 }
 
 /**
@@ -79,17 +120,18 @@ export function effectiveValues({ run, estimate }: RunTerm, values: Float64Array
     sum += side;
     squares += side * side;
   });
-  const n = sizes.reduce((total, size) => total + size, 0);
+  const n = total(sizes, 1);
+  const shares = influence.map((sides, unit) => (1 - sides / sizes[unit]) / 2);
   for (let u = 0; u < sizes.length; u++) influence[u] = (influence[u] - (sizes[u] * sum) / n) / (n - sizes[u] || 1);
   const bounds = strataOf(sample);
-  let [variance, df] = [0, 0];
+  let variance = 0;
   for (let h = 0; h + 1 < bounds.length; h++) {
     const part = influence.subarray(bounds[h], bounds[h + 1]);
-    const mean = part.reduce((total, value) => total + value, 0) / part.length;
+    const mean = total(part, 1) / part.length;
     for (let i = 0; i < part.length; i++) part[i] -= mean;
-    variance += part.reduce((total, value) => total + value * value, 0) * (1 - 1 / part.length);
-    df += Math.max(0, sizes.subarray(bounds[h], bounds[h + 1]).filter((size) => size > 0).length - 1);
+    variance += total(part, 2) * (1 - 1 / part.length);
   }
   const independent = (squares - (sum * sum) / n) / (n * (n - 1));
-  return sizeFrom({ rows, designEffect: independent > 0 ? variance / independent : 0, influence, df, sizes });
+  const designEffect = independent > 0 ? variance / independent : 0;
+  return sizeFrom(run, { rows, designEffect, influence, df: run.design.units - run.design.strata, sizes, shares });
 }

@@ -130,7 +130,7 @@ function smallerSamples(name: string, replace: boolean, options: SubsamplingOpti
             "Use the default interval, or a scheme that draws units.",
         );
       }
-      const size = options.size ?? Math.floor(units ** (2 / 3));
+      const size = options.size ?? Math.floor(Math.cbrt(units * units));
       checkInteger("size", size, 1, units - 1);
       const smaller = yield* smallerOf(term, size, replace);
       const { distribution, share } = smaller;

@@ -9,6 +9,7 @@ import {
   show,
 } from "@redeal/core";
 import { normalQuantile } from "@redeal/distributions";
+import { checkCentred } from "./centred.js";
 import { ORIGIN } from "./origin.js";
 
 /** The options of {@link normal}. */
@@ -32,6 +33,7 @@ export function normal(options: NormalOptions = {}): Interval {
   return portable(ORIGIN, "normal", [options], {
     name: "normal",
     *fit(term): Steps<Limits> {
+      checkCentred(term, "normal");
       const { mean, sd, size } = yield* replicates(term);
       const centre = correctBias ? term.estimate - (mean - term.estimate) : term.estimate;
       return {

@@ -2,9 +2,8 @@ import type { Traits } from "@redeal/core";
 
 /** A scale on which a term's range is the whole line, seen from its estimate. */
 export interface Scale {
-  readonly name: "raw" | "log" | "logit";
-  /** How far `value` is from the estimate on this scale, in the term's own units as they are at `value`. */
-  distance(value: number): number;
+  /** Writes how far each value is from the estimate on this scale, in the term's own units as they are at that value. */
+  distances(values: Float64Array, out: Float64Array): void;
   /** The value that is `step` from the estimate on this scale, in the term's units at the estimate. Stays in range. */
   move(step: number): number;
 }
@@ -13,8 +12,9 @@ export interface Scale {
 function logScale(estimate: number, bound: number): Scale {
   const room = estimate - bound;
   return {
-    name: "log",
-    distance: (value) => (value - bound) * Math.log((value - bound) / room),
+    distances(values, out) {
+      for (let i = 0; i < values.length; i++) out[i] = (values[i] - bound) * Math.log((values[i] - bound) / room);
+    },
     move: (step) => bound + room * Math.exp(step / room),
   };
 }
@@ -24,8 +24,13 @@ function logitScale(estimate: number, least: number, most: number): Scale {
   const [below, above, width] = [estimate - least, most - estimate, most - least];
   const odds = below / above;
   return {
-    name: "logit",
-    distance: (value) => (value - least) * ((most - value) / width) * Math.log((value - least) / (most - value) / odds),
+    distances(values, out) {
+      for (let i = 0; i < values.length; i++) {
+        const under = values[i] - least;
+        const over = most - values[i];
+        out[i] = under * (over / width) * Math.log(under / (over * odds));
+      }
+    },
     move: (step) => Math.min(most, least + width / (1 + Math.exp(-(step / below) * (width / above)) / odds)),
   };
 }
@@ -39,8 +44,9 @@ export function scaleFor(estimate: number, range: Traits["range"]): Scale {
     if (Number.isFinite(most)) return logScale(estimate, most);
   }
   return {
-    name: "raw",
-    distance: (value) => value - estimate,
+    distances(values, out) {
+      for (let i = 0; i < values.length; i++) out[i] = values[i] - estimate;
+    },
     move: (step) => Math.max(least, Math.min(most, estimate + step)),
   };
 }

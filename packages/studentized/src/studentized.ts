@@ -12,6 +12,7 @@ import {
   show,
   standardErrors,
 } from "@redeal/core";
+import { checkCentred } from "./centred.js";
 import { ORIGIN } from "./origin.js";
 import { pivotsOf } from "./pivots.js";
 import { scaleFor } from "./scale.js";
@@ -48,6 +49,7 @@ export function studentized(options: StudentizedOptions = {}): Interval {
   return portable(ORIGIN, "studentized", [options], {
     name: "studentized",
     *fit(term): Steps<Limits> {
+      checkCentred(term, "studentized");
       const rough = term.smooth === false && !term.run.resampler.evaluator.standardErrors;
       const errors = yield* (rough ? forRough : forSmooth)(term);
       const { estimate } = term;
