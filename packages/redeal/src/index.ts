@@ -121,7 +121,11 @@ export {
 } from "@redeal/nonsmooth";
 export {
   type Coefficient,
+  type CompareModelsOptions,
+  compareModels,
+  compareModelsAsync,
   type Loss,
+  type ModelComparison,
   type Prediction,
   type PredictionError,
   type Regression,
@@ -130,7 +134,20 @@ export {
   regressAsync,
 } from "@redeal/oob";
 export { percentile } from "@redeal/percentile";
-export { coefficientInterval, coefficients, ols } from "@redeal/regression";
+export {
+  coefficientInterval,
+  coefficients,
+  type ElasticNetOptions,
+  elasticNet,
+  lasso,
+  logistic,
+  ols,
+  type PenaltyOptions,
+  residual,
+  ridge,
+  type WildOptions,
+  wild,
+} from "@redeal/regression";
 export { type Format, type FormatOptions, formatResult, type Reportable } from "@redeal/report";
 export * from "@redeal/schemes";
 export {

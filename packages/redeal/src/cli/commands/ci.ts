@@ -1,0 +1,98 @@
+import { bootstrapAsync, type Interval, type Result, type Scheme, type Statistic } from "@redeal/core";
+import { type ReadSummary, readBatches } from "@redeal/io";
+import { type Runner, runnerOf } from "../control.js";
+import { refuse, usage } from "../exit.js";
+import type { Flags } from "../flags.js";
+import { asked, designOf, nameOf, pathOf, read, readOptions, Spellings, valueColumns, type Wanted } from "../input.js";
+import { annotate, checkOutputs, checkSimultaneous, draw, print } from "../output.js";
+import { intervalsOf, only, schemesOf, settingsOf } from "../plugins.js";
+import { asOne, measuresOf } from "../statistics.js";
+
+interface CiFlags extends Flags {
+  by?: string;
+  stream?: true;
+}
+
+interface Task {
+  readonly path: string;
+  readonly wanted: Wanted;
+  readonly statistic: Statistic;
+  readonly scheme: Scheme;
+  readonly interval: Interval;
+  /** Respells the statistic's labels in some rows of the file, whose columns are `names`. */
+  readonly spell: (columns: Parameters<Spellings["apply"]>[0], names: readonly string[]) => object;
+}
+
+async function inMemory(task: Task, flags: CiFlags, run: Runner): Promise<[Result, ReadSummary]> {
+  const { statistic, scheme, interval } = task;
+  const table = await read(task.path, task.wanted, flags);
+  const data = task.spell(table.columns, table.names);
+  const options = { ...settingsOf(flags), scheme, interval };
+  const { by } = flags;
+  if (by === undefined)
+    return [await run((control) => bootstrapAsync(data, statistic, { ...options, ...control })), table];
+  const { bootstrapByAsync } = await import("@redeal/compare");
+  return [await run((control) => bootstrapByAsync(data, statistic, { ...options, by, ...control })), table];
+}
+
+async function streamed(task: Task, flags: CiFlags, run: Runner): Promise<[Result, ReadSummary]> {
+  const { statistic, scheme, interval } = task;
+  if (!["iid", "cluster", "poisson"].includes(scheme.name)) {
+    throw usage("--stream resamples rows or clusters. The only other scheme that it has is poisson.");
+  }
+  const { bootstrapStream } = await import("@redeal/stream");
+  const batches = readBatches(task.path, readOptions(task.wanted, flags));
+  async function* rows(): AsyncGenerator<object> {
+    for await (const batch of batches) yield task.spell(batch, batches.summary.names);
+  }
+  const weights = scheme.name === "poisson" ? "poisson" : undefined;
+  const options = { ...settingsOf(flags), interval, cluster: flags.cluster, weights } as const;
+  const result = await run(({ onProgress }) => bootstrapStream(rows(), statistic, { ...options, onProgress }));
+  return [result, batches.summary];
+}
+
+/** Several methods' results as one, with a term for each method. */
+function merged(results: readonly Result[]): Result {
+  const diagnostics = new Map(results.flatMap((result) => result.diagnostics).map((each) => [each.message, each]));
+  const { estimate, lower, upper, ...shared } = { ...results[0] };
+  return { ...shared, terms: results.flatMap(({ terms }) => terms), diagnostics: [...diagnostics.values()] } as never;
+}
+
+/** `redeal ci`. */
+export async function ci(file: string | undefined, flags: CiFlags): Promise<void> {
+  const path = pathOf(file);
+  if (flags.stream) {
+    const unstreamed = ["by", "strata", "block", "blockType", "precision", "workers", "redis"] as const;
+    refuse(flags, unstreamed, "with --stream, which makes one pass over the rows");
+  }
+  const [measures, [interval, ...others], schemes, run] = await Promise.all([
+    measuresOf(flags),
+    intervalsOf(flags),
+    schemesOf(flags),
+    runnerOf(flags),
+  ]);
+  if (others.length > 0) refuse(flags, ["precision"], "on a second --interval. Give --resamples");
+  const scheme = only("--scheme", schemes);
+  await checkOutputs(flags, [path]);
+
+  const columns = [...measures.columns, ...designOf(schemes, flags), ...asked(flags.by, "label")];
+  const spellings = new Spellings(flags.positive, flags.baseline);
+  const spell: Task["spell"] = (rows, names) => spellings.apply(rows, valueColumns(measures, names));
+  const wanted = { columns, rest: measures.rest };
+  const task = { path, wanted, statistic: await asOne(measures), scheme, interval, spell };
+  const [first, reading] = await (flags.stream ? streamed : inMemory)(task, flags, run);
+  checkSimultaneous(first, flags);
+  const results = [first];
+  for (const other of others) results.push(await run((control) => first.intervalAsync(other, control)));
+  for (const result of results) annotate(result, [reading]);
+
+  const source = `${valueColumns(measures, reading.names).join(", ")} in ${nameOf(path)}`;
+  if (others.length > 0 && (flags.format === "json" || flags.format === "csv")) print(merged(results), flags, {});
+  else {
+    for (const result of results) {
+      if (result !== first) process.stdout.write("\n");
+      print(result, flags, { source });
+    }
+  }
+  await draw(first, flags, { source, alongside: results.slice(1) });
+}

@@ -1,0 +1,75 @@
+import { type Contrast, compareAsync, permutationTestAsync, verdict } from "@redeal/compare";
+import { runnerOf } from "../control.js";
+import { EXIT, refuse, usage } from "../exit.js";
+import type { Flags } from "../flags.js";
+import { type GroupFlags, readGroups } from "../groups.js";
+import { pathOf } from "../input.js";
+import { annotate, checkOutputs, checkSimultaneous, deliver } from "../output.js";
+import { intervalsOf, only, schemesOf, settingsOf } from "../plugins.js";
+import { asOne, measuresOf } from "../statistics.js";
+
+interface CompareFlags extends Flags, GroupFlags {
+  contrast?: Contrast;
+  margin?: number;
+  lowerIsBetter?: true;
+  permutation?: true;
+  studentize?: false;
+}
+
+function checkFlags(flags: CompareFlags, files: number): void {
+  if (files > 1) {
+    refuse(flags, ["group"], "with several files, which are the groups");
+    if (flags.id !== undefined) refuse(flags, ["paired"], "with --id, which pairs the rows by itself");
+  } else if (flags.group !== undefined) {
+    refuse(
+      flags,
+      ["id", "paired", "names"],
+      "with --group, which makes independent groups. To pair rows, give each group a file or a column",
+    );
+  } else if (!flags.paired || flags.id !== undefined) {
+    throw usage(
+      "Say what to compare: --group for groups of rows, --paired for columns, or two files (with --id to pair them).",
+    );
+  }
+  if (flags.margin === undefined) refuse(flags, ["lowerIsBetter"], "without --margin");
+  else if (flags.margin < 0) throw usage(`--margin must be a number from 0 up, but was ${flags.margin}.`);
+  if (!flags.permutation) refuse(flags, ["studentize"], "without --permutation");
+  else {
+    const ofIntervals = ["interval", "level", "simultaneous", "precision", "contrast", "margin", "plot"] as const;
+    refuse(flags, ofIntervals, "with --permutation, which gives a p-value for a difference and no interval");
+  }
+}
+
+/** `redeal compare`. */
+export async function compare(
+  files: readonly string[],
+  given: Omit<CompareFlags, "studentize"> & { studentize: boolean },
+): Promise<void> {
+  const flags: CompareFlags = { ...given, studentize: given.studentize ? undefined : false };
+  const paths = files.length > 0 ? files : [pathOf(undefined)];
+  checkFlags(flags, paths.length);
+  const [measures, intervals, schemes, run] = await Promise.all([
+    // Here the baseline is a group to compare with, and no option of the statistic's.
+    measuresOf({ ...flags, baseline: undefined }, paths.length === 1 && flags.paired),
+    intervalsOf(flags),
+    schemesOf(flags),
+    runnerOf(flags),
+  ]);
+  const [interval, scheme] = [only("--interval", intervals), only("--scheme", schemes)];
+  await checkOutputs(flags, paths);
+
+  const statistic = await asOne(measures);
+  const { data, design, readings, source } = await readGroups(paths, measures, scheme, flags);
+  const options = { ...settingsOf(flags), ...design, scheme };
+  const { contrast, margin, lowerIsBetter = false, studentize } = flags;
+  if (flags.permutation) {
+    const test = await run((control) => permutationTestAsync(data, statistic, { ...options, studentize, ...control }));
+    return deliver(annotate(test, readings), flags, { source });
+  }
+  const result = await run((control) => compareAsync(data, statistic, { ...options, interval, contrast, ...control }));
+  checkSimultaneous(result, flags);
+  const decision =
+    margin === undefined ? undefined : { verdict: verdict(result, { margin, lowerIsBetter }), margin, lowerIsBetter };
+  await deliver(annotate(result, readings), flags, { source, decision });
+  if (decision) process.exitCode = EXIT[decision.verdict];
+}

@@ -1,0 +1,103 @@
+import type { Interval, Scheme, Statistic } from "@redeal/core";
+import { coverageAsync, fromData } from "@redeal/coverage";
+import type { FileTable } from "@redeal/io";
+import type { ErrorScheme } from "@redeal/regression";
+import { runnerOf } from "../control.js";
+import { refuse, usage } from "../exit.js";
+import { designOf, INPUT_FLAGS, nameOf, read, Spellings, valueColumns } from "../input.js";
+import { type ModelFlags, readForModels } from "../model-input.js";
+import { annotate, checkOutputs, deliver } from "../output.js";
+import { intervalsOf, modelsOf, schemesOf } from "../plugins.js";
+import { measuresOf } from "../statistics.js";
+
+interface CoverageFlags extends ModelFlags {
+  population?: string[];
+  n?: number[];
+  trials?: number;
+  truth?: number;
+  term?: string;
+}
+
+/** What is studied, and how to read a file for it. */
+interface Subject {
+  readonly statistics: readonly Statistic[];
+  readonly schemes: readonly Scheme[];
+  readonly intervals: readonly Interval[];
+  read(path: string): Promise<FileTable>;
+}
+
+async function ofStatistics(flags: CoverageFlags): Promise<Subject> {
+  refuse(flags, ["predictors", "model", "standardize"], "without --target");
+  const [measures, schemes, intervals] = await Promise.all([measuresOf(flags), schemesOf(flags), intervalsOf(flags)]);
+  if (measures.statistics.length > (flags.stat?.length ?? 1)) {
+    throw usage("A study takes one set of columns, or its rows could not be told apart. Run one for each.");
+  }
+  return {
+    statistics: measures.statistics,
+    schemes,
+    intervals,
+    async read(path) {
+      const columns = [...measures.columns, ...designOf(schemes, flags)];
+      const table = await read(path, { columns, rest: measures.rest }, flags);
+      new Spellings(flags.positive).apply(table.columns, valueColumns(measures, table.names));
+      return table;
+    },
+  };
+}
+
+async function ofCoefficients(flags: CoverageFlags, target: string): Promise<Subject> {
+  refuse(flags, ["stat", "column", "positive"], "with --target, which studies a model's coefficients");
+  const { coefficientInterval, coefficients } = await import("@redeal/regression");
+  const { predictors, standardize } = flags;
+  const [models, plain, intervals] = await Promise.all([
+    modelsOf(flags.model),
+    schemesOf(flags),
+    intervalsOf(flags, coefficientInterval),
+  ]);
+  if (models.length > 1) throw usage("A study takes one --model. Run one for each.");
+  const [model] = models;
+  // The residual and wild schemes must know the model whose errors they resample.
+  const schemes = plain.map((scheme) => (scheme as ErrorScheme).around?.({ target, model, standardize }) ?? scheme);
+  const statistics = [coefficients({ target, predictors, model, standardize })];
+  return { statistics, schemes, intervals, read: (path) => readForModels(path, models, schemes, flags) };
+}
+
+/** With several schemes to try on a file, the one that its samples are drawn by: the first that is not iid. */
+function truestOf(schemes: readonly Scheme[]): Scheme | undefined {
+  return schemes.length > 1 ? schemes.find(({ name }) => name !== "iid") : undefined;
+}
+
+/** The methods by name, or as they were typed where that says more, as `studentized:scale=raw` does. */
+function labelled(intervals: readonly Interval[], typed: readonly string[] = []): Record<string, Interval> {
+  const alike = new Set(intervals.map(({ name }) => name)).size < intervals.length;
+  return Object.fromEntries(
+    intervals.map((each, k) => [alike || typed[k]?.includes(":") ? typed[k] : each.name, each]),
+  );
+}
+
+/** `redeal coverage`. */
+export async function coverage(file: string | undefined, flags: CoverageFlags): Promise<void> {
+  if (file !== undefined) refuse(flags, ["population"], "with a file, which is the population");
+  else if (flags.population) refuse(flags, INPUT_FLAGS, "without a file");
+  else throw usage("Give a population, as in --population 'lognormal(0,0.5)' --n 10, or a file of your own data.");
+  const [subject, run] = await Promise.all([
+    flags.target === undefined ? ofStatistics(flags) : ofCoefficients(flags, flags.target),
+    runnerOf(flags),
+  ]);
+  await checkOutputs(flags, file === undefined ? [] : [file]);
+
+  const table = file === undefined ? undefined : await subject.read(file);
+  const { statistics, schemes, intervals } = subject;
+  const { n, trials, truth, term, level, alternative, resamples, seed } = flags;
+  const options = {
+    ...{ n, trials, truth, term, level, alternative, resamples, seed },
+    statistic: statistics,
+    population: table
+      ? fromData(table.columns, { name: nameOf(file as string), scheme: truestOf(schemes) })
+      : (flags.population as string[]),
+    scheme: schemes,
+    interval: labelled(intervals, flags.interval),
+  };
+  const study = await run((control) => coverageAsync({ ...options, ...control }));
+  await deliver(annotate(study, table ? [table] : []), flags, {});
+}

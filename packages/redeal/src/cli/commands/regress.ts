@@ -1,0 +1,89 @@
+import type { Columns, FileTable } from "@redeal/io";
+import { compareModelsAsync, type Loss, regressAsync } from "@redeal/oob";
+import { coefficientInterval } from "@redeal/regression";
+import type { BandOptions } from "@redeal/report";
+import { runnerOf } from "../control.js";
+import { refuse, usage } from "../exit.js";
+import { nameOf, pathOf, read, Spellings } from "../input.js";
+import { type ModelFlags, readForModels, targetOf } from "../model-input.js";
+import { annotate, checkOutputs, checkSimultaneous, deliver } from "../output.js";
+import { intervalsOf, modelsOf, only, schemesOf, settingsOf } from "../plugins.js";
+
+interface RegressFlags extends ModelFlags {
+  loss?: Loss;
+  versusPredictors?: string[];
+  predict?: string;
+  band?: true;
+}
+
+/** Points along a band: enough for a smooth curve. */
+const BAND_POINTS = 41;
+
+function bandOver({ columns }: FileTable, predictors: readonly string[], target: string): BandOptions {
+  const [x, y] = [columns[predictors[0]], columns[target]];
+  if (predictors.length !== 1 || Array.isArray(x)) {
+    throw usage("--band needs exactly one predictor, of numbers. For other models, give rows to --predict.");
+  }
+  const [low, high] = [x.reduce((a, b) => Math.min(a, b)), x.reduce((a, b) => Math.max(a, b))];
+  const at = Array.from({ length: BAND_POINTS }, (_, i) => low + ((high - low) * i) / (BAND_POINTS - 1));
+  return { predictor: predictors[0], at, data: Array.isArray(y) ? undefined : { x, y } };
+}
+
+/** Reads the rows to predict, each column as the data's was read. None may be dropped: results go by row number. */
+async function readNewRows(
+  path: string,
+  data: Columns,
+  predictors: readonly string[],
+  flags: RegressFlags,
+): Promise<FileTable> {
+  const columns = predictors.map((name) => ({ name, type: Array.isArray(data[name]) ? "label" : "number" }) as const);
+  const { na, decimal, encoding } = flags;
+  const table = await read(path, { columns }, { na, decimal, encoding }).catch((error) => {
+    error.message = error.message.replace(", or pass --missing drop to leave such rows out", "");
+    throw error;
+  });
+  for (const name of predictors) {
+    const spellings = new Spellings();
+    for (const each of [data, table.columns]) spellings.apply(each, [name]);
+  }
+  return table;
+}
+
+/** `redeal regress`. */
+export async function regress(file: string | undefined, flags: RegressFlags): Promise<void> {
+  const [path, target] = [pathOf(file), targetOf(flags)];
+  const { standardize, loss, versusPredictors, predict } = flags;
+  const [models, intervals, schemes, run] = await Promise.all([
+    modelsOf(flags.model),
+    intervalsOf(flags, coefficientInterval),
+    schemesOf(flags),
+    runnerOf(flags),
+  ]);
+  const [interval, scheme] = [only("--interval", intervals), only("--scheme", schemes)];
+  if (models.length > 2) throw usage(`--model takes one model, or two to compare, but was given ${models.length}.`);
+  const comparing = models.length === 2 || versusPredictors !== undefined;
+  if (comparing) refuse(flags, ["precision", "predict", "band"], "when two models are compared");
+  if (flags.band) refuse(flags, ["predict"], "with --band, which chooses its own rows");
+  if (flags.plot === undefined && flags.report === undefined) refuse(flags, ["band"], "without --plot or --report");
+  await checkOutputs(flags, predict === undefined ? [path] : [path, predict]);
+
+  const table = await readForModels(path, models, schemes, flags, versusPredictors);
+  const data = table.columns;
+  const predictors =
+    flags.predictors ?? table.names.filter((name) => name !== target && !scheme.columns?.includes(name));
+  const options = { ...settingsOf(flags), target, predictors, standardize, loss, interval, scheme };
+  const source = nameOf(path);
+  if (comparing) {
+    const pair = [models[0], { model: models[1] ?? models[0], predictors: versusPredictors ?? predictors }] as const;
+    const both = await run((control) => compareModelsAsync(data, { ...options, models: pair, ...control }));
+    for (const each of both.models) annotate(each, [table]);
+    return deliver(both, flags, { source });
+  }
+  const band = flags.band && bandOver(table, predictors, target);
+  const added = predict === undefined ? undefined : await readNewRows(predict, data, predictors, flags);
+  const newRows = band ? { [band.predictor]: band.at } : added?.columns;
+  const result = await run((control) => regressAsync(data, { ...options, model: models[0], newRows, ...control }));
+  if (!newRows) checkSimultaneous(result, flags);
+  if (!result.oob) refuse(flags, ["loss"], "here, since this scheme leaves no rows out to score");
+  await deliver(annotate(result, added ? [table, added] : [table]), flags, { source, band });
+}

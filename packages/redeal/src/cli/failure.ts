@@ -1,0 +1,20 @@
+import { inspect } from "node:util";
+import { isRedealError } from "@redeal/core";
+import { plainText } from "@redeal/report";
+import { EXIT } from "./exit.js";
+import { inFlags } from "./wording.js";
+
+const USAGE_CODES = ["INVALID_OPTION", "INVALID_LEVEL", "INVALID_POPULATION", "UNKNOWN_POPULATION"];
+
+/** Writes a line to standard error. */
+export function tell(message: string): void {
+  process.stderr.write(`redeal: ${plainText(message.replace(/\s*\n\s*/g, " "))}\n`);
+}
+
+/** Says what went wrong, and returns the exit code. */
+export function reportFailure(error: unknown): number {
+  if (isRedealError(error)) tell(`${inFlags(error.message)} (${error.code})`);
+  else tell(`${String(error)} (a fault in a plugin or in redeal; set REDEAL_DEBUG=1 to see where)`);
+  if (process.env.REDEAL_DEBUG) process.stderr.write(`${inspect(error)}\n`);
+  return isRedealError(error) && USAGE_CODES.includes(error.code) ? EXIT.usage : EXIT.failed;
+}

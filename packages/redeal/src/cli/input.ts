@@ -1,0 +1,108 @@
+import { basename } from "node:path";
+import { isatty } from "node:tty";
+import { type Diagnostic, isRedealError, RedealError, type Scheme, show } from "@redeal/core";
+import { type ColumnRequest, type Columns, type FileTable, type ReadOptions, readTable } from "@redeal/io";
+import { usage } from "./exit.js";
+import type { Flags } from "./flags.js";
+
+/** The columns to read, besides those of the design. */
+export interface Wanted {
+  readonly columns: readonly ColumnRequest[];
+  readonly rest?: ReadOptions["rest"];
+}
+
+/** What reading left out or interpreted. */
+export interface Reading {
+  readonly dropped: number;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** The flags that say how to read a file. */
+export const INPUT_FLAGS = [
+  ...(["missing", "na", "inputFormat", "delimiter", "decimal", "skip"] as const),
+  ...(["header", "totals", "sheet", "encoding", "categorical"] as const),
+];
+
+/** The file to read: standard input, if none is named and something is piped in. */
+export function pathOf(file: string | undefined): string {
+  if (file === undefined && isatty(0)) throw usage("Name a file, or pipe data in. For examples, add --help.");
+  return file ?? "-";
+}
+
+/** What headings call a file. */
+export const nameOf = (path: string): string => (path === "-" ? "standard input" : basename(path));
+
+/** A request for the column that a flag names, if it was given. */
+export const asked = (name: string | undefined, type: ColumnRequest["type"]): ColumnRequest[] =>
+  name === undefined ? [] : [{ name, type }];
+
+/** The columns that some schemes read. */
+export function designOf(schemes: readonly Scheme[], { strata }: Flags): ColumnRequest[] {
+  const names = schemes.flatMap((scheme) => scheme.columns ?? []);
+  return names.map((name) => ({ name, type: name === strata ? "label" : "id" }));
+}
+
+/** The options for reading `wanted`. A column that is wanted twice is read as it was first wanted. */
+export function readOptions({ columns, rest = 0 }: Wanted, flags: Flags): ReadOptions {
+  const { missing, na, inputFormat: format, delimiter, decimal, skip, header, totals, sheet, encoding } = flags;
+  const requests = new Map<string, ColumnRequest>();
+  for (const request of columns) if (!requests.has(request.name)) requests.set(request.name, request);
+  for (const name of flags.categorical ?? []) {
+    const known = [...requests.keys()].find((other) => fold(other) === fold(name));
+    if (known === undefined && rest !== "all") {
+      throw usage(`--categorical names ${show(name)}, which is not among the columns that are read.`);
+    }
+    requests.set(known ?? name, { name: known ?? name, type: "label" });
+  }
+  const how = { missing, na, format, delimiter, decimal, skip, header, totals, sheet, encoding };
+  return { ...how, columns: [...requests.values()], rest };
+}
+
+/** What is left of a name or a label without its letter case. */
+export const fold = (text: string): string => text.trim().normalize().toLowerCase();
+
+/**
+ * Gives each label one spelling. A file's reader does so within a column; predictions and their truth, two files, and a
+ * label in a flag must agree too.
+ */
+export class Spellings {
+  readonly #first = new Map<string, string>();
+
+  constructor(...preferred: (string | undefined)[]) {
+    for (const label of preferred) if (label !== undefined) this.of(label);
+  }
+
+  /** The spelling that was seen first. */
+  of(label: string): string {
+    const key = fold(label);
+    if (!this.#first.has(key)) this.#first.set(key, label);
+    return this.#first.get(key) as string;
+  }
+
+  /** Respells the labels of the columns `names` in place. */
+  apply(columns: Columns, names: readonly string[]): Columns {
+    for (const column of names.map((name) => columns[name])) {
+      if (!Array.isArray(column)) continue;
+      const spelt = new Map([...new Set(column)].map((label) => [label, this.of(label)]));
+      for (let i = 0; i < column.length; i++) column[i] = spelt.get(column[i]) as string;
+    }
+    return columns;
+  }
+}
+
+/** Reads a file as the flags say. */
+export async function read(path: string, wanted: Wanted, flags: Flags): Promise<FileTable> {
+  try {
+    return await readTable(path, readOptions(wanted, flags));
+  } catch (error) {
+    const listed = flags.column?.some((name) => name.includes(","));
+    if (!(listed && isRedealError(error) && error.code === "UNKNOWN_COLUMN")) throw error;
+    throw new RedealError(error.code, `${error.message} For several columns, repeat --column.`);
+  }
+}
+
+/** The columns that the statistics read, once the file has said which those are. */
+export function valueColumns({ columns, rest }: Wanted, names: readonly string[]): string[] {
+  const found = typeof rest === "number" && rest > 0 ? names.slice(-rest) : [];
+  return [...new Set([...columns.map(({ name }) => name), ...found])];
+}

@@ -1,0 +1,72 @@
+import { Console } from "node:console";
+import { existsSync } from "node:fs";
+import { resolve as absolute } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { list, RedealError, show, suggest } from "@redeal/core";
+import { fromModule, loadModule } from "@redeal/workers";
+import { resolve } from "import-meta-resolve";
+import { usage } from "./exit.js";
+import { inputs } from "./files.js";
+import type { Spec } from "./specs.js";
+
+/** What each kind of plugin is known by. */
+const METHODS = { statistic: "prepare", interval: "fit", model: "fit", scheme: "fit" } as const;
+
+/** A kind of plugin. */
+export type Kind = keyof typeof METHODS;
+
+/** The URL of a path, or of a package as the user's working folder sees it. Undefined if there is no such package. */
+export function locate(name: string): string | undefined {
+  if (name.startsWith("file:")) return name;
+  const isFile = /\.[cm]?[jt]s$/.test(name) && existsSync(name);
+  if (isFile || /^(\.{1,2}|[a-z]:)?[\\/]/i.test(name)) return pathToFileURL(name).href;
+  try {
+    const url = resolve(name, pathToFileURL(absolute("program.js")).href);
+    return url.startsWith("file:") ? url : undefined;
+  } catch (cause) {
+    if (/NOT_FOUND|INVALID_MODULE_SPECIFIER/.test(String((cause as NodeJS.ErrnoException).code))) return undefined;
+    throw new RedealError("MODULE_FAILED", `Cannot load ${show(name)}: ${(cause as Error).message}`, { cause });
+  }
+}
+
+/** A statistic's export may be the statistic, as a plain function, or may make it. Only a call can tell. */
+async function makesStatistic(exported: () => unknown): Promise<boolean> {
+  try {
+    return typeof ((await exported()) as { prepare?: unknown } | undefined)?.prepare === "function";
+  } catch {
+    return false;
+  }
+}
+
+function exportOf({ name, exportName }: Spec, names: readonly string[]): string {
+  if (exportName !== undefined) return exportName;
+  if (names.length === 1) return names[0];
+  if (names.length === 0 || names.includes("default")) return "default";
+  throw usage(`${show(name)} exports ${list(names)}. Name one, as in ${name}#${names[0]}.`);
+}
+
+/** Imports the user's own plugin, in a form that runs on workers too. `known` are the built-in names. */
+export async function loadPlugin<T extends object>(kind: Kind, spec: Spec, known: readonly string[]): Promise<T> {
+  const url = locate(spec.name);
+  if (url === undefined) {
+    const remedy = suggest(spec.name, known).replace(/ and \d+ more\.$/, " and more: see --help.");
+    throw usage(`There is no ${kind} ${show(spec.name)}, nor a package or file of that name here. ${remedy}`);
+  }
+  if (!existsSync(new URL(url))) {
+    throw new RedealError("MODULE_FAILED", `There is no module ${show(spec.name)}. Check the path.`);
+  }
+  inputs.push(fileURLToPath(url));
+  // What a plugin logs is not part of the result.
+  globalThis.console = new Console(process.stderr);
+  const { exports } = await loadModule(url);
+  const name = exportOf(spec, Object.keys(exports));
+  const exported = exports[name];
+  const given = spec.values && [...spec.values, ...(Object.keys(spec.named).length > 0 ? [spec.named] : [])];
+  const isFactory =
+    typeof exported === "function" && !given && (kind !== "statistic" || (await makesStatistic(exported as never)));
+  const plugin = await fromModule<T>(url, name, isFactory ? [] : given);
+  const isPlainFunction = kind === "statistic" && typeof plugin === "function";
+  if (isPlainFunction || typeof Reflect.get(plugin, METHODS[kind]) === "function") return plugin;
+  const problem = `${show(name)} of ${show(spec.name)} is no ${kind}: it has no ${METHODS[kind]} method.`;
+  throw new RedealError("MODULE_FAILED", `${problem} Export a plugin, or a function that returns one.`);
+}

@@ -1,0 +1,90 @@
+import { checkChoice, type Diagnostic, droppedRows, type Seed } from "@redeal/core";
+import { type DescribeOptions, FORMATS, type FormatOptions, formatResult, type Reportable } from "@redeal/report";
+import { refuse, usage } from "./exit.js";
+import { tell } from "./failure.js";
+import { checkOutput, inputs, writeWhole } from "./files.js";
+import type { Flags } from "./flags.js";
+import type { Reading } from "./input.js";
+import { version } from "./package-files.js";
+import { inFlags } from "./wording.js";
+
+/** The width and colour of standard output. */
+export function screen(): Pick<FormatOptions, "width" | "color"> {
+  const { isTTY, columns } = process.stdout;
+  const asked = /^[1-9]\d{0,3}$/.test(process.env.COLUMNS ?? "") ? Number(process.env.COLUMNS) : 100;
+  return { width: (isTTY && columns) || asked, color: Boolean(isTTY) && process.stdout.hasColors() };
+}
+
+/** Refuses now what could otherwise fail only after the computation. `paths` are the files that will be read. */
+export async function checkOutputs(flags: Flags, paths: readonly string[]): Promise<void> {
+  inputs.push(...paths);
+  checkChoice("--format", flags.format ?? "table", FORMATS);
+  if (paths.filter((path) => path === "-").length > 1) throw usage("Standard input can be read only once.");
+  if (flags.plot === undefined) refuse(flags, ["plotKind"], "without --plot");
+  const plot = flags.plot === undefined ? undefined : checkOutput("--plot", flags.plot, [".svg"]);
+  const report = flags.report === undefined ? undefined : checkOutput("--report", flags.report, [".html", ".htm"]);
+  if (plot && plot === report) throw usage("--plot and --report name the same file.");
+  if (flags.plotKind !== undefined) {
+    checkChoice("--plot-kind", flags.plotKind, (await import("@redeal/report/plots")).PLOTS);
+  }
+}
+
+/** Adds what reading the files found to a result, in place: its methods are not fields that could be copied. */
+export function annotate<T extends { diagnostics: readonly Diagnostic[]; dropped?: number }>(
+  result: T,
+  readings: readonly Reading[],
+): T {
+  const dropped = readings.reduce((sum, reading) => sum + reading.dropped, result.dropped ?? 0);
+  const own = result.diagnostics
+    .filter(({ code }) => code !== "DROPPED_ROWS")
+    .map((diagnostic) => ({ ...diagnostic, message: inFlags(diagnostic.message) }));
+  const diagnostics = [...droppedRows(dropped), ...readings.flatMap((reading) => reading.diagnostics), ...own];
+  return Object.assign(result, { diagnostics }, readings.length > 0 && { dropped });
+}
+
+const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+/** The command line that repeats a result. It leaves out Redis, whose URL may hold a password and changes no bit. */
+function commandFor(flags: Flags, seed: Seed): string {
+  const [name, ...words] = process.argv.slice(2);
+  const kept = words.filter(
+    (word, i) => !/^--(redis|queue)(=|$)/.test(word) && !/^--(redis|queue)$/.test(words[i - 1]),
+  );
+  const seeding = flags.seed === undefined ? ["--seed", String(seed)] : [];
+  const end = kept.includes("--") ? kept.indexOf("--") : kept.length;
+  return ["redeal", name, ...kept.slice(0, end), ...seeding, ...kept.slice(end)].map(quoted).join(" ");
+}
+
+/** Prints a result. */
+export function print(result: Reportable, { format }: Flags, about: DescribeOptions): void {
+  process.stdout.write(formatResult(result, { ...about, ...screen(), format }));
+  // A CSV table has room only for the codes.
+  if (format !== "csv" || !("diagnostics" in result)) return;
+  for (const { code, message } of result.diagnostics) tell(`${message} (${code})`);
+}
+
+/** Writes the plot and the report that were asked for. */
+export async function draw(result: Reportable, flags: Flags, about: DescribeOptions): Promise<void> {
+  const { plot, report, plotKind } = flags;
+  if (plot === undefined && report === undefined) return;
+  const { plotSvg, reportHtml } = await import("@redeal/report/plots");
+  const command = commandFor(flags, result.seed);
+  const files: [string, string][] = [];
+  if (plot !== undefined) files.push([plot, plotSvg(result, { ...about, kind: plotKind as never })]);
+  if (report !== undefined) files.push([report, reportHtml(result, { ...about, version: version(), command })]);
+  for (const [path, text] of files) {
+    await writeWhole(path, text);
+    if (process.stderr.isTTY) tell(`Wrote ${path}`);
+  }
+}
+
+/** Prints a result, and writes its files. */
+export async function deliver(result: Reportable, flags: Flags, about: DescribeOptions): Promise<void> {
+  print(result, flags, about);
+  await draw(result, flags, about);
+}
+
+/** Refuses `--simultaneous` for one interval. Only the result knows how many terms there are. */
+export function checkSimultaneous({ terms }: { terms: readonly unknown[] }, flags: Flags): void {
+  if (terms.length === 1) refuse(flags, ["simultaneous"], "on a single interval");
+}

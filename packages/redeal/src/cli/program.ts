@@ -1,0 +1,182 @@
+import { Command, Option } from "commander";
+import { INTERVALS, MODELS, SCHEMES } from "./catalogue.js";
+import { usage } from "./exit.js";
+import * as flags from "./flags.js";
+import { addGroup, several, single } from "./flags.js";
+import { EXIT_HELP, MODULES_HELP, namesHelp, section, statisticsHelp } from "./help.js";
+import { version } from "./package-files.js";
+import { toNumber, toNumbers } from "./values.js";
+
+const FILE = "CSV, TSV, JSON, JSON Lines, Parquet, xlsx or a list of numbers; - or a pipe for standard input";
+
+function contradiction(): never {
+  throw usage("--header and --no-header contradict each other. Give one.");
+}
+
+/** Adds the flags and the help that every analysis shares. `lists` are the command's own names. */
+function analysis(command: Command, own: readonly Option[], lists: string[], examples: string[]): Command {
+  addGroup(command, "What to compute", own);
+  addGroup(command, "The interval", flags.intervalFlags(command.name() === "coverage"));
+  addGroup(command, "The design", flags.designFlags());
+  addGroup(command, "Reading files", flags.inputFlags());
+  addGroup(command, "Where to run", flags.executorFlags());
+  addGroup(command, "Output", flags.outputFlags());
+  // Commander lets the later of the two win.
+  command.once("option:header", () => command.once("option:no-header", contradiction));
+  command.once("option:no-header", () => command.once("option:header", contradiction));
+  const names = [...lists, namesHelp("Intervals", INTERVALS), namesHelp("Schemes", SCHEMES)];
+  return command.addHelpText("after", [...names, MODULES_HELP, EXIT_HELP, section("Examples", ...examples)].join("\n"));
+}
+
+function addCi(root: Command): void {
+  const command = root.command("ci").description("Put an interval on a statistic").argument("[file]", FILE);
+  const own = [
+    ...flags.statisticFlags(),
+    single("--by <column>", "give each group an interval of its own"),
+    single("--baseline <level>", "for cohens-d, the group to subtract (default: the first)"),
+    new Option("--stream", "read the file once and keep no rows; for statistics of sums, such as the mean"),
+  ];
+  const examples = [
+    "redeal ci times.csv --column hours",
+    "redeal ci requests.csv --stat median,quantile:0.95 --column ms --by region",
+    "redeal ci events.csv --stat ratio --column revenue --column visits --cluster user",
+    "redeal ci sales.csv --column units --block auto --plot sales.svg",
+    "seq 1 50 | redeal ci --stat sd --interval auto,bca --format json",
+  ];
+  analysis(command, own, [statisticsHelp()], examples).action(async (file, given) =>
+    (await import("./commands/ci.js")).ci(file, given),
+  );
+}
+
+function addCompare(root: Command): void {
+  const command = root
+    .command("compare")
+    .description("Compare groups, columns or files: each of the others against a baseline")
+    .argument("[files...]", FILE);
+  const own = [
+    ...flags.statisticFlags(),
+    single("--group <column>", "with one file: the column that divides it into independent groups"),
+    single("--id <column>", "with several files: the column that pairs their rows"),
+    new Option("--paired", "pair by row: the --column flags of one file, or the rows of several files"),
+    several("--names <names>", "what to call the files or paired columns"),
+    single("--baseline <level>", "the group to set the others against (default: the first)"),
+    single("--contrast <kind>", "difference (default), ratio or lift"),
+    single("--margin <size>", "give a verdict, as the exit code: is the change surely more than this?", toNumber),
+    new Option("--lower-is-better", "for the verdict on a loss, an error or a latency"),
+    new Option("--permutation", "do a permutation test, in place of an interval"),
+    new Option("--no-studentize", "make that test quicker, for groups that are alike in every way"),
+  ];
+  const examples = [
+    "redeal compare trial.csv --column score --group arm --baseline control",
+    "redeal compare a.jsonl b.jsonl --column correct --id item --cluster topic",
+    "redeal compare events.csv --column revenue --group arm --cluster user --contrast lift",
+    "redeal compare weights.csv --paired --column before --column after --permutation",
+    "redeal compare old.csv new.csv --stat median --column ms --margin 5 --lower-is-better",
+  ];
+  analysis(command, own, [statisticsHelp()], examples).action(async (files, given) =>
+    (await import("./commands/compare.js")).compare(files, given),
+  );
+}
+
+function addRegress(root: Command): void {
+  const command = root
+    .command("regress")
+    .description("Fit a model: intervals for its coefficients, and its error on new rows")
+    .argument("[file]", FILE);
+  const own = [
+    ...flags.modelFlags(),
+    flags.categoricalFlag(),
+    single("--loss <name>", "squared or absolute; for a classifier also misclassification, brier or log"),
+    several("--versus-predictors <columns>", "compare with a second model, on these predictors"),
+    single("--predict <file>", "new rows to predict, with bands"),
+    new Option("--band", "with one predictor: draw the fit and its bands, in --plot or --report"),
+  ];
+  const examples = [
+    "redeal regress houses.csv --target price --predictors area,district",
+    "redeal regress houses.csv --target price --model lasso --standardize",
+    "redeal regress houses.csv --target price --model ols,ridge:10   # compares them",
+    "redeal regress pupils.csv --target score --scheme wild --cluster school",
+    "redeal regress houses.csv --target price --model ./my-model.js --predict new.csv",
+  ];
+  analysis(command, own, [namesHelp("Models", MODELS)], examples).action(async (file, given) =>
+    (await import("./commands/regress.js")).regress(file, given),
+  );
+}
+
+const POPULATIONS = section(
+  "Populations",
+  "normal(mean,sd), lognormal(mu,sigma), uniform(low,high), exponential(rate),",
+  "gamma(shape,scale), beta(a,b), t(df), pareto(shape,minimum), bernoulli(p),",
+  "ar1(phi)  (value)",
+  "bivariate-normal(rho), bivariate-lognormal(rho), bivariate-exponential,",
+  "linear(heteroskedasticity=1)  (x, y)",
+  "two-groups(normal,exponential)  (value, group)",
+  "clustered(icc=0.3)  (value, cluster)",
+);
+
+function addCoverage(root: Command): void {
+  const command = root
+    .command("coverage")
+    .description("Measure how often an interval holds the truth. Lists of values make a grid.")
+    .summary("Measure how often an interval holds the truth")
+    .argument("[file]", "your own data as the population; - for standard input");
+  const own = [
+    ...flags.statisticFlags(),
+    several("--population <names>", "populations from the list below, in place of a file"),
+    several("--n <sizes>", "rows, or clusters, in each sample (default: as in the file)", toNumbers),
+    single("--trials <count>", "samples to draw (default: 2000)", toNumber),
+    single("--truth <value>", "the true value (default: worked out)", toNumber),
+    single("--term <name>", "the one term to study (default: all)"),
+    ...flags.modelFlags(),
+  ];
+  const examples = [
+    "redeal coverage --stat variance --population 'lognormal(0,0.5)' --n 10",
+    "redeal coverage --population exponential --n 10,40,160 --interval auto,bca",
+    "redeal coverage --population 'ar1(0.5)' --n 200 --scheme iid,blocks",
+    "redeal coverage --population linear --target y --n 30 --term x",
+    "redeal coverage requests.csv --stat quantile:0.95 --column ms",
+  ];
+  analysis(command, own, [POPULATIONS, statisticsHelp(), namesHelp("Models", MODELS)], examples).action(
+    async (file, given) => (await import("./commands/coverage.js")).coverage(file, given),
+  );
+}
+
+function addDemo(root: Command): void {
+  root
+    .command("demo")
+    .description("See what redeal does, on data that comes with it")
+    .addOption(single("--format <format>", "table (default), json or markdown"))
+    .addOption(flags.seedFlag("1"))
+    .addOption(flags.workersFlag())
+    .addHelpText("after", section("Examples", "redeal demo", "redeal demo --seed 2 --format json"))
+    .action(async (given) => (await import("./commands/demo.js")).demo(given));
+}
+
+function addWorker(root: Command): void {
+  const examples = ["redeal worker --redis redis://localhost", 'redeal worker --redis "$REDIS_URL" ./my-model.js'];
+  root
+    .command("worker")
+    .description("Serve the runs that other machines start with --redis, until stopped")
+    .argument("[modules...]", "your own plugins, as paths or packages; the built-in ones are always served")
+    .addOption(flags.redisFlag("the Redis to take work from").makeOptionMandatory())
+    .addOption(flags.queueFlag())
+    .addOption(flags.workersFlag("all cores"))
+    .addHelpText("after", section("Examples", ...examples))
+    .action(async (modules, given) => (await import("./commands/worker.js")).worker(modules, given));
+}
+
+/** The command line. Each command's code, and the packages that it needs, load only when it runs. */
+export function program(): Command {
+  const examples = ["redeal demo", "redeal ci times.csv --column hours", "redeal compare --help"];
+  const root = new Command("redeal")
+    .description("An interval that covers, on any statistic or model. Results go to standard output.")
+    .version(version())
+    .exitOverride()
+    .configureOutput({
+      // Commander quotes what was typed, which may hold control characters.
+      outputError: (text, write) => write(text.replace(/^error:/, "redeal:").replace(/(?!\n)\p{Cc}/gu, "?")),
+    })
+    .addHelpText("after", `${EXIT_HELP}\n${section("Examples", ...examples)}`);
+  for (const add of [addCi, addCompare, addRegress, addCoverage, addDemo, addWorker]) add(root);
+  return root;
+}

@@ -1,0 +1,39 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { numberOrText, toList, toNumber, toSpecs } from "../src/cli/values.js";
+import { inFlags } from "../src/cli/wording.js";
+
+const check = (...args) => fc.assert(fc.property(...args), { seed: 1 });
+const finite = fc.double({ noNaN: true, noDefaultInfinity: true });
+
+test("every finite number reads back, and none with anything after it", () => {
+  check(finite, fc.constantFrom("abc", "%", " ", ",5", "e", "_0"), (value, tail) => {
+    expect(toNumber(String(value)) === value).toBe(true);
+    expect(() => toNumber(value + tail)).toThrow();
+  });
+  for (const text of ["", "0x10", "Infinity", "NaN", "1e999"]) expect(() => toNumber(text)).toThrow();
+});
+
+test("a seed keeps its text, whatever it is taken for", () => {
+  check(fc.oneof(fc.string(), fc.stringMatching(/^[\d.e]{1,20}$/)), (text) => String(numberOrText(text)) === text);
+});
+
+test("names in quotes survive a list, commas and brackets included", () => {
+  const names = fc.array(fc.stringMatching(/^[a-z,()[\] ]{1,8}$/), { minLength: 1 });
+  check(names, (list) => void expect(toList(list.map((name) => `"${name}"`).join())).toEqual(list));
+});
+
+test("a plugin keeps the arguments that follow it", () => {
+  expect(toSpecs("quantile:0.5,0.9,mean,studentized:inner=9,scale=raw,./a.js")).toEqual([
+    "quantile:0.5,0.9",
+    "mean",
+    "studentized:inner=9,scale=raw",
+    "./a.js",
+  ]);
+});
+
+test("remedies are put in flags, and the user's quoted text is left alone", () => {
+  expect(inFlags('"max() at index 0" is at index 0. Use max(), or pass missing: "drop".')).toBe(
+    '"max() at index 0" is in data row 1. Use --stat max, or pass --missing drop.',
+  );
+});

@@ -1,0 +1,71 @@
+import * as redeal from "redeal";
+import { expect, test } from "vitest";
+import { INTERVALS, MODELS, SCHEMES, STATISTICS } from "../src/cli/catalogue.js";
+import { events, folder, printed } from "./run.js";
+
+const library = JSON.stringify(new URL("../dist/index.js", import.meta.url).href);
+const { json, refusal, run } = folder({
+  "mine.mjs": `
+    import { fromFunction } from ${library};
+    export const top = (x) => x.reduce((a, b) => a + b * b, 0);
+    export const power = (p = 3) => (x) => x.reduce((a, b) => a + b ** p, 0);
+    export const gap = () => fromFunction({ name: "gap", columns: ["y", "x"], compute: ([y, x]) => y[0] - x[0] });
+    export const noisy = (x) => (console.log("working"), x[0]);
+    export const broken = { name: "broken", fit() { throw new TypeError("oops"); } };
+    export const flat = { name: "flat", fit: ({ y }) => ({ predict: (x) => x.map(() => y[0]) }) };`,
+  "node_modules/middle-half/package.json": '{ "type": "module", "exports": { "import": "./main.js" } }',
+  "node_modules/middle-half/main.js": `
+    import { defineInterval, replicates } from ${library};
+    export const middle = () =>
+      defineInterval({ name: "middle", needs: { replicates }, limit: (p, { replicates }) => replicates.quantile(p) });`,
+});
+
+test("every built-in plugin has a name on the command line, and every name a plugin", async () => {
+  const named = Object.keys({ ...STATISTICS, ...INTERVALS, ...MODELS, ...SCHEMES }).map((name) =>
+    name.replace(/-(\w)/g, (_, letter) => letter.toUpperCase()),
+  );
+  const offered = ["auto", "percentile", "basic", "bca", "iid"];
+  for (const name of ["statistics", "studentized", "calibrated", "nonsmooth", "schemes", "regression"]) {
+    offered.push(...Object.keys(await import(`@redeal/${name}`)).filter((key) => key in redeal));
+  }
+  const reachedOtherwise = ["together", "derive", "coefficients", "coefficientInterval"];
+  expect([...named, ...reachedOtherwise].sort()).toEqual(offered.sort());
+});
+
+test("a package of the working folder and a module's function give the library's bits, on threads too", () => {
+  const top = (x) => x.reduce((a, b) => a + b * b, 0);
+  const { lower, upper } = redeal.bootstrap(events.x, top, { interval: redeal.percentile(), seed: 1 });
+  const line = "ci events.csv --column x --stat ./mine.mjs#top --interval middle-half";
+  const inline = json(`${line} --workers 1`);
+  expect(inline).toMatchObject({ lower, upper, terms: [{ term: "top", method: "middle" }] });
+  expect(json(`${line} --workers 2`)).toEqual(inline);
+});
+
+test("a factory takes arguments, and a statistic may name its own columns", () => {
+  const { estimate } = json("ci events.csv --column x --stat mine.mjs#power:2 --interval percentile");
+  expect(estimate).toBe(events.x.reduce((a, b) => a + b ** 2, 0));
+  expect(json("ci events.csv --stat ./mine.mjs#gap --interval percentile").estimate).toBe(events.y[0] - events.x[0]);
+});
+
+test("a user's model runs on threads", () => {
+  const model = { name: "flat", fit: ({ y }) => ({ predict: (x) => x.map(() => y[0]) }) };
+  const expected = redeal.regress(events, { target: "y", predictors: ["x"], model, resamples: 99, seed: 1 });
+  const line = "regress events.csv --target y --predictors x --model ./mine.mjs#flat --resamples 99 --workers 2";
+  expect(json(line)).toEqual(printed(expected));
+});
+
+test("what a plugin logs stays out of the result", () => {
+  const { stdout, stderr } = run(
+    "ci events.csv --column x --stat ./mine.mjs#noisy --resamples 9 --interval basic --format json",
+  );
+  expect([JSON.parse(stdout).estimate, stderr]).toEqual([events.x[0], expect.stringContaining("working")]);
+});
+
+test.each([
+  ["--stat ./mine.mjs", 2, "Name one, as in ./mine.mjs#"],
+  ["--stat ./absent.mjs", 1, "There is no module"],
+  ["--stat ./mine.mjs#flat", 1, "is no statistic"],
+  ["--interval ./mine.mjs#broken", 1, "oops"],
+])("%s is refused", (flags, status, words) => {
+  expect(refusal(`ci events.csv --column x ${flags}`, status)).toContain(words);
+});
