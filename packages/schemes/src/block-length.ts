@@ -17,9 +17,13 @@ function autocovariances(series: Float64Array): (lag: number) => number {
   };
 }
 
-/** The longest block that is chosen automatically for `n` rows. */
-export function longestBlock(n: number): number {
-  return Math.max(1, Math.min(Math.ceil(3 * Math.sqrt(n)), Math.floor(n / 3)));
+/** Sample autocorrelations smaller than this are taken for noise. */
+const negligible = (n: number): number => 2 * Math.sqrt(Math.log10(n) / n);
+
+/** Whether rows half a block apart are still so alike that neighbouring blocks are far from independent. */
+export function outlasts(series: Float64Array, length: number): boolean {
+  const covariance = autocovariances(series);
+  return covariance(Math.ceil(length / 2)) > Math.max(0.4, negligible(series.length)) * covariance(0);
 }
 
 /**
@@ -34,7 +38,7 @@ export function optimalLength(series: Float64Array, stationary: boolean): number
   if (covariance(0) === 0) return 1;
   const quiet = Math.max(5, Math.ceil(Math.sqrt(Math.log10(n))));
   const mostLags = Math.ceil(Math.sqrt(n)) + quiet;
-  const noise = 2 * Math.sqrt(Math.log10(n) / n) * covariance(0);
+  const noise = negligible(n) * covariance(0);
   // The lag that starts the first run of `quiet` negligible correlations.
   let first = 1;
   for (let lag = 1; lag < first + quiet && 2 * first < mostLags; lag++) {
@@ -49,5 +53,5 @@ export function optimalLength(series: Float64Array, stationary: boolean): number
     slope += lag * tapered;
   }
   const length = Math.cbrt((stationary ? 1 : 1.5) * (slope / spectrum) ** 2 * n);
-  return Math.min(longestBlock(n), Math.max(1, length));
+  return Math.max(1, Math.min(length, Math.ceil(3 * Math.sqrt(n)), Math.floor(n / 3)));
 }

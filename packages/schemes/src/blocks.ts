@@ -12,7 +12,7 @@ import {
   type Scheme,
   type Table,
 } from "@redeal/core";
-import { longestBlock, optimalLength } from "./block-length.js";
+import { optimalLength, outlasts } from "./block-length.js";
 import { ORIGIN } from "./origin.js";
 
 /** The options of {@link blocks}. */
@@ -77,8 +77,7 @@ function stationary(sample: Sample, length: number): Sampler {
   };
 }
 
-function chooseLength(table: Table, columns: readonly string[], type: BlockOptions["type"]): number {
-  const series = columns.map((name) => columnOf(table, name)).filter((column) => column instanceof Float64Array);
+function chooseLength(series: readonly Float64Array[], type: BlockOptions["type"]): number {
   if (series.length === 0) {
     throw new RedealError("INVALID_OPTION", "A block length is chosen from numbers, and none are read. Pass a length.");
   }
@@ -88,8 +87,8 @@ function chooseLength(table: Table, columns: readonly string[], type: BlockOptio
 const PERSISTENT: Diagnostic = {
   code: "LONG_DEPENDENCE",
   message:
-    "The series stays correlated for longer than any block that it has room for, so the interval may be too narrow. " +
-    "Remove a trend or season, take differences, or collect a longer series.",
+    "Rows half a block apart are still strongly correlated, so the interval may be too narrow. " +
+    "Remove a trend or season, take differences, or use longer blocks.",
 };
 
 /**
@@ -108,7 +107,8 @@ export function blocks(options: BlockOptions = {}): Scheme {
   return portable(ORIGIN, "blocks", [{ length: asked, type }], {
     name: `${type} blocks`,
     fit(table, columns) {
-      const length = automatic ? chooseLength(table, columns, type) : asked;
+      const series = columns.map((name) => columnOf(table, name)).filter((column) => column instanceof Float64Array);
+      const length = automatic ? chooseLength(series, type) : asked;
       if (2 * length > table.n) {
         throw new RedealError(
           "BLOCK_TOO_LONG",
@@ -121,7 +121,7 @@ export function blocks(options: BlockOptions = {}): Scheme {
         type === "stationary"
           ? stationary(sample, length)
           : { sample, kind: "serial", pool: overlapping(table, length, type === "circular") };
-      const diagnostics = automatic && length > 1 && length === longestBlock(table.n) ? [PERSISTENT] : [];
+      const diagnostics = series.some((column) => outlasts(column, length)) ? [PERSISTENT] : [];
       return { ...sampler, details: { blockLength: length, automatic }, diagnostics };
     },
   });

@@ -16,7 +16,7 @@ function checkSupport(family: string, values: Float64Array, support: string, all
   const index = values.findIndex((value) => !allows(value));
   if (index < 0) return;
   throw new RedealError(
-    "OUTSIDE_SUPPORT",
+    "OUT_OF_DOMAIN",
     `The ${family} family gives only ${support}, but the data has ${values[index]} at index ${index}. Choose another.`,
   );
 }

@@ -37,6 +37,12 @@ function dirichlet(random: Random, weights: Float64Array, strata: Int32Array): v
   }
 }
 
+/** The law is conditional on there being any data, which matters only below about ten units. */
+function counts(random: Random, weights: Float64Array): void {
+  do random.fill(weights, "poissons");
+  while (!weights.some(Boolean));
+}
+
 /**
  * Gives each row or cluster a Dirichlet weight with mean 1. No unit is ever left out, so a rare class is in every
  * resample. The statistic must accept weights: the built-in ones do, and a plain function does not.
@@ -57,5 +63,5 @@ export function bayesian(options: UnitOptions = {}): Scheme {
  */
 export function poisson(options: Pick<UnitOptions, "cluster"> = {}): Scheme {
   checkOptions("poisson", options, ["cluster"]);
-  return reweighting("poisson", options, (random, weights) => void random.fill(weights, "poissons"));
+  return reweighting("poisson", options, counts);
 }
