@@ -1,0 +1,60 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+
+const docs = new URL("..", import.meta.url);
+const read = (path) => readFileSync(new URL(path, docs), "utf8");
+
+/** Pages in reading order. */
+const SECTIONS = {
+  Start: ["guide/install", "guide/getting-started", "guide/from-scipy-and-r"],
+  Playground: ["playground/index", "playground/coverage"],
+  Guides: [],
+  Intervals: [],
+  Plugins: ["plugins/writing-plugins"],
+  Reference: ["reference/codes", "reference/limits"],
+  Project: ["architecture", "contributing"],
+};
+
+/** A page that is not listed above goes at the end of its folder's section, so that none is left out. */
+const FOLDERS = {
+  "guide/": "Guides",
+  "intervals/": "Intervals",
+  "plugins/": "Plugins",
+  "reference/": "Reference",
+  "./": "Project",
+};
+
+const listed = new Set(["index", ...Object.values(SECTIONS).flat()]);
+
+const unlisted = (section) =>
+  Object.keys(FOLDERS)
+    .filter((folder) => FOLDERS[folder] === section)
+    .flatMap((folder) => readdirSync(new URL(folder, docs)).map((file) => folder.replace("./", "") + file))
+    .filter((path) => path.endsWith(".md"))
+    .map((path) => path.slice(0, -".md".length))
+    .filter((page) => !listed.has(page));
+
+const itemOf = (page) => ({
+  text: /^# (.+)/m.exec(read(`${page}.md`))?.[1] ?? page,
+  link: `/${page.replace(/index$/, "")}`,
+});
+
+export const manual = Object.entries(SECTIONS).map(([text, pages]) => ({
+  text,
+  collapsed: false,
+  items: [...pages.filter((page) => existsSync(new URL(`${page}.md`, docs))), ...unlisted(text)].map(itemOf),
+}));
+
+const modules = JSON.parse(read("api/typedoc-sidebar.json"));
+const packageOf = ({ text }) => /^(@redeal\/)?[^/]+/.exec(text)[0];
+
+/** Each package, with its subpaths folded under it. The umbrella comes first. */
+export const api = modules
+  .filter((entry) => entry.text === packageOf(entry))
+  .sort((a, b) => (b.text === "redeal") - (a.text === "redeal"))
+  .map(({ text, link, items: namespaces = [] }) => {
+    const subpaths = modules
+      .filter((entry) => entry.text !== text && packageOf(entry) === text)
+      .map((entry) => ({ text: entry.text.slice(text.length), link: entry.link }));
+    const items = [...namespaces.flatMap((group) => group.items ?? group), ...subpaths];
+    return items.length > 0 ? { text, link, items, collapsed: true } : { text, link };
+  });

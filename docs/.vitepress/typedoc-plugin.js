@@ -1,0 +1,36 @@
+// Gives typedoc one entry for each package and subpath, from the manifests' `exports`, named as users import it.
+import { join } from "node:path";
+import { Converter, ReflectionKind } from "typedoc";
+import { ModuleRouter } from "typedoc-plugin-markdown";
+import { published } from "../../packages/tooling/workspaces.js";
+
+// The first entry to export a name documents it, so core comes first and the umbrella, which re-exports, last.
+const rank = ({ id }) => ({ kernels: -2, core: -1, redeal: 1 })[id] ?? 0;
+
+const entries = new Map(
+  published
+    .toSorted((a, b) => rank(a) - rank(b))
+    .flatMap(({ folder, manifest }) =>
+      Object.entries(manifest.exports).map(([subpath, { types }]) => [
+        join(folder, types.replace("./dist/", "src/").replace(/\.d\.ts$/, ".ts")),
+        manifest.name + subpath.slice(1),
+      ]),
+    ),
+);
+
+/** One page for each entry: @redeal/io/text is at api/io/text. */
+class ImportRouter extends ModuleRouter {
+  getIdealBaseName(reflection) {
+    return reflection.getFullName("/").replace("@redeal/", "");
+  }
+}
+
+export function load(app) {
+  app.renderer.defineRouter("import", ImportRouter);
+  app.on("bootstrapEnd", () => app.options.setValue("entryPoints", [...entries.keys()]));
+  app.converter.on(Converter.EVENT_CREATE_DECLARATION, (context, reflection) => {
+    if (!reflection.kindOf(ReflectionKind.Module)) return;
+    const file = context.getSymbolFromReflection(reflection).declarations[0].getSourceFile().fileName;
+    reflection.name = entries.get(join(file));
+  });
+}

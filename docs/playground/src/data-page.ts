@@ -1,0 +1,157 @@
+import type { BootstrapResult } from "@redeal/report";
+import { computed, defineComponent, h, shallowRef, type VNode, type VNodeChild, watch } from "vue";
+import { READING, STATISTICS } from "./choices.js";
+import { field, input, menu, methodBoxes, runFields, shortcuts, statisticMenu, valueIn } from "./controls.js";
+import { EXAMPLES, type Example } from "./examples.js";
+import { Figure } from "./figure.js";
+import { useJob } from "./job.js";
+import { figure, notesOf, outputOf, table } from "./output.js";
+import type { DataReport, DataRequest, Fit } from "./requests.js";
+
+/** A larger file stays out of the text box, which would take seconds to lay it out. */
+const MOST_SHOWN = 100_000;
+
+const settingsOf = (example: Example): Pick<DataRequest, "source" | "statistic" | "columns"> => ({
+  source: example.text,
+  statistic: example.statistic,
+  columns: example.columns,
+});
+
+const FIRST: DataRequest = {
+  kind: "data",
+  ...settingsOf(EXAMPLES[0]),
+  methods: ["auto", "percentile", "basic", "bca"],
+  level: "0.95",
+  resamples: "9999",
+  seed: "1",
+  reading: { missing: "error", header: "", delimiter: "", decimal: "", totals: "", skip: "" },
+};
+
+function intervalTable(fits: readonly Fit[], { terms, n }: BootstrapResult, columns: readonly string[]): VNode {
+  const [{ term, estimate, standardError }] = terms;
+  const rows = fits.map(({ method, result }) => {
+    const own = result?.terms[0];
+    if (!own) return [method, "", "refused", ""];
+    return [own.method, ...[estimate, own.lower, own.upper].map((value) => figure(value, standardError))];
+  });
+  return table(`${term} of ${columns.join(" and ")}, ${n} rows`, ["Method", "Estimate", "Lower", "Upper"], rows);
+}
+
+/** Each reason, doubt and refusal once, after the methods that share it. */
+function remarksOn(fits: readonly Fit[]): string[] {
+  const shared = new Map<string, string[]>();
+  for (const { method, result, refusal } of fits) {
+    const remarks = [refusal, result?.terms[0].reason, ...(result?.diagnostics ?? []).map(({ message }) => message)];
+    for (const remark of remarks) if (remark) shared.set(remark, [...(shared.get(remark) ?? []), method]);
+  }
+  return [...shared].map(([remark, methods]) => `${methods.join(", ")}: ${remark}`);
+}
+
+function readingFields(reading: DataRequest["reading"], set: (reading: DataRequest["reading"]) => void): VNode {
+  const menus = (Object.keys(READING) as (keyof typeof READING)[]).map((key) => {
+    const { label, choices } = READING[key];
+    const choose = (value: string): void => set({ ...reading, [key]: value });
+    return menu<string>(label, reading[key], choices, choose, (choice) => choice || "detect");
+  });
+  const skip = input("Lines to skip (--skip)", reading.skip, (skip) => set({ ...reading, skip }));
+  return h("details", [h("summary", "How the data is read"), h("div", { class: "fields" }, [...menus, skip])]);
+}
+
+/** Intervals on pasted or dropped data. */
+export default defineComponent(() => {
+  const request = shallowRef(FIRST);
+  const change = (changes: Partial<DataRequest>): void => {
+    request.value = { ...request.value, ...changes };
+  };
+  const job = useJob<DataReport>(() => request.value);
+
+  // The menus keep the last columns that were found, so that a slip in the text does not remove the one in focus.
+  const found = shallowRef<DataReport>({});
+  watch(job.report, (report) => {
+    if (report.names) found.value = report;
+  });
+
+  const plot = computed(() => {
+    const { fits = [], replicates } = job.report.value;
+    const [first, ...alongside] = fits.flatMap(({ result }) => result ?? []);
+    return first && replicates && { result: { ...first, replicates: () => replicates }, options: { alongside } };
+  });
+
+  const open = async (file: File | undefined): Promise<void> => {
+    if (file) change({ source: file.size > MOST_SHOWN ? file : await file.text(), columns: [] });
+  };
+
+  const onDrop = (event: DragEvent): void => {
+    const file = event.dataTransfer?.files[0];
+    if (file) event.preventDefault();
+    open(file);
+  };
+
+  const onPaste = (event: ClipboardEvent): void => {
+    const text = event.clipboardData?.getData("text") ?? "";
+    if (text.length <= MOST_SHOWN) return;
+    event.preventDefault();
+    open(new File([text], "What you pasted"));
+  };
+
+  const sourceFields = (): VNode[] => {
+    const { source } = request.value;
+    const box = h("textarea", {
+      rows: 6,
+      wrap: "off",
+      spellcheck: false,
+      value: typeof source === "string" ? source : "",
+      placeholder: typeof source === "string" ? "" : `${source.name} is in use, and is too long to show.`,
+      onInput: (event: Event) => change({ source: valueIn(event) }),
+      onPaste,
+    });
+    const picker = h("input", {
+      type: "file",
+      accept: ".csv,.tsv,.txt,.json,.jsonl",
+      // Cleared, so that choosing the same file again reads it again.
+      onClick: (event: Event) => Object.assign(event.target as HTMLInputElement, { value: "" }),
+      onChange: (event: Event) => open((event.target as HTMLInputElement).files?.[0]),
+    });
+    return [
+      field("Data: paste numbers, CSV, TSV or JSON, or drop a file here", box),
+      field("Or choose a file", picker),
+    ];
+  };
+
+  const columnMenus = (): VNode[] => {
+    const { names = [], columns: used = [] } = found.value;
+    const { statistic, columns } = request.value;
+    const { roles } = STATISTICS[statistic];
+    const shown = roles.map((_, i) => (names.includes(columns[i]) ? columns[i] : used[i]));
+    return roles.map((role, i) => menu(role, shown[i], names, (name) => change({ columns: shown.with(i, name) })));
+  };
+
+  const results = (): VNodeChild[] => {
+    const { fits = [], notes = [], columns = [] } = job.report.value;
+    if (!plot.value) return [];
+    return [
+      intervalTable(fits, plot.value.result, columns),
+      h(Figure, { plot: plot.value, alt: "A histogram of the replicates, above the intervals in the table." }),
+      notesOf([...notes, ...remarksOn(fits)]),
+    ];
+  };
+
+  return () => {
+    const { source, statistic, reading } = request.value;
+    const example = EXAMPLES.find(({ text }) => text === source);
+    return h("div", { class: "playground", onDrop, onDragover: (event: DragEvent) => event.preventDefault() }, [
+      h("div", { class: "controls" }, [
+        shortcuts("Examples", EXAMPLES, example, (chosen) => change({ ...settingsOf(chosen), reading: FIRST.reading })),
+        ...sourceFields(),
+        readingFields(reading, (reading) => change({ reading })),
+        h("div", { class: "fields" }, [
+          statisticMenu(statistic, (statistic) => change({ statistic })),
+          ...columnMenus(),
+          ...runFields(request.value, change),
+        ]),
+        methodBoxes(request.value, change),
+      ]),
+      outputOf(job, results()),
+    ]);
+  };
+});

@@ -1,0 +1,40 @@
+import { type CoverageRow, coverageAsync } from "@redeal/coverage";
+import { STATISTICS } from "./choices.js";
+import { FACTORIES, INTERVALS, optionsOf, wholeNumber } from "./plugins.js";
+import type { StudyReport, StudyRequest, StudySoFar } from "./requests.js";
+
+/** The trials that the stack plot shows. */
+const STACKED = 100;
+/** Milliseconds between reports, so that the page spends little of its time drawing. */
+const PACE = 200;
+
+/** Runs a coverage study, and reports its rows as the trials come in. */
+export async function simulate(request: StudyRequest, report: (more: StudyReport) => void): Promise<void> {
+  const options = optionsOf(request);
+  const trials = wholeNumber("Trials", request.trials, 1, 100_000);
+  const columns = STATISTICS[request.statistic].roles.length === 2 ? ["x", "y"] : ["value"];
+  let stacked = 0;
+  let reportedAt = Number.NEGATIVE_INFINITY;
+
+  const show = (rows: readonly CoverageRow[], diagnostics: StudySoFar["diagnostics"]): void => {
+    const done = rows[0].trials;
+    const { level, seed } = options;
+    const study: StudySoFar = { rows, trials: done, level, alternative: "two-sided", seed, diagnostics };
+    const stack = stacked < STACKED && { study, intervals: rows.map((row) => row.intervals().slice(0, STACKED)) };
+    report({ study, progress: done / trials, ...(stack && { stack }) });
+    [stacked, reportedAt] = [done, performance.now()];
+  };
+
+  const { rows, diagnostics } = await coverageAsync({
+    ...options,
+    statistic: FACTORIES[request.statistic](...columns),
+    population: request.population,
+    n: wholeNumber("Sample size", request.n, 2, 100_000),
+    interval: Object.fromEntries(request.methods.map((method) => [method, INTERVALS[method]()])),
+    trials,
+    onRows(soFar) {
+      if (performance.now() - reportedAt > PACE) show(soFar, []);
+    },
+  });
+  show(rows, diagnostics);
+}

@@ -1,0 +1,15 @@
+import { isRedealError } from "@redeal/core";
+import { analyse } from "./analyse.js";
+import type { DataRequest, Report, StudyRequest } from "./requests.js";
+import { simulate } from "./simulate.js";
+
+const report = (more: Report): void => postMessage(more);
+
+addEventListener("message", async ({ data }: MessageEvent<DataRequest | StudyRequest>) => {
+  try {
+    await (data.kind === "data" ? analyse(data, report) : simulate(data, report));
+    report({ finished: true });
+  } catch (error) {
+    report({ finished: true, error: isRedealError(error) ? error.message : `That did not work: ${error}` });
+  }
+});
