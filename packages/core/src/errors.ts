@@ -45,11 +45,14 @@ export function list(names: readonly string[]): string {
 
 /** A sentence that offers the nearest of `known` to a mistyped name, or else lists them. */
 export function suggest(name: string, known: readonly string[]): string {
+  const letters = (text: string): string => [...text.toLowerCase()].sort().join("");
   let nearest: string | undefined;
-  let least = Math.max(2, name.length / 3) + 0.5;
+  let least = Math.max(1, Math.min(4, Math.ceil(name.length / 3))) + 0.5;
   for (const candidate of known) {
     const edits = distance(name.toLowerCase(), candidate.toLowerCase());
-    if (edits < least && edits < Math.max(name.length, candidate.length)) [nearest, least] = [candidate, edits];
+    // Two letters that are swapped are one slip, and the likeliest.
+    const slips = edits === 2 && letters(name) === letters(candidate) ? 0.9 : edits;
+    if (slips < least && slips < Math.max(name.length, candidate.length)) [nearest, least] = [candidate, slips];
   }
   return nearest === undefined ? `Choose from ${list(known)}.` : `Did you mean ${show(nearest)}?`;
 }

@@ -59,7 +59,7 @@ export { costOf, deletionPass, type Pass, type PassTask, passTask, replicatePass
 export { chooseSeed, keyOf, Random, type Seed } from "./random.js";
 export { type Missing, readColumns } from "./read-table.js";
 export { fromRecipe, type Loader, type Origin, portable, type Recipe, toRecipe } from "./recipe.js";
-export type { FitFailure, Fitter, Model, Regressor, TrainingColumns, TrainingSet } from "./regressor.js";
+export type { FitErrors, FitFailure, Fitter, Model, Regressor, TrainingColumns, TrainingSet } from "./regressor.js";
 export { type Job, Resampler } from "./resampler.js";
 export type { IntervalOptions, Result, TermResult } from "./result.js";
 export { type Design, Run } from "./run.js";

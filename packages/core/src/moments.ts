@@ -1,21 +1,14 @@
 import type { Summand, Urn } from "@redeal/kernels";
 import type { Stratum } from "./sums-path.js";
 
-/** Where one entry of a stratum's covariance matrix comes from, among the sums of its summands. */
-export interface Entry {
-  /** Positions of the two features, and of their product. */
-  readonly a: number;
-  readonly b: number;
-  readonly product: number;
-  /** What was taken from each feature before multiplying. */
-  readonly shiftA: number;
-  readonly shiftB: number;
-}
-
-/** What the kernel has to add up to give the covariance of a stratum's varying features. Those come first. */
+/** What the kernel has to add up to give the covariance of a stratum's varying features. */
 export interface Moments {
+  /** The features themselves, then their distinct products. */
   readonly summands: readonly Summand[];
-  readonly entries: readonly Entry[];
+  /** What is taken from each feature before multiplying. */
+  readonly shifts: readonly number[];
+  /** `products[a][b - a]` is the summand that multiplies features `a` and `b`. */
+  readonly products: readonly (readonly number[])[];
 }
 
 function valueAt({ values, product }: Summand, i: number): number {
@@ -49,14 +42,10 @@ function shiftOf(feature: Summand, urn: Urn): number {
 export function momentsOf({ urn, varying }: Stratum): Moments {
   const summands: Summand[] = varying.map(({ values }, slot) => ({ slot, values, product: undefined }));
   const shifts = varying.map((feature) => shiftOf(feature, urn));
-  const entries: Entry[] = [];
-  for (let a = 0; a < varying.length; a++) {
-    for (let b = a; b < varying.length; b++) {
-      const times = { shift: shifts[a], times: varying[b].values, timesShift: shifts[b] };
-      const summand = { slot: summands.length, values: varying[a].values, product: times };
-      const product = summands.find((other) => same(summand, other, urn))?.slot ?? summands.push(summand) - 1;
-      entries.push({ a, b, product, shiftA: shifts[a], shiftB: shifts[b] });
-    }
-  }
-  return { summands, entries };
+  const summandFor = (a: number, b: number): number => {
+    const product = { shift: shifts[a], times: varying[b].values, timesShift: shifts[b] };
+    const summand = { slot: summands.length, values: varying[a].values, product };
+    return summands.find((other) => same(summand, other, urn))?.slot ?? summands.push(summand) - 1;
+  };
+  return { summands, shifts, products: varying.map((_, a) => varying.slice(a).map((_, k) => summandFor(a, a + k))) };
 }

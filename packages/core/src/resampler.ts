@@ -132,10 +132,14 @@ export class Resampler {
   *fill(start: number, end: number, out: Float64Array): Steps<void> {
     const { direct, sumsPath, rowWidth } = this;
     if (sumsPath) return sumsPath.fill(start, end, out);
-    const row = new Float64Array(rowWidth);
+    // Wide rows are written in place. For narrow ones, a view costs more than a copy.
+    const inPlace = !direct && rowWidth > 8;
+    let row: Float64Array = new Float64Array(inPlace ? 0 : rowWidth);
     let index = direct ? start - (start % DIRECT_RUN) : start;
     try {
       for (; index < end; index++) {
+        const at = (index - start) * rowWidth;
+        if (inPlace) row = out.subarray(at, at + rowWidth);
         if (direct) direct(index % DIRECT_RUN === 0 ? this.#random.restart(index) : this.#random, row);
         else {
           this.#drawn = undefined;
@@ -143,9 +147,7 @@ export class Resampler {
           const pending = this.pool ? this.evaluator.evaluate(draw, row) : this.#evaluateCustom(draw, row);
           if (pending) yield pending;
         }
-        if (index < start) continue;
-        if (rowWidth > 8) out.set(row, (index - start) * rowWidth);
-        else for (let j = 0; j < rowWidth; j++) out[(index - start) * rowWidth + j] = row[j];
+        if (!inPlace && index >= start) for (let j = 0; j < rowWidth; j++) out[at + j] = row[j];
       }
     } catch (error) {
       throw statisticFailed(this.job.statistic, `on resample ${index}`, error);

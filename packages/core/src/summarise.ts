@@ -37,6 +37,7 @@ function* summariseTerm(term: RunTerm, limits: Limits, settings: Settings): Step
   const [lowerError, upperError] = read.map((p) =>
     p === undefined ? 0 : monteCarloError(limits, p, distribution.size),
   );
+  const [least, most] = term.range ?? [-1, 1];
   const result: TermResult = {
     term: term.name,
     estimate: term.estimate,
@@ -47,7 +48,7 @@ function* summariseTerm(term: RunTerm, limits: Limits, settings: Settings): Step
     method,
     ...(reason !== undefined && { reason }),
     crossesZero: lower <= 0 && upper >= 0,
-    borderline: Math.abs(lower) < 2 * lowerError || Math.abs(upper) < 2 * upperError,
+    borderline: least < 0 && most > 0 && (Math.abs(lower) < 2 * lowerError || Math.abs(upper) < 2 * upperError),
     failed: distribution.failed,
     monteCarloError: { lower: lowerError, upper: upperError },
   };

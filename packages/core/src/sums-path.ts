@@ -76,26 +76,28 @@ export class SumsPath {
     });
   }
 
-  /** Turns `count` rows of totals into terms, written at `out[at + row * stride]`. */
-  combine(totals: Float64Array, count: number, out: Float64Array, at: number, stride: number): void {
-    const { form, size, terms, constant } = this;
-    const sums = this.#sums;
-    const values = this.#values;
-    for (let r = 0; r < count; r++) {
-      for (let j = 0; j < size - 1; j++) sums[j] = constant[j] + totals[r * size + j];
-      form.combine(sums, constant[size - 1] + totals[r * size + size - 1], values);
-      for (let t = 0; t < terms; t++) out[at + r * stride + t] = values[t];
+  /** Writes the terms of the replicates from `start` up to `end`, one after another. */
+  fill(start: number, end: number, out: Float64Array): void {
+    const { size, constant } = this;
+    const batch = Math.min(BATCH, end - start);
+    const totals = new Float64Array(batch * size);
+    for (let first = start; first < end; first += batch) {
+      const count = Math.min(batch, end - first);
+      totals.set(constant);
+      for (let filled = size; filled < count * size; filled *= 2) totals.copyWithin(filled, 0, filled);
+      for (const { urn, varying } of this.strata) drawSums(urn, first, count, varying, totals, size);
+      this.#combine(totals, count, out, (first - start) * this.terms);
     }
   }
 
-  /** Writes the terms of the replicates from `start` up to `end`, one after another. */
-  fill(start: number, end: number, out: Float64Array): void {
-    const totals = new Float64Array(Math.min(BATCH, end - start) * this.size);
-    for (let first = start; first < end; first += BATCH) {
-      const count = Math.min(BATCH, end - first);
-      totals.fill(0);
-      for (const { urn, varying } of this.strata) drawSums(urn, first, count, varying, totals, this.size);
-      this.combine(totals, count, out, (first - start) * this.terms, this.terms);
+  #combine(totals: Float64Array, count: number, out: Float64Array, at: number): void {
+    const { form, size, terms } = this;
+    const sums = this.#sums;
+    const values = this.#values;
+    for (let r = 0; r < count; r++) {
+      for (let j = 0; j < size - 1; j++) sums[j] = totals[r * size + j];
+      form.combine(sums, totals[r * size + size - 1], values);
+      for (let t = 0; t < terms; t++) out[at + r * terms + t] = values[t];
     }
   }
 }
