@@ -1,11 +1,11 @@
 import { checkOptions, RedealError, type Regressor, show } from "@redeal/core";
 import {
+  andThen,
   type Eventually,
   fromFitPredict,
   MODEL_OPTIONS,
   type ModelOptions,
   type Predictions,
-  then,
 } from "./fit-predict.js";
 import { freshness } from "./shared.js";
 
@@ -61,13 +61,13 @@ export function fromEstimator<T extends Estimator>(
         throw new RedealError("INVALID_PLUGIN", "An estimator needs the methods fit(x, y) and predict(x).");
       }
       const onlyClass = y.every((value) => value === y[0]) ? y[0] : undefined;
-      return then(estimator.fit(x, y), () => ({ estimator, onlyClass }));
+      return andThen(estimator.fit(x, y), () => ({ estimator, onlyClass }));
     },
     predict({ estimator, onlyClass }, x) {
       const probabilities = estimator.predict_proba ?? estimator.predictProba;
       if (options.task !== "classification" || !probabilities) return estimator.predict(x);
       // An estimator that saw one class gives one column, for whichever class that was.
-      return then(probabilities.call(estimator, x), (rows) =>
+      return andThen(probabilities.call(estimator, x), (rows) =>
         Array.from(rows, (row) => (typeof row === "number" ? row : (row[1] ?? onlyClass ?? row[0]))),
       );
     },

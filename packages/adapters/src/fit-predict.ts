@@ -35,7 +35,7 @@ export interface FitPredict<Fitted> extends ModelOptions<Fitted> {
 export const MODEL_OPTIONS: readonly string[] = ["name", "task", "coefficients", "terms", "penalized", "dispose"];
 
 /** Applies `next` at once to a plain value, so that a synchronous model stays synchronous. */
-export function then<T, U>(value: Eventually<T>, next: (value: T) => U): Eventually<U> {
+export function andThen<T, U>(value: Eventually<T>, next: (value: T) => U): Eventually<U> {
   return isPromise(value) ? (value as PromiseLike<T>).then(next) : next(value as T);
 }
 
@@ -81,7 +81,7 @@ export function fromFitPredict<Fitted>(spec: FitPredict<Fitted>): Regressor {
           predict: (rows) =>
             rows.length === 0
               ? []
-              : then(spec.predict(fitted, rows), (values) => numbers(`The predict of ${name}`, values, rows.length)),
+              : andThen(spec.predict(fitted, rows), (values) => numbers(`The predict of ${name}`, values, rows.length)),
           dispose: () => spec.dispose?.(fitted),
         };
       };

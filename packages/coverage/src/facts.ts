@@ -80,16 +80,20 @@ export function columnFacts(law: Law, column: string): Fact[] {
   return factsOf(law, (table) => numbersOf(table, column));
 }
 
-/** Differences, ratios and lifts of two parameters, either way round. */
+/** How a second value is set against a first. A lift is a fraction: 0.05 is 5%. */
+export type Contrast = "difference" | "ratio" | "lift";
+
+export const CONTRASTS: Readonly<Record<Contrast, (a: number, b: number) => number>> = {
+  difference: (a, b) => b - a,
+  ratio: (a, b) => b / a,
+  lift: (a, b) => (b - a) / a,
+};
+
+/** Each contrast of two parameters, either way round. */
 export function contrasts(first: Fact, second: Fact): Fact[] {
-  const forms: [string, (a: number, b: number) => number][] = [
-    ["difference in", (a, b) => b - a],
-    ["ratio of", (a, b) => b / a],
-    ["lift in", (a, b) => (b - a) / a],
-  ];
   const from = (a: Fact, b: Fact): Fact[] =>
-    forms.map(([name, form]) => ({
-      name: `${name} ${a.name}`,
+    Object.entries(CONTRASTS).map(([name, form]) => ({
+      name: `${name} in ${a.name}`,
       value: Number.isFinite(a.value + b.value) ? form(a.value, b.value) : Number.NaN,
       estimate: (table) => form(a.estimate(table), b.estimate(table)),
     }));

@@ -3,7 +3,9 @@
  * @module
  */
 export { assertCoverage, type CoverageBounds } from "./assert.js";
+export { betweenGroups } from "./between-groups.js";
 export type { ClusteredOptions } from "./dependent.js";
+export type { Contrast } from "./facts.js";
 export type { LinearOptions } from "./multivariate.js";
 export type { CoverageOptions, Grid, Method } from "./options.js";
 export { type DataOptions, type DataPopulation, fromData } from "./own-data.js";

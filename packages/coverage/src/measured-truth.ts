@@ -1,4 +1,4 @@
-import { Distribution, type Key, Random, Resampler, type Sample, type Steps } from "@redeal/core";
+import { Distribution, type Key, Random, Resampler, type Steps } from "@redeal/core";
 import type { Finite } from "./own-data.js";
 import type { Setting } from "./setting.js";
 
@@ -94,14 +94,19 @@ export function* bySimulation(
  */
 export function* byCopies(setting: Setting, names: readonly string[], n: number, key: Key): Steps<Measured[]> {
   const { whole: table, size } = setting.population as Finite;
-  const weighted = Resampler.open(setting.job(table, key)).evaluator.sums !== undefined;
-  const copies = weighted ? 2 ** 56 : Math.ceil(MOST_ROWS / 16 / table.n);
-  const copied = (count: number): Sample =>
-    weighted
-      ? { table, weights: new Float64Array(table.n).fill(count) }
-      : { table, rows: Int32Array.from({ length: count * table.n }, (_, i) => i % table.n) };
-  const once = yield* setting.values(copied(copies), names, key);
-  const twice = yield* setting.values(copied(2 * copies), names, key);
+  const { sums, terms } = Resampler.open(setting.job(table, key)).evaluator;
+  function* onCopies(count: number): Steps<number[]> {
+    if (!sums) {
+      const rows = Int32Array.from({ length: count * table.n }, (_, i) => i % table.n);
+      return yield* setting.values({ table, rows }, names, key);
+    }
+    const totals = Float64Array.from(sums.features, (feature) => count * feature.reduce((sum, value) => sum + value));
+    const values = new Float64Array(terms.length);
+    sums.combine(totals, count * table.n, values);
+    return names.map((name) => values[terms.findIndex((term) => term.name === name)]);
+  }
+  const copies = sums ? 2 ** 56 : Math.ceil(MOST_ROWS / 16 / table.n);
+  const [once, twice] = [yield* onCopies(copies), yield* onCopies(2 * copies)];
   return once.map((first, t) => {
     // A function that cannot take twice the rows has so many that the corrections do not matter.
     const second = Number.isNaN(twice[t]) ? first : twice[t];

@@ -99,7 +99,7 @@ function finite(name: string, { scheme, table, columns }: Job, dropped: number):
     whole: table,
     size: serial ? table.n : unitCount(sample),
     dropped,
-    draw: serial ? byStretches(sample) : byUnits(sample, kind === "model" ? [] : (scheme.columns ?? [])),
+    draw: serial ? byStretches(sample) : byUnits(sample, scheme.columns ?? []),
   };
 }
 

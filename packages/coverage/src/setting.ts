@@ -61,7 +61,8 @@ export class Setting {
       const byName = new Map(resampler.evaluator.terms.map(({ name }, index) => [name, values[index]]));
       return names.map((name) => byName.get(name) ?? Number.NaN);
     } catch (error) {
-      refusal(error);
+      // These samples are far larger or wilder than the study's, and a statistic need not take them.
+      if (isRedealError(error)) refusal(error);
       return names.map(() => Number.NaN);
     }
   }

@@ -117,7 +117,7 @@ function diagnose(prepared: readonly Prepared[], rows: readonly CoverageRow[]): 
     .map(
       ({ method, term, population, n, refused, trials, refusal }) =>
         `${method} gave no interval for ${term} of ${population} at n = ${n} in ${refused} of ${trials} trials, ` +
-        `which count as not covering. The first: ${refusal?.message}`,
+        `which count as not covering.${refusal ? ` The first: ${refusal.message}` : ""}`,
     );
   return [
     ...[...new Set(dropped)].flatMap(droppedRows),

@@ -1,10 +1,11 @@
 import { basic } from "@redeal/basic";
 import { bca } from "@redeal/bca";
+import { compare } from "@redeal/compare";
 import { bootstrap, fromFunction, iid, RedealError } from "@redeal/core";
-import { assertCoverage, coverage, populations, sampleFrom } from "@redeal/coverage";
+import { assertCoverage, betweenGroups, coverage, populations, sampleFrom } from "@redeal/coverage";
 import { tQuantile } from "@redeal/distributions";
 import { percentile } from "@redeal/percentile";
-import { blocks, cluster } from "@redeal/schemes";
+import { blocks, cluster, stratified } from "@redeal/schemes";
 import { max, mean, pearson, quantile, variance } from "@redeal/statistics";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -78,6 +79,22 @@ describe("a method that is a function", () => {
     expect(row.method).toBe("student");
     expectCoverage(row, level);
     expectCoverage({ coverage: row.truthBelow / 4000, trials: 4000 }, (1 - level) / 2);
+  });
+
+  test("can be a comparison, which does as the same interval on betweenGroups does", () => {
+    const compared = (sample, options) =>
+      compare(sample, mean(), { group: "group", interval: percentile(), ...options });
+    const [called, direct] = study({
+      statistic: betweenGroups(mean()),
+      population: "twoGroups(exponential,gamma(2),2.25)",
+      scheme: stratified("group"),
+      interval: [compared, percentile()],
+      trials: 200,
+      resamples: 199,
+    }).rows;
+    expect(called.truth).toBe(1);
+    expectCoverage(called, 0.94);
+    expect(called.medianWidth / direct.medianWidth).toBeCloseTo(1, 1);
   });
 
   test("cannot change the sample that the other methods see", () => {

@@ -1,5 +1,5 @@
 import { fromFunction, fromSums } from "@redeal/core";
-import { coverage, fromData, populations } from "@redeal/coverage";
+import { betweenGroups, coverage, fromData, populations } from "@redeal/coverage";
 import { percentile } from "@redeal/percentile";
 import { coefficients } from "@redeal/regression";
 import { blocks, cluster, stratified } from "@redeal/schemes";
@@ -15,21 +15,6 @@ const named = (name, f) => fromFunction({ name, compute: ([x]) => f(x) });
 const plainVariance = (x) => {
   const centre = averageOf(Number)(x);
   return (averageOf((value) => (value - centre) ** 2)(x) * x.length) / (x.length - 1);
-};
-
-const groupGap = {
-  name: "gap",
-  columns: () => ["value", "group"],
-  prepare: ({ columns }) => ({
-    terms: [{ name: "gap" }],
-    evaluate(draw, out) {
-      const meanOf = (code) =>
-        averageOf((row) => columns.get("value")[row])(
-          draw.rows().filter((row) => columns.get("group").codes[row] === code),
-        );
-      out[0] = meanOf(1) - meanOf(0);
-    },
-  }),
 };
 
 // Decimals are from scipy.stats.
@@ -52,7 +37,8 @@ test.each([
   ["correlation", is.pearson(), "bivariateLognormal(0.5)", Math.expm1(0.5) / Math.expm1(1)],
   ["ratio", is.ratio("x", "y"), "bivariateExponential", 2],
   ["ratio", is.ratio("y", "x"), "bivariateExponential", 0.5],
-  ["difference of means", groupGap, "twoGroups(exponential,gamma(3),2.25)", 2],
+  ["difference of means", betweenGroups(is.mean()), "twoGroups(exponential,gamma(3),2.25)", 2],
+  ["lift in medians", betweenGroups(is.median(), "lift"), "twoGroups(lognormal,lognormal(1,2))", Math.E - 1],
 ])("the %s is exact: %#", (_, statistic, population, expected) => {
   const { truth, truthError, truthSource } = truthOf(statistic, population);
   expect([truthError, truthSource]).toEqual([0, "exact"]);
@@ -95,6 +81,15 @@ test.each([
   expect(truthSource).toBe("simulated");
   expect(Math.abs(truth - expected)).toBeLessThan(4 * truthError);
   expect(truthError).toBeLessThan(0.004 * Math.min(10, Math.abs(expected)));
+});
+
+test("a statistic that throws outside its domain still gets its truth", () => {
+  const positiveMean = (x) => {
+    if (x.some((value) => value < 0)) throw new RangeError("negative");
+    return averageOf(Number)(x);
+  };
+  const { truth, truthError } = truthOf(positiveMean, "uniform");
+  expect(Math.abs(truth - 0.5)).toBeLessThan(4 * truthError);
 });
 
 test("the largest absolute value is not taken for the maximum", () => {
