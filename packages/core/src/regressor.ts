@@ -46,10 +46,22 @@ export interface TrainingColumns {
   readonly x: readonly Float64Array[];
   readonly y: Float64Array;
   readonly names: readonly string[];
+  /** After standardising, how many standard deviations each column lay from zero: its rounding errors grew with that. */
+  readonly offsets?: readonly number[];
 }
 
 /** Why a fit left coefficients undefined. */
 export type FitFailure = "unidentified" | "separated" | "unconverged";
+
+/** A fit's errors, each the target less the prediction. */
+export interface FitErrors {
+  /** Root mean squares: over every row, over the rows by their weights, and over the rows without weight. */
+  readonly all: number;
+  readonly drawn: number;
+  readonly leftOut: number;
+  /** For each row without weight in turn, its index and then its error. */
+  readonly rows: Float64Array;
+}
 
 /** A regressor prepared on the data. A fit must not depend on those before it. */
 export interface Fitter {
@@ -60,6 +72,8 @@ export interface Fitter {
   fit(weights: Float64Array, y: Float64Array, out: Float64Array): FitFailure | undefined;
   /** The last fit's prediction for every row of the data. The next call may overwrite it. */
   predict(): Float64Array;
+  /** The last fit's errors, where they come quicker than from `predict`. The next call may overwrite them. */
+  errors?(): FitErrors | undefined;
   /** The prediction for a new row. Without it, new rows are predicted through the regressor's own `fit`. */
   predictAt?(x: readonly number[], coefficients: Float64Array): number;
   /** Prepares deletions that cost less than fitting afresh. */

@@ -97,6 +97,8 @@ export function toRegression(result: Result, run: Run, model: Regressor, added: 
   const count = scorer.at - added;
   const terms = result.terms.slice(0, count);
   const classify = model.task === "classification";
+  // These two speak of a confidence level, which a band that piles up at zero does not have.
+  const applies = ({ code }: Diagnostic): boolean => !(model.sparse && (code === "LUMPY" || code === "BORDERLINE"));
   return Object.assign(result, {
     terms: terms.map((term, j) =>
       model.sparse && term.term !== "(intercept)" ? withSelection(term, columns[j]) : term,
@@ -104,6 +106,6 @@ export function toRegression(result: Result, run: Run, model: Regressor, added: 
     ...(oob && { oob }),
     ...(added > 0 && { predictions: bandsOf(result, columns, count, classify ? undefined : scorer, oob) }),
     failures,
-    diagnostics: [...result.diagnostics, ...diagnose(failures, oob, run.resamples)],
+    diagnostics: [...result.diagnostics.filter(applies), ...diagnose(failures, oob, run.resamples)],
   }) as unknown as Regression;
 }

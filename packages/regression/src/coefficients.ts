@@ -103,7 +103,7 @@ function evaluatorOf(
   const names = extension.coefficients === false ? [] : termsOf(model, design.names);
   const added = extension.newRows && design.code(extension.newRows);
   const newRows = Array.from({ length: extension.newRows?.n ?? 0 }, (_, row) => rowOf(added ?? [], row));
-  const prepared = model.prepare?.({ x: design.x, y, names: design.names }, context);
+  const prepared = model.prepare?.(design, context);
   const fitter = newRows.length === 0 || prepared?.predictAt ? prepared : undefined;
   const fit: Fit = fitter ? fastFit(fitter, names.length, newRows) : simpleFit(model, design, names.length, newRows);
   const own = namedTerms(model, names, fitter, newRows);

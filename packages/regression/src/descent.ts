@@ -1,4 +1,4 @@
-import { Cholesky } from "./cholesky.js";
+import { Cholesky } from "@redeal/kernels";
 
 /** A sweep has converged when no coefficient moves the fit by more than this share of the target's spread. */
 const TOLERANCE = 1e-11;
@@ -31,9 +31,10 @@ export class Descent {
     this.thresholds = new Float64Array(size);
     this.#slope = new Float64Array(size);
     this.#active = new Int32Array(size);
-    this.#block = new Float64Array(size * size);
-    this.#step = new Float64Array(size);
-    this.#cholesky = new Cholesky(size);
+    const stride = size + 2 - (size % 2);
+    this.#block = new Float64Array(stride * stride);
+    this.#step = new Float64Array(stride);
+    this.#cholesky = new Cholesky(stride);
   }
 
   /** Improves `b` in place, and says whether it converged. `variance` is the target's. */
@@ -87,11 +88,11 @@ export class Descent {
     for (let j = 0; j < size; j++) if (b[j] !== 0) active[count++] = j;
     for (let a = 0; a < count; a++) {
       const j = active[a];
-      for (let m = 0; m <= a; m++) block[a * size + m] = hessian[j * size + active[m]];
-      block[a * size + a] *= 1 + DAMPING;
+      for (let m = 0; m <= a; m++) block[a * step.length + m] = hessian[j * size + active[m]];
+      block[a * step.length + a] *= 1 + DAMPING;
       step[a] = this.#slope[j] - Math.sign(b[j]) * thresholds[j];
     }
-    this.#cholesky.factor(block, size, count, 0);
+    this.#cholesky.factor(block, count, 0);
     this.#cholesky.solve(step);
     let share = 1;
     let blocker = -1;

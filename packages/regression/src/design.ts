@@ -41,15 +41,18 @@ function indicators(codes: Int32Array, count: number): Float64Array[] {
 }
 
 /** Subtracts the mean of `column` and divides by its standard deviation, with divisor n. */
-function standardizer(column: Float64Array): (other: Float64Array) => Float64Array {
+function standardizer(column: Float64Array): { offset: number; apply(other: Float64Array): Float64Array } {
   const { values, origin, scale } = centre(column);
   const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
   const sd = Math.sqrt(values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / values.length);
-  return (other) => other.map((value) => (value / scale - origin / scale - mean) / sd);
+  return {
+    offset: origin / scale / sd,
+    apply: (other) => other.map((value) => (value / scale - origin / scale - mean) / sd),
+  };
 }
 
 /** Whether every row of a column is the same. */
-export function isConstant(values: Float64Array | Int32Array): boolean {
+function isConstant(values: Float64Array | Int32Array): boolean {
   return values.every((value) => value === values[0]);
 }
 
@@ -94,8 +97,14 @@ export function designOf(table: Table, columns: readonly string[], classify: boo
     });
   const raw = expand(table);
   const scalers = standardize ? raw.map(standardizer) : undefined;
-  const scaled = (x: Float64Array[]): Float64Array[] => (scalers ? x.map((column, j) => scalers[j](column)) : x);
-  return { x: scaled(raw), y, names, code: (other) => scaled(expand(other)) };
+  const scaled = (x: Float64Array[]): Float64Array[] => (scalers ? x.map((column, j) => scalers[j].apply(column)) : x);
+  return {
+    x: scaled(raw),
+    y,
+    names,
+    offsets: scalers?.map(({ offset }) => offset),
+    code: (other) => scaled(expand(other)),
+  };
 }
 
 /** One row of a set of columns. */

@@ -14,7 +14,7 @@ import { rowOf } from "./design.js";
 /** Reads a fit's predictions for the rows of the data, and writes to the replicate's row. */
 export type Watcher = (
   draw: Draw,
-  predictions: Float64Array,
+  fit: Pick<Fitter, "predict" | "errors">,
   failure: FitFailure | undefined,
   out: Float64Array,
 ) => void;
@@ -37,7 +37,7 @@ export function fastFit(fitter: Fitter, count: number, newRows: readonly number[
   return (draw, y, out, watch) => {
     const failure = fitter.fit(draw.weights(), y, out);
     predictNew(fitter, newRows, count, out);
-    watch?.(draw, fitter.predict(), failure, out);
+    watch?.(draw, fitter, failure, out);
   };
 }
 
@@ -100,7 +100,7 @@ export function simpleFit(
           checkNumbers(regressor, "its predictions", given, known + newRows.length),
         );
         out.set(predictions.subarray(known), count);
-        watch?.(draw, predictions, failure, out);
+        watch?.(draw, { predict: () => predictions }, failure, out);
       };
       if (asked.length === 0) return undefined;
       const given = model.predict(asked);

@@ -1,14 +1,9 @@
-import { centre, type Deleter, type FitFailure, gather, type Sums } from "@redeal/core";
+import { centre, type Deleter, type FitErrors, type FitFailure, gather, type Sums } from "@redeal/core";
 import { Matrix } from "@redeal/kernels";
-import { Cholesky } from "./cholesky.js";
 import { rowOf } from "./design.js";
-import { linearPredictor, NormalEquations } from "./normal-equations.js";
-import { project, type Whitened, whiten } from "./whiten.js";
-
-/** On whitened columns a pivot is near 1. At this size it is only rounding, and the resample has lost rank. */
-export const LOST_PIVOT = 1e-12;
-/** Below this, a pivot leaves too few digits. */
-const WEAK_PIVOT = 1e-6;
+import { downdater } from "./downdate.js";
+import { LOST_PIVOT, linearPredictor, NormalEquations, WEAK_PIVOT } from "./normal-equations.js";
+import { dot, project, type Whitened, whiten } from "./whiten.js";
 
 /**
  * Weighted least squares, or ridge regression, on the Gram matrix of whitened columns. The matrix's last column is
@@ -27,7 +22,11 @@ export class LeastSquares {
   readonly #work: Float64Array;
   /** The coefficients to predict from, when the last fit did not go through `matrix`. */
   #direct: Float64Array | undefined;
-  #errors: Float64Array | undefined;
+  readonly #errors: Float64Array;
+  /** The sum of the squares of the last column. */
+  readonly #squares: number;
+  /** The last fit's Gram matrix, if it was of full rank and for the data's own target. */
+  #gram: Float64Array | undefined;
   /** Whether the factor in `equations` is that of equal weights, as under a residual scheme. */
   #even = false;
 
@@ -46,7 +45,9 @@ export class LeastSquares {
     this.#scale = scale;
     const fitted = y.map((value, i) => value - scale * residuals[i]);
     this.matrix = new Matrix([...whitened.columns, residuals], fitted);
-    this.equations = new NormalEquations(whitened);
+    this.equations = new NormalEquations(whitened, this.matrix.stride);
+    this.#errors = residuals;
+    this.#squares = dot(residuals, residuals);
     this.spiked = whitened.spiked;
     this.#step = new Float64Array(this.matrix.stride);
     this.#work = new Float64Array(this.matrix.stride);
@@ -55,12 +56,49 @@ export class LeastSquares {
   fit(weights: Float64Array, y: Float64Array, out: Float64Array): FitFailure | undefined {
     const { cholesky } = this.equations;
     this.#direct = undefined;
-    if (y === this.y) this.#load(this.matrix.gram(weights));
+    this.#gram = undefined;
+    const gram = y === this.y ? this.matrix.gram(weights) : undefined;
+    if (gram) this.#load(gram);
     else this.#loadTarget(weights, y);
     if (!this.last && (cholesky.smallest < WEAK_PIVOT || (cholesky.dropped > 0 && this.spiked))) {
       return this.#refit(weights, y, out);
     }
+    if (cholesky.dropped === 0) this.#gram = gram;
     return this.#solve(out);
+  }
+
+  /** Visits only the rows that were left out: the other sums of squares follow from the Gram matrix. */
+  errors(): FitErrors | undefined {
+    const gram = this.#gram;
+    if (!gram) return undefined;
+    const { size } = this.equations;
+    const { stride, values } = this.matrix;
+    const n = this.y.length;
+    const step = this.#step;
+    const work = this.#work;
+    const scale = this.#scale;
+    let all = this.#squares;
+    let drawn = gram[size * stride + size];
+    for (let j = 0; j < size; j++) {
+      all += step[j] * step[j];
+      drawn -= step[j] * gram[size * stride + j];
+      work[j] = -step[j];
+    }
+    work[size] = 1;
+    let penalty = 0;
+    for (let j = 1; this.penalty > 0 && j < size; j++) {
+      let error = 0;
+      for (let m = j, at = (n + j - 1) * stride; m <= size; m++) error += values[at + m] * work[m];
+      penalty += error * error;
+    }
+    const weight = gram[0] * n;
+    const found = this.matrix.unweighted(work, scale);
+    return {
+      all: scale * Math.sqrt(Math.max(0, all - penalty) / n),
+      drawn: scale * Math.sqrt(Math.max(0, drawn - penalty) / weight),
+      leftOut: scale * Math.sqrt(found[0] / found[1]),
+      rows: found.subarray(2, 2 + 2 * found[1]),
+    };
   }
 
   predict(): Float64Array {
@@ -78,50 +116,24 @@ export class LeastSquares {
     return this.#direct ?? out;
   }
 
-  /** Deletes one row by the Sherman–Morrison formula, and several by taking them out of the Gram matrix. */
-  leaveOut(weights: Float64Array, y: Float64Array): Deleter {
-    const { size } = this.equations;
+  /** How much the sum of the coefficients times `contrast` moves with each row's target. */
+  sensitivity(contrast: Float64Array): Float64Array {
     const { values, stride } = this.matrix;
-    const kept = weights.slice();
-    const gram = this.matrix.gram(kept).slice();
-    const [whole, part, rest] = [new Cholesky(size), new Cholesky(size), gram.slice()];
-    const errors = this.#errorsOf(y).slice();
-    const target = this.matrix.cross(errors.map((error, i) => error * kept[i])).slice();
-    // A ridge penalty's rows keep the residuals that they have in the fit to the data.
-    for (let i = y.length; this.penalty > 0 && i < y.length + size - 1; i++) {
-      for (let j = 0; j < size; j++) target[j] += values[i * stride + j] * values[i * stride + size];
+    const direction = this.equations.toWhitened(contrast);
+    const out = new Float64Array(this.y.length);
+    for (let i = 0; i < out.length; i++) {
+      for (let j = 0; j < direction.length; j++) out[i] += values[i * stride + j] * direction[j];
     }
-    const [step, moved] = [target.slice(), target.slice()];
-    whole.factor(gram, stride, size, WEAK_PIVOT);
-    whole.solve(step);
+    return out;
+  }
 
-    const withoutRow = (row: number): boolean => {
-      for (let j = 0; j < size; j++) moved[j] = values[row * stride + j];
-      whole.solve(moved);
-      let slack = 1;
-      let error = errors[row];
-      for (let j = 0; j < size; j++) {
-        slack -= values[row * stride + j] * moved[j];
-        error -= values[row * stride + j] * step[j];
-      }
-      for (let j = 0; j < size; j++) moved[j] = step[j] - (moved[j] * error) / slack;
-      return whole.dropped === 0 && slack > WEAK_PIVOT;
-    };
-    const withoutRows = (rows: Int32Array, count: number): boolean => {
-      rest.set(gram);
-      moved.set(target);
-      for (let i = 0; i < count; i++) {
-        for (let a = 0, at = rows[i] * stride; a < size; a++) {
-          moved[a] -= values[at + a] * errors[rows[i]];
-          for (let b = 0; b <= a; b++) rest[a * stride + b] -= values[at + a] * values[at + b];
-        }
-      }
-      part.factor(rest, stride, size, WEAK_PIVOT);
-      part.solve(moved);
-      return part.dropped === 0;
-    };
+  leaveOut(weights: Float64Array, y: Float64Array): Deleter {
+    const kept = weights.slice();
+    const target = this.#rightSide(kept, y).slice();
+    const downdate = downdater(this.matrix, this.equations.size, kept, this.#errorsOf(y).slice(), target);
     return (rows, count, out) => {
-      if (count === 1 ? withoutRow(rows[0]) : withoutRows(rows, count)) return this.#write(moved, out);
+      const step = downdate(rows, count);
+      if (step) return this.#write(step, out);
       const fewer = kept.slice();
       for (let i = 0; i < count; i++) fewer[rows[i]]--;
       this.fit(fewer, y, out);
@@ -155,36 +167,34 @@ export class LeastSquares {
     const { size, cholesky } = this.equations;
     const { stride } = this.matrix;
     this.#even = false;
-    cholesky.factor(gram, stride, size, floor);
+    cholesky.factor(gram, size, floor);
     for (let j = 0; j < size; j++) this.#step[j] = gram[size * stride + j];
   }
 
   /** Loads the equations for another target. With equal weights, the last factor serves again. */
   #loadTarget(weights: Float64Array, y: Float64Array): void {
-    const { size } = this.equations;
-    const { values, stride } = this.matrix;
-    const errors = this.#errorsOf(y);
     let even = true;
-    for (let i = 0; i < y.length; i++) {
-      errors[i] *= weights[i];
-      even &&= weights[i] === 1;
-    }
+    for (let i = 0; i < y.length && even; i++) even = weights[i] === 1;
     if (!(even && this.#even)) this.#load(this.matrix.gram(weights));
     this.#even = even;
-    this.#step.set(this.matrix.cross(errors));
-    this.#step[size] = 0;
-    for (let i = y.length; this.penalty > 0 && i < y.length + size - 1; i++) {
-      for (let j = 0; j < size; j++) this.#step[j] += values[i * stride + j] * values[i * stride + size];
-    }
+    this.#step.set(this.#rightSide(weights, y));
+  }
+
+  #rightSide(weights: Float64Array, y: Float64Array): Float64Array {
+    const errors = this.#errorsOf(y);
+    for (let i = 0; i < y.length; i++) errors[i] *= weights[i];
+    return this.matrix.cross(errors).fill(0, this.equations.size);
   }
 
   /** How far `y` is from the fit to the data, in units of `#scale`. */
   #errorsOf(y: Float64Array): Float64Array {
     const { values, stride } = this.matrix;
     const { size } = this.equations;
-    this.#errors ??= new Float64Array(y.length);
-    for (let i = 0; i < y.length; i++) this.#errors[i] = values[i * stride + size] + (y[i] - this.y[i]) / this.#scale;
-    return this.#errors;
+    const errors = this.#errors;
+    // A ridge penalty's rows, which follow those of the data, have no target to change.
+    for (let i = 0; i < errors.length; i++) errors[i] = values[i * stride + size];
+    for (let i = 0; i < y.length; i++) errors[i] += (y[i] - this.y[i]) / this.#scale;
+    return errors;
   }
 
   #solve(out: Float64Array): FitFailure | undefined {
@@ -215,7 +225,7 @@ export class LeastSquares {
     const rows = Int32Array.from(weights.keys()).filter((row) => weights[row] > 0);
     const drawn = (column: Float64Array): Float64Array => gather(column, rows, new Float64Array(rows.length));
     const [x, target] = [this.x.map(drawn), drawn(y)];
-    const fresh = new LeastSquares(x, target, whiten(x, rows.length, this.penalty), this.penalty, true);
+    const fresh = new LeastSquares(x, target, whiten({ x, y: target }, this.penalty), this.penalty, true);
     const failure = fresh.fit(drawn(weights), target, out);
     this.#direct = fresh.solution();
     return failure;

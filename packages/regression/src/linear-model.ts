@@ -55,9 +55,11 @@ export function blankConstants(
   let failure: FitFailure | undefined;
   let first = 0;
   while (first < n - 1 && weights[first] === 0) first++;
+  let second = first + 1;
+  while (second < n && weights[second] === 0) second++;
   for (let j = 0; j < x.length; j++) {
     const column = x[j];
-    let i = first + 1;
+    let i = second;
     while (i < n && (weights[i] === 0 || column[i] === column[first])) i++;
     if (i < n) continue;
     out[j + 1] = Number.NaN;

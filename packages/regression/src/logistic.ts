@@ -1,4 +1,5 @@
 import { list, portable, RedealError, type Regressor, show } from "@redeal/core";
+import { biasCorrected } from "./interval.js";
 import { bothForms, ORIGIN, type Prepare } from "./linear-model.js";
 import { expit, Newton } from "./newton.js";
 import { linearPredictor } from "./normal-equations.js";
@@ -18,13 +19,14 @@ function noFit(separated: boolean, names: readonly string[]): RedealError {
   );
 }
 
-const prepare: Prepare = ({ x, y, names }, _context, whole) => {
+const prepare: Prepare = (data, _context, whole) => {
+  const { y, names } = data;
   const other = y.find((value) => value !== 0 && value !== 1);
   if (other !== undefined) {
     throw new RedealError("NOT_BINARY", `Logistic regression needs a target of 0 and 1, but found ${show(other)}.`);
   }
   if (whole) checkRows(names, y.length);
-  const whitened = whiten(x, y.length);
+  const whitened = whiten(data);
   if (whole) checkRank(whitened, names);
   const newton = new Newton(whitened);
   const { equations, solution } = newton;
@@ -49,6 +51,7 @@ const prepare: Prepare = ({ x, y, names }, _context, whole) => {
       return values;
     },
     predictAt: (row, coefficients) => expit(linearPredictor(row, coefficients)),
+    traits: () => ({ smooth: true, preferred: biasCorrected() }),
     solution() {
       const out = new Float64Array(equations.size);
       equations.toCoefficients(solution, out);

@@ -1,7 +1,6 @@
 import type { FitFailure } from "@redeal/core";
 import { Matrix } from "@redeal/kernels";
-import { LOST_PIVOT } from "./least-squares.js";
-import { largest, NormalEquations } from "./normal-equations.js";
+import { LOST_PIVOT, largest, NormalEquations } from "./normal-equations.js";
 import type { Whitened } from "./whiten.js";
 
 const MOST_STEPS = 100;
@@ -32,8 +31,8 @@ export class Newton {
 
   constructor(whitened: Whitened) {
     const n = whitened.columns[0].length;
-    this.equations = new NormalEquations(whitened);
     this.#matrix = new Matrix(whitened.columns);
+    this.equations = new NormalEquations(whitened, this.#matrix.stride);
     this.solution = new Float64Array(this.#matrix.stride);
     this.#step = new Float64Array(this.#matrix.stride);
     this.#logOdds = new Float64Array((n + 3) & ~3);
@@ -52,7 +51,7 @@ export class Newton {
     let dropped = 0;
     for (let round = 0; round < MOST_STEPS; round++) {
       this.#weigh(weights, y);
-      cholesky.factor(this.#matrix.gram(this.#curvatures), this.#matrix.stride, size, FLAT_PIVOT);
+      cholesky.factor(this.#matrix.gram(this.#curvatures), size, FLAT_PIVOT);
       if (round === 0) dropped = cholesky.dropped;
       if (cholesky.dropped > dropped) break;
       step.set(this.#matrix.cross(this.#residuals));
@@ -129,15 +128,14 @@ export class Newton {
   #diverged(weights: Float64Array, dropped: number): FitFailure {
     const { equations } = this;
     const { cholesky, size } = equations;
-    const { stride } = this.#matrix;
     const settled = weights.map((weight, i) =>
       Math.abs(this.#moves[i]) < 1e-4 && Math.abs(this.#logOdds[i]) < 16 ? weight : 0,
     );
     if (dropped > 0) {
-      cholesky.factor(this.#matrix.gram(weights), stride, size, LOST_PIVOT);
+      cholesky.factor(this.#matrix.gram(weights), size, LOST_PIVOT);
       equations.settle(this.solution);
     }
-    cholesky.factor(this.#matrix.gram(settled), stride, size, LOST_PIVOT);
+    cholesky.factor(this.#matrix.gram(settled), size, LOST_PIVOT);
     equations.settle(this.solution.slice());
     if (cholesky.dropped > dropped) return "separated";
     equations.lost.fill(1);

@@ -1,5 +1,10 @@
-import { Cholesky } from "./cholesky.js";
+import { Cholesky } from "@redeal/kernels";
 import type { Whitened } from "./whiten.js";
+
+/** On whitened columns a pivot is near 1. At this size it is only rounding, and the resample has lost rank. */
+export const LOST_PIVOT = 1e-12;
+/** Below this, a pivot leaves too few digits. */
+export const WEAK_PIVOT = 1e-6;
 
 /** Solves weighted fits on whitened columns, and says which coefficients the weighted rows do not identify. */
 export class NormalEquations {
@@ -10,16 +15,14 @@ export class NormalEquations {
   readonly #back: Float64Array;
   /** For each coefficient, the least move along a unit vector that is more than rounding. */
   readonly #noise: Float64Array;
-  readonly #vector: Float64Array;
   readonly #move: Float64Array;
 
-  constructor({ back, condition }: Pick<Whitened, "back" | "condition">) {
+  constructor({ back, condition }: Pick<Whitened, "back" | "condition">, stride: number) {
     const size = Math.sqrt(back.length);
     this.size = size;
-    this.cholesky = new Cholesky(size);
+    this.cholesky = new Cholesky(stride);
     this.lost = new Uint8Array(size);
     this.#back = back;
-    this.#vector = new Float64Array(size);
     this.#move = new Float64Array(size);
     const share = Math.min(1e-3, Math.max(1e-9, 100 * Number.EPSILON * condition));
     this.#noise = this.#move.map((_, j) => share * largest(back.subarray(j * size, (j + 1) * size)));
@@ -36,6 +39,12 @@ export class NormalEquations {
     }
   }
 
+  /** The weights on the whitened coefficients that give the same sum as `contrast` does on the others. */
+  toWhitened(contrast: Float64Array): Float64Array {
+    const { size } = this;
+    return contrast.map((_, m) => contrast.reduce((sum, weight, j) => sum + weight * this.#back[j * size + m], 0));
+  }
+
   /** Marks as lost each coefficient that changes along `direction` by more than rounding. */
   #lose(direction: Float64Array): void {
     const move = this.#move;
@@ -50,10 +59,11 @@ export class NormalEquations {
    */
   settle(solution: Float64Array): void {
     const { size } = this;
-    const [vector, move] = [this.#vector, this.#move];
+    const move = this.#move;
     this.lost.fill(0);
     for (let j = size - 1; j >= 0; j--) {
-      if (!this.cholesky.nullVector(j, vector)) continue;
+      const vector = this.cholesky.nullVector(j);
+      if (!vector) continue;
       this.#lose(vector);
       this.lost[j] = 1;
       this.toCoefficients(solution, move);

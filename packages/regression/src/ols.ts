@@ -1,4 +1,5 @@
 import { type Fitter, portable, type Regressor, unitCount } from "@redeal/core";
+import { expanded } from "./interval.js";
 import { LeastSquares } from "./least-squares.js";
 import { bothForms, type LinearFitter, ORIGIN, type Prepare } from "./linear-model.js";
 import { linearPredictor } from "./normal-equations.js";
@@ -10,9 +11,10 @@ const MOST_PRODUCTS = 10_000_000;
 const FEW_PREDICTORS = 6;
 
 /** Prepares least squares. */
-export const prepareOls: Prepare = ({ x, y, names }, { sample }, whole) => {
+export const prepareOls: Prepare = (data, { sample }, whole) => {
+  const { x, y, names } = data;
   if (whole) checkRows(names, y.length);
-  const whitened = whiten(x, y.length);
+  const whitened = whiten(data);
   if (whole) checkRank(whitened, names);
   const solver = new LeastSquares(x, y, whitened);
   return linearFitter(solver, {
@@ -29,9 +31,11 @@ export function linearFitter(solver: LeastSquares, own: Partial<Fitter>): Linear
   return {
     fit: (weights, y, out) => solver.fit(weights, y, out),
     predict: () => solver.predict(),
+    errors: () => solver.errors(),
     predictAt: linearPredictor,
     solution: () => solver.solution(),
     leaveOut: (weights, y) => solver.leaveOut(weights, y),
+    traits: (contrast) => ({ smooth: true, preferred: expanded(() => solver.sensitivity(contrast), contrast.length) }),
     ...own,
   };
 }

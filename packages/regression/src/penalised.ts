@@ -1,7 +1,7 @@
 import { checkOptions, portable, RedealError, type Regressor, show } from "@redeal/core";
 import { crossValidate, type PenaltyOf } from "./cross-validation.js";
 import { ElasticNet } from "./elastic-net.js";
-import { spread } from "./interval.js";
+import { quantiles } from "./interval.js";
 import { LeastSquares } from "./least-squares.js";
 import { blankConstants, bothForms, ORIGIN, type Prepare } from "./linear-model.js";
 import { linearPredictor } from "./normal-equations.js";
@@ -34,10 +34,11 @@ function checkPenalty(name: string, options: ElasticNetOptions, known: readonly 
 const ridgePenalty: PenaltyOf = (alpha, weight) => ({ absolute: 0, squared: alpha / weight });
 
 function prepareRidge(given: number | undefined): Prepare {
-  return ({ x, y, names }, context, whole) => {
+  return (data, context, whole) => {
+    const { x, y, names } = data;
     const details =
       given === undefined ? crossValidate(new ElasticNet(x, y), y, ridgePenalty, context) : { alpha: given };
-    const whitened = whiten(x, y.length, details.alpha);
+    const whitened = whiten(data, details.alpha);
     if (whole) checkRank(whitened, names);
     const solver = new LeastSquares(x, y, whitened, details.alpha);
     return linearFitter(solver, {
@@ -52,9 +53,10 @@ function prepareRidge(given: number | undefined): Prepare {
 
 function prepareNet(given: number | undefined, l1Ratio: number): Prepare {
   const penaltyOf: PenaltyOf = (alpha) => ({ absolute: alpha * l1Ratio, squared: alpha * (1 - l1Ratio) });
-  return ({ x, y, names }, context, whole) => {
+  return (data, context, whole) => {
+    const { x, y, names } = data;
     // The lasso has no one way to share an effect among collinear columns. Wide data is collinear only by its shape.
-    if (whole && l1Ratio === 1 && y.length > x.length + 1) checkRank(whiten(x, y.length), names);
+    if (whole && l1Ratio === 1 && y.length > x.length + 1) checkRank(whiten(data), names);
     const net = new ElasticNet(x, y);
     const details = given === undefined ? crossValidate(net, y, penaltyOf, context) : { alpha: given };
     const penalty = penaltyOf(details.alpha, y.length);
@@ -82,7 +84,7 @@ function prepareNet(given: number | undefined, l1Ratio: number): Prepare {
         net.write(out);
         return out;
       },
-      traits: () => (l1Ratio > 0 ? { smooth: false, preferred: spread() } : { smooth: true }),
+      traits: () => ({ smooth: l1Ratio === 0, preferred: quantiles(l1Ratio > 0 ? "spread" : "percentile") }),
     };
   };
 }

@@ -50,7 +50,7 @@ export function split(table: Table, columns: readonly string[], options: ErrorMo
     const fitted = Float64Array.from(checkNumbers(model, "its predictions", given, y.length));
     return { target, fitted, residuals: y.map((value, i) => value - fitted[i]), slack };
   }
-  const basis = whiten(x, y.length).columns;
+  const basis = whiten({ x, y }).columns;
   const { values, scale } = centre(y);
   project(values, basis);
   for (const column of basis) for (let i = 0; i < y.length; i++) slack[i] -= column[i] * column[i];

@@ -1,4 +1,4 @@
-import { centre, list, RedealError, scaleOf, show } from "@redeal/core";
+import { centre, list, RedealError, scaleOf, show, type TrainingColumns } from "@redeal/core";
 
 /** A column that the intercept and earlier columns add up to. Both count from the intercept, which is 0. */
 export interface Dependence {
@@ -52,10 +52,11 @@ function isSpiked(values: Float64Array): boolean {
 }
 
 /**
- * Whitens `n` rows by Gram–Schmidt. A `penalty` adds a row for each predictor, which turns least squares into ridge
+ * Whitens the predictors by Gram–Schmidt. A `penalty` adds a row for each predictor, which turns least squares into ridge
  * regression.
  */
-export function whiten(x: readonly Float64Array[], n: number, penalty = 0): Whitened {
+export function whiten({ x, y, offsets }: Omit<TrainingColumns, "names">, penalty = 0): Whitened {
+  const n = y.length;
   const size = x.length + 1;
   const height = penalty > 0 ? n + x.length : n;
   const columns = [new Float64Array(height).fill(n ** -0.5, 0, n)];
@@ -73,8 +74,9 @@ export function whiten(x: readonly Float64Array[], n: number, penalty = 0): Whit
     for (let i = 0, shrink = scale / scales[j]; i < n; i++) column[i] = values[i] * shrink;
     if (penalty > 0) column[n + j - 1] = Math.sqrt(penalty) / scales[j];
     // What rounding may have left in the column: from storing it with its offset, or from printing it.
-    const stored = (2 * Number.EPSILON * Math.abs(origin) * Math.sqrt(n)) / scales[j];
-    noises[j] = Math.max(stored, 1e-13 * Math.sqrt(dot(column, column)));
+    const stored = (2 * Number.EPSILON * Math.abs(origin + (offsets?.[j - 1] ?? 0)) * Math.sqrt(n)) / scales[j];
+    const spread = Math.sqrt(dot(column, column));
+    noises[j] = Math.max(stored, 1e-13 * spread);
 
     const parts = project(column, columns);
     let noise = noises[j];
@@ -89,7 +91,7 @@ export function whiten(x: readonly Float64Array[], n: number, penalty = 0): Whit
       for (let a = 0; a <= j; a++) back[a * size + j] /= length;
     } else {
       column.fill(0);
-      const on = Array.from(parts.keys()).filter((a) => Math.abs(back[a * size + j]) > 1e-6);
+      const on = Array.from(parts.keys()).filter((a) => spread > stored && Math.abs(back[a * size + j]) > 1e-6);
       dependent.push({ column: j, on });
     }
     columns.push(column);

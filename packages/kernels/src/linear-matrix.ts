@@ -1,33 +1,6 @@
-import { base64 } from "./linear.generated.js";
+import { newSpace, SHARED_BYTES, type Space, START } from "./linear-space.js";
 
-interface Loops {
-  gram(matrix: number, rows: number, stride: number, weights: number, out: number): void;
-  times(matrix: number, rows: number, stride: number, vector: number, base: number, out: number): void;
-  cross(matrix: number, rows: number, stride: number, weights: number, out: number): void;
-}
-
-interface Space {
-  readonly loops: Loops;
-  readonly buffer: ArrayBuffer;
-  /** The values of the matrix that is in memory. */
-  holds?: Float64Array;
-}
-
-const PAGE = 65536;
-/** The module's own data lies below this address. */
-const START = 8192;
-/** Small matrices take turns in one memory, since an engine allows only so many. Each larger one has its own. */
-const SHARED_BYTES = 4194304;
-
-let compiled: WebAssembly.Module | undefined;
 let shared: Space | undefined;
-
-function newSpace(bytes: number): Space {
-  compiled ??= new WebAssembly.Module(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)));
-  const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE) });
-  const { exports } = new WebAssembly.Instance(compiled, { env: { memory } });
-  return { loops: exports as unknown as Loops, buffer: memory.buffer };
-}
 
 /** A matrix that is multiplied many times. Each result is a view that the next call, on any matrix, may overwrite. */
 export class Matrix {
@@ -41,7 +14,8 @@ export class Matrix {
   readonly #byRow: Float64Array;
   readonly #byColumn: Float64Array;
   readonly #square: Float64Array;
-  readonly #addresses: Readonly<Record<"offsets" | "byRow" | "byColumn" | "square", number>>;
+  readonly #spare: Float64Array;
+  readonly #addresses: Readonly<Record<"offsets" | "byRow" | "byColumn" | "square" | "spare", number>>;
 
   /** `offsets` are added to the result of `times`. */
   constructor(columns: readonly Float64Array[], offsets?: Float64Array) {
@@ -51,10 +25,11 @@ export class Matrix {
     const byRow = START + 8 * size;
     const byColumn = byRow + 8 * height;
     const square = byColumn + 8 * stride;
-    const bytes = square + 8 * stride * stride;
+    const spare = square + 8 * stride * stride;
     shared ??= newSpace(SHARED_BYTES);
+    const bytes = spare + 8 * Math.max(shared.loops.RUN.value * stride, 2 * height + 2);
     this.#space = bytes > SHARED_BYTES ? newSpace(bytes) : shared;
-    this.#addresses = { offsets: START + 8 * height * stride, byRow, byColumn, square };
+    this.#addresses = { offsets: START + 8 * height * stride, byRow, byColumn, square, spare };
     this.#rows = rows;
     this.stride = stride;
     const { buffer } = this.#space;
@@ -62,6 +37,7 @@ export class Matrix {
     this.#byRow = new Float64Array(buffer, byRow, height);
     this.#byColumn = new Float64Array(buffer, byColumn, stride);
     this.#square = new Float64Array(buffer, square, stride * stride);
+    this.#spare = new Float64Array(buffer, spare, 2 * height + 2);
     const values = this.#space === shared ? new Float64Array(size) : this.#resident;
     for (let i = 0; i < rows; i++) for (let j = 0; j < columns.length; j++) values[i * stride + j] = columns[j][i];
     if (offsets) values.set(offsets, height * stride);
@@ -70,10 +46,10 @@ export class Matrix {
 
   /** The lower triangle of the sum of weight × row × rowᵀ. Rows past the end of `weights` have weight 1. */
   gram(weights: Float64Array): Float64Array {
-    const { byRow, square } = this.#addresses;
+    const { byRow, spare, square } = this.#addresses;
     this.#byRow.set(weights);
-    if (weights.length < this.#rows) this.#byRow.fill(1, weights.length);
-    this.#loops().gram(START, this.#rows, 8 * this.stride, byRow, square);
+    for (let i = weights.length; i < this.#byRow.length; i++) this.#byRow[i] = 1;
+    this.#loops().gram(START, this.#rows, 8 * this.stride, byRow, spare, square);
     return this.#square;
   }
 
@@ -85,6 +61,17 @@ export class Matrix {
     return this.#byRow;
   }
 
+  /**
+   * For the rows that had no weight in `gram`, which must be the last call: the sum of the squares of their inner
+   * products with `vector`, their number, and then each one's index and its product times `scale`.
+   */
+  unweighted(vector: Float64Array, scale: number): Float64Array {
+    const { byRow, byColumn, spare } = this.#addresses;
+    this.#byColumn.set(vector);
+    this.#loops().unweighted(START, this.#rows, 8 * this.stride, byRow, byColumn, scale, spare);
+    return this.#spare;
+  }
+
   /** The sum of weight × row. Rows past the end of `weights` have none. */
   cross(weights: Float64Array): Float64Array {
     const { byRow, byColumn } = this.#addresses;
@@ -93,7 +80,7 @@ export class Matrix {
     return this.#byColumn;
   }
 
-  #loops(): Loops {
+  #loops(): Space["loops"] {
     const space = this.#space;
     if (space === shared && space.holds !== this.values) {
       this.#resident.set(this.values);
