@@ -1,4 +1,4 @@
-import { parseTable } from "@redeal/io/text";
+import { parseColumns, parseTable } from "@redeal/io/text";
 import { expect, test } from "vitest";
 import { codes, label, read, refuses } from "./helpers.js";
 
@@ -11,6 +11,11 @@ test("columns are typed arrays or strings, under the names asked for, in an obje
   expect(Object.getPrototypeOf(columns)).toBe(null);
   expect(names.map((name) => columns[name])).toEqual([Float64Array.of(1, 2), ["a", "b"], Float64Array.of(4, 5)]);
   expect(parseTable('{"__proto__":1}\n{"__proto__":2}').names).toEqual(["__proto__"]);
+});
+
+test("the result names the format that was found", () => {
+  const texts = ["x\n1\n2", "[1, 2]", '{"x":1}\n{"x":2}'];
+  expect(texts.map((text) => parseTable(text).format)).toEqual(["csv", "json", "jsonl"]);
 });
 
 test("an exact name wins, a doubtful one is refused, and a mistyped one gets a suggestion", () => {
@@ -123,4 +128,13 @@ test("faults in JSON are placed", () => {
   refuses('[{"a":1},{"a":[2]}]', {}, "NOT_A_NUMBER", "Record 2");
   refuses('{"a":[1,2],"b":[3]}', all, "RAGGED_ROW");
   refuses("[]", {}, "EMPTY_DATA");
+});
+
+test("parseColumns lists the columns, whatever their cells hold", () => {
+  const rows = Array.from({ length: 30_000 }, (_, i) => `user${i},${i === 2 ? "old" : i},,${i % 2 ? "yes" : "no"}`);
+  const listed = parseColumns(`user,age,note,paid\n${rows.join("\n")}`).map(({ name, numeric }) => [name, numeric]);
+  expect(Object.fromEntries(listed)).toEqual({ user: false, age: true, note: false, paid: true });
+  expect(parseColumns('[{"a":1},{"a":null,"b":"x"}]').map(({ name }) => name)).toEqual(["a", "b"]);
+  expect(parseColumns("3 5 7")).toEqual([{ name: "column1", numeric: true }]);
+  for (const empty of ["", "a,b", "[]"]) expect(() => parseColumns(empty)).toThrow(/no rows/);
 });
