@@ -9,6 +9,8 @@ export type Columns = Record<string, Float64Array | string[]>;
 export interface ReadSummary {
   /** The keys of the columns: those asked for, in order, and then the rest in the file's order. */
   names: string[];
+  /** The format that was given or detected. Delimited text of any kind is detected as `csv`. */
+  format: NonNullable<Settings["format"]>;
   /** Rows kept. */
   n: number;
   /** Rows dropped for a missing value. */
@@ -25,7 +27,7 @@ export interface FileTable extends ReadSummary {
 
 /** What the stages of one read share. */
 export class Context {
-  readonly summary: ReadSummary = { names: [], n: 0, dropped: 0, diagnostics: [] };
+  readonly summary: ReadSummary = { names: [], format: "csv", n: 0, dropped: 0, diagnostics: [] };
   /** What a position in this file is called. */
   unit: "line" | "row" | "record" = "line";
   delimiter: string | undefined;

@@ -10,7 +10,7 @@ const REMEMBERED = 65_536;
 const withoutPoint = (text: string): string => (/^-?(0|[1-9]\d*)\.0$/.test(text) ? text.slice(0, -2) : text);
 
 /** Spellings with the same key are one label. Case counts in codes such as `Aa` and `xK9`, but not in words. */
-function keyOf(text: string): string {
+export function labelKey(text: string): string {
   const spaced = withoutPoint(text)
     .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC"))
     .replace(/\s+/g, " ");
@@ -67,7 +67,7 @@ export class LabelColumn implements ColumnBuilder {
   }
 
   private firstSpelling(text: string, line: number): string {
-    const key = keyOf(text);
+    const key = labelKey(text);
     const first = this.byKey.get(key);
     const lower = text.toLowerCase();
     const similar = first ?? this.byCase.get(lower) ?? text;

@@ -51,6 +51,7 @@ async function* feed(path: string, collector: Collector): AsyncGenerator<void> {
       // "PAR1" and then a byte that is not text, since a header may well begin with those letters.
       format = start.startsWith("504b0304") ? "xlsx" : /^50415231(1|0[0-8])/.test(start) ? "parquet" : undefined;
     }
+    if (format) collector.context.summary.format = format;
     size += piece.length;
     if (format === "parquet" && path !== "-" && statSync(path).isFile()) return yield* readParquet(path, collector);
     if (format === "xlsx" || format === "parquet") {

@@ -76,6 +76,7 @@ export class TextReader {
       if (oneLine && !final && this.text.length < LIMITS.lineLength) return;
       format = TWO_VALUES.test(this.text) ? "jsonl" : "json";
     }
+    if (format) collector.context.summary.format = format;
     if (format === "json") this.reader = "json";
     else this.reader = new (format === "jsonl" ? JsonLinesReader : CsvReader)(collector, this.skipped + 1);
   }
