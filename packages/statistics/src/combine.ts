@@ -55,7 +55,7 @@ function joined(name: string, given: Parts): Statistic {
   const columnsOf = (available: readonly string[]): (readonly string[])[] =>
     parts.map((part) => part.columns?.(available) ?? available);
   return {
-    name,
+    name: (keys ?? [...new Set(parts.map((part) => part.name))]).join(", "),
     // In the order of the data, so that parts that name no columns pick the same ones again in `prepare`.
     columns(available) {
       const read = new Set(columnsOf(available).flat());

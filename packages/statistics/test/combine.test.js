@@ -22,6 +22,11 @@ test.each([
   }
 });
 
+test("together is named after its parts", () => {
+  expect(s.together([s.mean("a"), s.mean("b"), s.median("a")]).name).toBe("mean, median");
+  expect(s.together({ usual: s.median(), average: s.mean() }).name).toBe("usual, average");
+});
+
 test("together keeps traits, and the sums path when every part has it", () => {
   const evaluator = prepare(s.together([s.mean("label"), s.sd("x")]), data);
   expect(evaluator.sums.gradient).toBeTypeOf("function");
