@@ -97,12 +97,14 @@ export {
 } from "@redeal/core";
 export {
   assertCoverage,
+  betweenGroups,
   type CoverageBounds,
   type CoverageRow,
   type DataPopulation,
   fromData,
   fromGenerator,
   type Population,
+  type Procedure,
   parsePopulation,
   populations,
   type SampleGenerator,

@@ -31,6 +31,7 @@ describe("a mistake", () => {
     [`${ci} --resamples 10abc`, "It takes a number"],
     [`${ci} --level 95`, "--level must"],
     [`${ci} --level 0.9 --level 0.8`, "given twice"],
+    [`${ci} --header --no-header`, "contradict"],
     [`${ci} --stat quantile`, "as in quantile:0.95"],
     [`${ci} --stat pearson`, "reads 2 columns"],
     ["coverage --population normal --n 10,000", "Commas separate values"],
@@ -44,6 +45,7 @@ describe("a mistake", () => {
     ["ci gap.csv --column x", "--missing drop"],
     ["compare twice.csv twice.csv --id id --column x", "in data row 1 and again in data row 3"],
     ["ci events.csv --stat auc --column x --column arm", "with --positive."],
+    ["regress events.csv --target ARM --predictors x", "--model logistic"],
     [`${ci} --stat median --stream`, "Leave out --stream"],
   ])("in the data of %s is explained in flags", (line, words) => {
     expect(refusal(line, 1)).toContain(words);
@@ -59,6 +61,7 @@ test.each([
   `${ci} --simultaneous`,
   `${ci} --stream --workers 2`,
   `${ci} --queue q`,
+  `${ci} --sheet 2`,
   `${ci} --plot-kind forest`,
   "compare events.csv --column x --group arm --lower-is-better",
   "compare events.csv --column x --group arm --permutation --level 0.9",

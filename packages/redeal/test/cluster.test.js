@@ -20,7 +20,7 @@ test.skipIf(!redisServer)("redeal worker serves --redis with the same bits, and 
     "ci events.csv --column x --stat ./served.mjs --interval basic",
     "compare events.csv --column x --group arm --cluster user",
     "regress events.csv --target y --predictors x --scheme wild",
-    "coverage --population exponential --n 10 --trials 5",
+    "coverage --population two-groups --n 10 --trials 5",
   ]) {
     expect(json(`${line} --resamples 99 --redis ${redis}`)).toEqual(json(`${line} --resamples 99`));
   }

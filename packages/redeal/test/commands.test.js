@@ -77,6 +77,11 @@ describe("ci", () => {
   });
 });
 
+test("codes that differ only in case, such as genotypes, stay different", () => {
+  const input = "guess,truth\nAa,Aa\naa,Aa\nAA,aa\naa,aa\n";
+  expect(json("ci --stat accuracy --column guess --column truth", { input }).estimate).toBe(0.5);
+});
+
 describe("compare", () => {
   const names = ["a", "b"];
   const score = r.mean("score");
@@ -176,6 +181,17 @@ describe("coverage", () => {
     const { rows } = r.coverage({ statistic: r.mean("y"), population, scheme, trials: 20, seed });
     expect(json("coverage events.csv --column y --scheme iid,cluster --cluster user --trials 20").rows).toEqual(
       printed(rows),
+    );
+  });
+
+  test("on two groups it measures compare, also on threads", () => {
+    const population = "two-groups(exponential,gamma(2))";
+    const auto = (sample, options) => r.compare(sample, r.mean(), { ...options, group: "group", contrast: "ratio" });
+    const statistic = r.betweenGroups(r.mean(), "ratio");
+    const study = r.coverage({ statistic, population, interval: { auto }, n: 20, trials: 10, seed });
+    expect(study.rows[0].truth).toBe(2);
+    expect(json(`coverage --population ${population} --contrast ratio --n 20 --trials 10 --workers 2`)).toEqual(
+      printed(study),
     );
   });
 

@@ -44,6 +44,8 @@ test("a package of the working folder and a module's function give the library's
 test("a factory takes arguments, and a statistic may name its own columns", () => {
   const { estimate } = json("ci events.csv --column x --stat mine.mjs#power:2 --interval percentile");
   expect(estimate).toBe(events.x.reduce((a, b) => a + b ** 2, 0));
+  const byDefault = json("ci events.csv --column x --stat ./mine.mjs#power --interval percentile --resamples 9");
+  expect(byDefault.estimate).toBe(events.x.reduce((a, b) => a + b ** 3, 0));
   expect(json("ci events.csv --stat ./mine.mjs#gap --interval percentile").estimate).toBe(events.y[0] - events.x[0]);
 });
 

@@ -2,10 +2,21 @@ import { statSync } from "node:fs";
 import { parse } from "node:path";
 import type { DesignOptions } from "@redeal/compare";
 import { type Data, isRedealError, type Missing, type Scheme } from "@redeal/core";
-import type { ColumnRequest, Columns, FileTable } from "@redeal/io";
+import { type ColumnRequest, type Columns, type FileTable, labelKey } from "@redeal/io";
 import { usage } from "./exit.js";
 import type { Flags } from "./flags.js";
-import { asked, designOf, fold, nameOf, type Reading, read, Spellings, valueColumns } from "./input.js";
+import {
+  asked,
+  checkFormats,
+  designOf,
+  fold,
+  nameOf,
+  type Reading,
+  read,
+  readAnother,
+  Spellings,
+  valueColumns,
+} from "./input.js";
 import type { Measures } from "./statistics.js";
 
 /** The flags that say which rows are compared with which. */
@@ -31,7 +42,8 @@ const canReread = (path: string): boolean => path !== "-" && statSync(path).isFi
 function baselineIn(levels: Iterable<unknown>, baseline: string | undefined): string | undefined {
   if (baseline === undefined) return undefined;
   const names = [...new Set(levels)].map(String);
-  return names.includes(baseline) ? baseline : (names.find((name) => fold(name) === fold(baseline)) ?? baseline);
+  const alike = names.filter((name) => fold(labelKey(name)) === fold(labelKey(baseline)));
+  return alike.length === 1 ? alike[0] : baseline;
 }
 
 /** The shortest names that tell the files apart. */
@@ -57,7 +69,7 @@ async function fromOneFile(path: string, measures: Measures, scheme: Scheme, fla
 /** Puts back, with no values, the ids whose rows were dropped: their partners must be dropped too, and not be orphans. */
 async function withDroppedIds(path: string, table: FileTable, id: string, flags: Flags): Promise<FileTable> {
   if (table.dropped === 0 || !canReread(path)) return table;
-  const all = await read(path, { columns: asked(id, "id") }, { ...flags, categorical: undefined });
+  const all = await readAnother(path, { columns: asked(id, "id") }, { ...flags, categorical: undefined });
   const kept = new Map<unknown, number>();
   for (const key of table.columns[id]) kept.set(key, (kept.get(key) ?? 0) + 1);
   // Counted off one by one, so that a repeated id is still found out.
@@ -86,11 +98,11 @@ async function fromFiles(
       columns: [...measures.columns, ...asked(id, "id"), ...more],
       rest: measures.rest,
     });
-    const table = await read(path, wanted(design), flags).catch((error) => {
+    const table = await readAnother(path, wanted(design), flags).catch((error) => {
       // The first file may hold the pairs' clusters and strata for all.
       const shared = tables.length > 0 && (id !== undefined || paired) && design.length > 0;
       if (!(shared && isRedealError(error) && error.code === "UNKNOWN_COLUMN" && canReread(path))) throw error;
-      return read(path, wanted([]), flags);
+      return readAnother(path, wanted([]), flags);
     });
     if (paired && table.dropped > 0) {
       throw usage(
@@ -103,6 +115,7 @@ async function fromFiles(
     ]);
     tables.push(id === undefined ? table : await withDroppedIds(path, table, id, flags));
   }
+  checkFormats(tables, flags);
   const names = flags.names ?? namesOf(paths);
   const baseline = names?.[paths.indexOf(flags.baseline as string)] ?? baselineIn(names ?? [], flags.baseline);
   const readings = tables.map(({ dropped, diagnostics }, k) => ({

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import { isatty } from "node:tty";
 import { type Diagnostic, isRedealError, RedealError, type Scheme, show } from "@redeal/core";
-import { type ColumnRequest, type Columns, type FileTable, type ReadOptions, readTable } from "@redeal/io";
-import { usage } from "./exit.js";
+import { type ColumnRequest, type Columns, type FileTable, labelKey, type ReadOptions, readTable } from "@redeal/io";
+import { refuse, usage } from "./exit.js";
 import type { Flags } from "./flags.js";
 
 /** The columns to read, besides those of the design. */
@@ -58,7 +58,7 @@ export function readOptions({ columns, rest = 0 }: Wanted, flags: Flags): ReadOp
   return { ...how, columns: [...requests.values()], rest };
 }
 
-/** What is left of a name or a label without its letter case. */
+/** What is left of a name without its letter case. */
 export const fold = (text: string): string => text.trim().normalize().toLowerCase();
 
 /**
@@ -74,7 +74,7 @@ export class Spellings {
 
   /** The spelling that was seen first. */
   of(label: string): string {
-    const key = fold(label);
+    const key = labelKey(label);
     if (!this.#first.has(key)) this.#first.set(key, label);
     return this.#first.get(key) as string;
   }
@@ -90,8 +90,31 @@ export class Spellings {
   }
 }
 
-/** Reads a file as the flags say. */
+/** The formats that have no use for a flag. */
+const USELESS = {
+  sheet: /csv|tsv|json|parquet/,
+  delimiter: /json|parquet|xlsx/,
+  encoding: /parquet|xlsx/,
+  skip: /parquet/,
+  header: /parquet/,
+};
+
+/** Refuses a flag that none of the files can use. Their formats are known only once they are open. */
+export function checkFormats(files: readonly Pick<FileTable, "format">[], flags: Flags): void {
+  const names = Object.keys(USELESS) as (keyof typeof USELESS)[];
+  const unused = names.filter((name) => files.every(({ format }) => USELESS[name].test(format)));
+  refuse(flags, unused, `on ${files[0].format} input`);
+}
+
+/** Reads a command's only file, as the flags say. */
 export async function read(path: string, wanted: Wanted, flags: Flags): Promise<FileTable> {
+  const table = await readAnother(path, wanted, flags);
+  checkFormats([table], flags);
+  return table;
+}
+
+/** Reads one of several files, which need not all have a use for each flag. */
+export async function readAnother(path: string, wanted: Wanted, flags: Flags): Promise<FileTable> {
   try {
     return await readTable(path, readOptions(wanted, flags));
   } catch (error) {

@@ -1,8 +1,8 @@
-import type { Regressor, Scheme } from "@redeal/core";
+import { type Regressor, type Scheme, show } from "@redeal/core";
 import type { FileTable } from "@redeal/io";
 import { usage } from "./exit.js";
 import type { Flags } from "./flags.js";
-import { designOf, read } from "./input.js";
+import { designOf, fold, read } from "./input.js";
 
 /** The flags that say what to fit. */
 export interface ModelFlags extends Flags {
@@ -32,5 +32,14 @@ export function readForModels(
     ...[...(flags.predictors ?? []), ...more].map((name) => ({ name, type: "infer" }) as const),
     ...designOf(schemes, flags),
   ];
-  return read(path, { columns, rest: flags.predictors ? 0 : "all" }, flags);
+  return read(path, { columns, rest: flags.predictors ? 0 : "all" }, flags).catch((error) => {
+    if (
+      error.code === "NOT_A_NUMBER" &&
+      !classify &&
+      fold(error.message).includes(fold(`column ${show(flags.target)}`))
+    ) {
+      error.message += " To predict one of two classes, pass --model logistic.";
+    }
+    throw error;
+  });
 }

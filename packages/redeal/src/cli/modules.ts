@@ -32,7 +32,8 @@ export function locate(name: string): string | undefined {
 /** A statistic's export may be the statistic, as a plain function, or may make it. Only a call can tell. */
 async function makesStatistic(exported: () => unknown): Promise<boolean> {
   try {
-    return typeof ((await exported()) as { prepare?: unknown } | undefined)?.prepare === "function";
+    const made = await exported();
+    return typeof made === "function" || typeof (made as { prepare?: unknown } | undefined)?.prepare === "function";
   } catch {
     return false;
   }

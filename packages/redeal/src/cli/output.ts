@@ -59,8 +59,9 @@ function commandFor(flags: Flags, seed: Seed): string {
 export function print(result: Reportable, { format }: Flags, about: DescribeOptions): void {
   process.stdout.write(formatResult(result, { ...about, ...screen(), format }));
   // A CSV table has room only for the codes.
-  if (format !== "csv" || !("diagnostics" in result)) return;
-  for (const { code, message } of result.diagnostics) tell(`${message} (${code})`);
+  if (format !== "csv") return;
+  const diagnostics = ("models" in result ? result.models : [result]).flatMap((each) => each.diagnostics);
+  for (const line of new Set(diagnostics.map(({ code, message }) => `${message} (${code})`))) tell(line);
 }
 
 /** Writes the plot and the report that were asked for. */
@@ -68,7 +69,7 @@ export async function draw(result: Reportable, flags: Flags, about: DescribeOpti
   const { plot, report, plotKind } = flags;
   if (plot === undefined && report === undefined) return;
   const { plotSvg, reportHtml } = await import("@redeal/report/plots");
-  const command = commandFor(flags, result.seed);
+  const command = commandFor(flags, ("models" in result ? result.models[0] : result).seed);
   const files: [string, string][] = [];
   if (plot !== undefined) files.push([plot, plotSvg(result, { ...about, kind: plotKind as never })]);
   if (report !== undefined) files.push([report, reportHtml(result, { ...about, version: version(), command })]);

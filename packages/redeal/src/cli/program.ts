@@ -9,10 +9,6 @@ import { toNumber, toNumbers } from "./values.js";
 
 const FILE = "CSV, TSV, JSON, JSON Lines, Parquet, xlsx or a list of numbers; - or a pipe for standard input";
 
-function contradiction(): never {
-  throw usage("--header and --no-header contradict each other. Give one.");
-}
-
 /** Adds the flags and the help that every analysis shares. `lists` are the command's own names. */
 function analysis(command: Command, own: readonly Option[], lists: string[], examples: string[]): Command {
   addGroup(command, "What to compute", own);
@@ -22,8 +18,12 @@ function analysis(command: Command, own: readonly Option[], lists: string[], exa
   addGroup(command, "Where to run", flags.executorFlags());
   addGroup(command, "Output", flags.outputFlags());
   // Commander lets the later of the two win.
-  command.once("option:header", () => command.once("option:no-header", contradiction));
-  command.once("option:no-header", () => command.once("option:header", contradiction));
+  const said = new Set<string>();
+  for (const flag of ["header", "no-header"]) {
+    command.on(`option:${flag}`, () => {
+      if (said.add(flag).size > 1) throw usage("--header and --no-header contradict each other. Give one.");
+    });
+  }
   const names = [...lists, namesHelp("Intervals", INTERVALS), namesHelp("Schemes", SCHEMES)];
   return command.addHelpText("after", [...names, MODULES_HELP, EXIT_HELP, section("Examples", ...examples)].join("\n"));
 }
@@ -127,6 +127,7 @@ function addCoverage(root: Command): void {
     single("--trials <count>", "samples to draw (default: 2000)", toNumber),
     single("--truth <value>", "the true value (default: worked out)", toNumber),
     single("--term <name>", "the one term to study (default: all)"),
+    single("--contrast <kind>", "for two-groups, which studies redeal compare: difference (default), ratio or lift"),
     ...flags.modelFlags(),
   ];
   const examples = [

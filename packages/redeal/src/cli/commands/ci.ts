@@ -3,7 +3,18 @@ import { type ReadSummary, readBatches } from "@redeal/io";
 import { type Runner, runnerOf } from "../control.js";
 import { refuse, usage } from "../exit.js";
 import type { Flags } from "../flags.js";
-import { asked, designOf, nameOf, pathOf, read, readOptions, Spellings, valueColumns, type Wanted } from "../input.js";
+import {
+  asked,
+  checkFormats,
+  designOf,
+  nameOf,
+  pathOf,
+  read,
+  readOptions,
+  Spellings,
+  valueColumns,
+  type Wanted,
+} from "../input.js";
 import { annotate, checkOutputs, checkSimultaneous, draw, print } from "../output.js";
 import { intervalsOf, only, schemesOf, settingsOf } from "../plugins.js";
 import { asOne, measuresOf } from "../statistics.js";
@@ -43,7 +54,10 @@ async function streamed(task: Task, flags: CiFlags, run: Runner): Promise<[Resul
   const { bootstrapStream } = await import("@redeal/stream");
   const batches = readBatches(task.path, readOptions(task.wanted, flags));
   async function* rows(): AsyncGenerator<object> {
-    for await (const batch of batches) yield task.spell(batch, batches.summary.names);
+    for await (const batch of batches) {
+      checkFormats([batches.summary], flags);
+      yield task.spell(batch, batches.summary.names);
+    }
   }
   const weights = scheme.name === "poisson" ? "poisson" : undefined;
   const options = { ...settingsOf(flags), interval, cluster: flags.cluster, weights } as const;

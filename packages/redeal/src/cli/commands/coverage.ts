@@ -1,5 +1,5 @@
 import type { Interval, Scheme, Statistic } from "@redeal/core";
-import { coverageAsync, fromData } from "@redeal/coverage";
+import { betweenGroups, type Contrast, coverageAsync, fromData, type Method } from "@redeal/coverage";
 import type { FileTable } from "@redeal/io";
 import type { ErrorScheme } from "@redeal/regression";
 import { runnerOf } from "../control.js";
@@ -7,7 +7,7 @@ import { refuse, usage } from "../exit.js";
 import { designOf, INPUT_FLAGS, nameOf, read, Spellings, valueColumns } from "../input.js";
 import { type ModelFlags, readForModels } from "../model-input.js";
 import { annotate, checkOutputs, deliver } from "../output.js";
-import { intervalsOf, modelsOf, schemesOf } from "../plugins.js";
+import { intervalsOf, modelsOf, only, schemesOf } from "../plugins.js";
 import { measuresOf } from "../statistics.js";
 
 interface CoverageFlags extends ModelFlags {
@@ -16,6 +16,7 @@ interface CoverageFlags extends ModelFlags {
   trials?: number;
   truth?: number;
   term?: string;
+  contrast?: Contrast;
 }
 
 /** What is studied, and how to read a file for it. */
@@ -23,6 +24,8 @@ interface Subject {
   readonly statistics: readonly Statistic[];
   readonly schemes: readonly Scheme[];
   readonly intervals: readonly Interval[];
+  /** What to measure for an interval, if not the interval itself. */
+  methodFor?(interval: Interval): Method;
   read(path: string): Promise<FileTable>;
 }
 
@@ -45,6 +48,23 @@ async function ofStatistics(flags: CoverageFlags): Promise<Subject> {
   };
 }
 
+/** Two groups are there to be compared, unless the statistic reads their column by itself. */
+function comparesGroups({ population, column = [], stat = [], target }: CoverageFlags): boolean {
+  const readsGroup = column.includes("group") || stat.some((name) => /^cohens/i.test(name));
+  return target === undefined && !readsGroup && population?.some((name) => /^two[-_]?groups/i.test(name)) === true;
+}
+
+async function ofComparison(flags: CoverageFlags): Promise<Subject> {
+  refuse(flags, ["scheme", "cluster", "strata", "block", "blockType"], "on two-groups, which are resampled apart");
+  const [subject, { compared }] = await Promise.all([ofStatistics(flags), import("../compared.js")]);
+  const statistic = only("--stat for two-groups", subject.statistics);
+  return {
+    ...subject,
+    statistics: [betweenGroups(statistic, flags.contrast)],
+    methodFor: (interval) => compared(statistic, interval, flags.contrast),
+  };
+}
+
 async function ofCoefficients(flags: CoverageFlags, target: string): Promise<Subject> {
   refuse(flags, ["stat", "column", "positive"], "with --target, which studies a model's coefficients");
   const { coefficientInterval, coefficients } = await import("@redeal/regression");
@@ -62,16 +82,22 @@ async function ofCoefficients(flags: CoverageFlags, target: string): Promise<Sub
   return { statistics, schemes, intervals, read: (path) => readForModels(path, models, schemes, flags) };
 }
 
+function subjectOf(flags: CoverageFlags): Promise<Subject> {
+  if (comparesGroups(flags)) return ofComparison(flags);
+  refuse(flags, ["contrast"], "unless a statistic of one group is studied on --population two-groups");
+  return flags.target === undefined ? ofStatistics(flags) : ofCoefficients(flags, flags.target);
+}
+
 /** With several schemes to try on a file, the one that its samples are drawn by: the first that is not iid. */
 function truestOf(schemes: readonly Scheme[]): Scheme | undefined {
   return schemes.length > 1 ? schemes.find(({ name }) => name !== "iid") : undefined;
 }
 
 /** The methods by name, or as they were typed where that says more, as `studentized:scale=raw` does. */
-function labelled(intervals: readonly Interval[], typed: readonly string[] = []): Record<string, Interval> {
+function labelled({ intervals, methodFor }: Subject, typed: readonly string[] = []): Record<string, Method> {
   const alike = new Set(intervals.map(({ name }) => name)).size < intervals.length;
   return Object.fromEntries(
-    intervals.map((each, k) => [alike || typed[k]?.includes(":") ? typed[k] : each.name, each]),
+    intervals.map((each, k) => [alike || typed[k]?.includes(":") ? typed[k] : each.name, methodFor?.(each) ?? each]),
   );
 }
 
@@ -80,14 +106,11 @@ export async function coverage(file: string | undefined, flags: CoverageFlags): 
   if (file !== undefined) refuse(flags, ["population"], "with a file, which is the population");
   else if (flags.population) refuse(flags, INPUT_FLAGS, "without a file");
   else throw usage("Give a population, as in --population 'lognormal(0,0.5)' --n 10, or a file of your own data.");
-  const [subject, run] = await Promise.all([
-    flags.target === undefined ? ofStatistics(flags) : ofCoefficients(flags, flags.target),
-    runnerOf(flags),
-  ]);
+  const [subject, run] = await Promise.all([subjectOf(flags), runnerOf(flags)]);
   await checkOutputs(flags, file === undefined ? [] : [file]);
 
   const table = file === undefined ? undefined : await subject.read(file);
-  const { statistics, schemes, intervals } = subject;
+  const { statistics, schemes } = subject;
   const { n, trials, truth, term, level, alternative, resamples, seed } = flags;
   const options = {
     ...{ n, trials, truth, term, level, alternative, resamples, seed },
@@ -96,7 +119,7 @@ export async function coverage(file: string | undefined, flags: CoverageFlags): 
       ? fromData(table.columns, { name: nameOf(file as string), scheme: truestOf(schemes) })
       : (flags.population as string[]),
     scheme: schemes,
-    interval: labelled(intervals, flags.interval),
+    interval: labelled(subject, flags.interval),
   };
   const study = await run((control) => coverageAsync({ ...options, ...control }));
   await deliver(annotate(study, table ? [table] : []), flags, {});

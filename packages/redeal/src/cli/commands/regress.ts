@@ -4,7 +4,7 @@ import { coefficientInterval } from "@redeal/regression";
 import type { BandOptions } from "@redeal/report";
 import { runnerOf } from "../control.js";
 import { refuse, usage } from "../exit.js";
-import { nameOf, pathOf, read, Spellings } from "../input.js";
+import { nameOf, pathOf, readAnother, Spellings } from "../input.js";
 import { type ModelFlags, readForModels, targetOf } from "../model-input.js";
 import { annotate, checkOutputs, checkSimultaneous, deliver } from "../output.js";
 import { intervalsOf, modelsOf, only, schemesOf, settingsOf } from "../plugins.js";
@@ -38,7 +38,7 @@ async function readNewRows(
 ): Promise<FileTable> {
   const columns = predictors.map((name) => ({ name, type: Array.isArray(data[name]) ? "label" : "number" }) as const);
   const { na, decimal, encoding } = flags;
-  const table = await read(path, { columns }, { na, decimal, encoding }).catch((error) => {
+  const table = await readAnother(path, { columns }, { na, decimal, encoding }).catch((error) => {
     error.message = error.message.replace(", or pass --missing drop to leave such rows out", "");
     throw error;
   });

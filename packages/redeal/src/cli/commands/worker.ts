@@ -18,9 +18,10 @@ export async function worker(modules: readonly string[], flags: Flags & { redis:
     if (url === undefined) throw usage(`There is no package or file ${show(name)} here. Check its spelling.`);
     return url;
   });
+  const { ORIGIN } = await import("../compared.js");
   const { redis, queue, workers: concurrency } = flags;
   const onError = ({ code, message }: { code: string; message: string }): void => tell(`${message} (${code})`);
-  const running = await startWorker({ redis, queue, concurrency, plugins: [...builtIn, ...own], onError });
+  const running = await startWorker({ redis, queue, concurrency, plugins: [...builtIn, ORIGIN.url, ...own], onError });
   // Once only, so that a second signal ends the process at once.
   const stopped = new Promise((stop) => process.once("SIGINT", stop).once("SIGTERM", stop));
   const threads = `${running.concurrency} thread${running.concurrency === 1 ? "" : "s"}`;
