@@ -53,11 +53,12 @@ export class Matrix {
     return this.#square;
   }
 
-  /** Each row's inner product with `vector`, which has `stride` entries, plus its offset. Padding follows. */
-  times(vector: Float64Array): Float64Array {
+  /** Each row's inner product with `vector`, which has `stride` entries, and its offset if `offset`. Padding follows. */
+  times(vector: Float64Array, offset = true): Float64Array {
     const { byColumn, offsets, byRow } = this.#addresses;
     this.#byColumn.set(vector);
-    this.#loops().times(START, this.#rows, 8 * this.stride, byColumn, offsets, byRow);
+    if (!offset) this.#byRow.fill(0);
+    this.#loops().times(START, this.#rows, 8 * this.stride, byColumn, offset ? offsets : byRow, byRow);
     return this.#byRow;
   }
 

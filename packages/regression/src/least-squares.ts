@@ -118,13 +118,9 @@ export class LeastSquares {
 
   /** How much the sum of the coefficients times `contrast` moves with each row's target. */
   sensitivity(contrast: Float64Array): Float64Array {
-    const { values, stride } = this.matrix;
-    const direction = this.equations.toWhitened(contrast);
-    const out = new Float64Array(this.y.length);
-    for (let i = 0; i < out.length; i++) {
-      for (let j = 0; j < direction.length; j++) out[i] += values[i * stride + j] * direction[j];
-    }
-    return out;
+    const direction = new Float64Array(this.matrix.stride);
+    direction.set(this.equations.toWhitened(contrast));
+    return this.matrix.times(direction, false).slice(0, this.y.length);
   }
 
   leaveOut(weights: Float64Array, y: Float64Array): Deleter {

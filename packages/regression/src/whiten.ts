@@ -1,4 +1,8 @@
 import { centre, list, RedealError, scaleOf, show, type TrainingColumns } from "@redeal/core";
+import { AccurateSums } from "./accurate-sums.js";
+
+/** With less than this share of a column left by the earlier ones, rounding would show in the coefficients. */
+const CANCELLED = 1e-4;
 
 /** A column that the intercept and earlier columns add up to. Both count from the intercept, which is 0. */
 export interface Dependence {
@@ -62,13 +66,30 @@ export function whiten({ x, y, offsets }: Omit<TrainingColumns, "names">, penalt
   const columns = [new Float64Array(height).fill(n ** -0.5, 0, n)];
   const back = new Float64Array(size * size);
   back[0] = n ** -0.5;
-  const [origins, scales, noises] = [[0], [1], [0]];
+  const [scales, noises] = [[1], [0]];
   const dependent: Dependence[] = [];
+  /** Takes the earlier columns out of column `j`, notes that in `back`, and returns the length that is left. */
+  const orthogonalise = (column: Float64Array, j: number): number => {
+    const parts = project(column, columns);
+    for (let a = 0; a < j; a++) for (let b = a; b < j; b++) back[a * size + j] -= back[a * size + b] * parts[b];
+    return Math.sqrt(dot(column, column));
+  };
+  /** Forms column `j` again from the data, free of the rounding that cancellation has magnified. */
+  const recompute = (column: Float64Array, j: number): Float64Array => {
+    const sums = new AccurateSums(n);
+    for (let a = 1; a <= j; a++) {
+      for (let i = 0; i < n; i++) sums.add(i, back[a * size + j], x[a - 1][i] / scales[a]);
+    }
+    for (let i = 0; i < n; i++) {
+      sums.add(i, back[j], 1);
+      column[i] = sums.total(i);
+    }
+    return column;
+  };
   let spiked = false;
   for (let j = 1; j < size; j++) {
     const { values, origin, scale } = centre(x[j - 1]);
     spiked ||= isSpiked(values);
-    origins[j] = origin;
     scales[j] = penalty > 0 ? Math.max(scale, scaleOf(Math.sqrt(penalty))) : scale;
     const column = new Float64Array(height);
     for (let i = 0, shrink = scale / scales[j]; i < n; i++) column[i] = values[i] * shrink;
@@ -78,31 +99,23 @@ export function whiten({ x, y, offsets }: Omit<TrainingColumns, "names">, penalt
     const spread = Math.sqrt(dot(column, column));
     noises[j] = Math.max(stored, 1e-13 * spread);
 
-    const parts = project(column, columns);
-    let noise = noises[j];
-    for (let a = 0; a < j; a++) {
-      for (let b = a; b < j; b++) back[a * size + j] -= back[a * size + b] * parts[b];
-      noise += Math.abs(back[a * size + j]) * noises[a];
-    }
+    back[j] = -origin / scales[j];
     back[j * size + j] = 1;
-    const length = Math.sqrt(dot(column, column));
+    let length = orthogonalise(column, j);
+    if (length < CANCELLED * spread && penalty === 0) length = orthogonalise(recompute(column, j), j);
+    const noise = noises.reduce((sum, own, a) => sum + Math.abs(back[a * size + j]) * own, 0);
     if (length > noise) {
       for (let i = 0; i < height; i++) column[i] /= length;
       for (let a = 0; a <= j; a++) back[a * size + j] /= length;
     } else {
       column.fill(0);
-      const on = Array.from(parts.keys()).filter((a) => spread > stored && Math.abs(back[a * size + j]) > 1e-6);
+      const on = Array.from(columns.keys()).filter((a) => spread > stored && Math.abs(back[a * size + j]) > 1e-6);
       dependent.push({ column: j, on });
     }
     columns.push(column);
   }
-  const condition = Math.sqrt(n) * back.reduce((most, entry) => Math.max(most, Math.abs(entry)), 0);
-  for (let a = 1; a < size; a++) {
-    for (let j = a; j < size; j++) {
-      back[j] -= back[a * size + j] * (origins[a] / scales[a]);
-      back[a * size + j] /= scales[a];
-    }
-  }
+  const condition = Math.sqrt(n) * back.subarray(size).reduce((most, entry) => Math.max(most, Math.abs(entry)), 0);
+  for (let a = 1; a < size; a++) for (let j = a; j < size; j++) back[a * size + j] /= scales[a];
   return { columns, back, condition, dependent, spiked };
 }
 

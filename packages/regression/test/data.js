@@ -22,7 +22,7 @@ export function resamplesOf(n, count, seed) {
 
 /** The intercept and slopes, by fraction-free elimination on the doubles' exact values. */
 export function exactFit({ y, ...x }) {
-  const whole = (value) => BigInt(value * 2 ** 120);
+  const whole = (value) => BigInt(value * 2 ** 150);
   const columns = [y.map(() => 1), ...Object.values(x), y].map((column) => column.map(whole));
   const size = columns.length - 1;
   const dot = (a, b) => a.reduce((sum, value, i) => sum + value * b[i], 0n);

@@ -31,15 +31,12 @@ describe("badly conditioned designs keep seven digits, on the data and in resamp
   test.each([
     ["timestamps", { t: range(n).map((i) => 1.7e12 + 1000 * i), a, y: noise.map((e, i) => 0.3 * i + a[i] + e) }],
     ["a cubic in the year", { ...powers(year, 3), y: noise.map((e, i) => 1e-3 * i ** 3 + e) }],
-    ["a polynomial of degree 9", { ...powers(unit, 9), y: noise.map((e, i) => Math.sin(9 * unit[i]) + 0.1 * e) }],
+    ["a polynomial of degree 12", { ...powers(unit, 12), y: noise.map((e, i) => Math.sin(9 * unit[i]) + 0.1 * e) }],
     [
       "scales 1e12 apart",
       { a: a.map((v) => v * 1e6), b: b.map((v) => v * 1e-6), y: noise.map((e, i) => a[i] + b[i] + e) },
     ],
-    [
-      "columns that agree to seven digits",
-      { a, b: a.map((v, i) => v + 1e-7 * b[i]), y: noise.map((e, i) => b[i] + e) },
-    ],
+    ["columns that agree to nine digits", { a, b: a.map((v, i) => v + 1e-9 * b[i]), y: noise.map((e, i) => b[i] + e) }],
     ["a target with an offset of 1e12", { a, y: noise.map((e, i) => 1e12 + a[i] + e) }],
     ["one value of 1e9", { a: a.with(0, 1e9), b, y: noise.map((e, i) => a[i] + b[i] + e) }],
   ])("%s", (_, data) => {
