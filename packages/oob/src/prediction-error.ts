@@ -114,7 +114,7 @@ export function predictionError(
   };
   const apparent = meanOf(y.map((value, i) => loss.of(value, fitted[i])));
   const [err1, optimism, noInformation] = [meanOf(rows.loss), meanOf(optimisms), noInformationOf(y, fitted, loss)];
-  // The paper's equations 31 and 32: err1 is capped inside the correction only.
+  // As in the paper, err1 is capped inside the correction only.
   const capped = Math.min(err1, noInformation);
   const overfitting = capped > apparent ? (capped - apparent) / (noInformation - apparent) : 0;
   const err632 = 0.368 * apparent + 0.632 * err1;

@@ -75,6 +75,7 @@ export function targetOf(table: Table, target: string, classify: boolean): Float
 /**
  * Codes the target, which is the first of `columns`, and the predictors. Text becomes an indicator for each level but
  * the alphabetically first.
+ * @internal
  */
 export function designOf(table: Table, columns: readonly string[], classify: boolean, standardize: boolean): Design {
   const [target, ...predictors] = columns;
@@ -107,7 +108,7 @@ export function designOf(table: Table, columns: readonly string[], classify: boo
   };
 }
 
-/** One row of a set of columns. */
+/** One row of a set of columns. @internal */
 export function rowOf(x: readonly Float64Array[], row: number): number[] {
   return x.map((column) => column[row]);
 }

@@ -11,7 +11,7 @@ import {
 } from "@redeal/core";
 import { rowOf } from "./design.js";
 
-/** Reads a fit's predictions for the rows of the data, and writes to the replicate's row. */
+/** Reads a fit's predictions for the rows of the data, and writes to the replicate's row. @internal */
 export type Watcher = (
   draw: Draw,
   fit: Pick<Fitter, "predict" | "errors">,
@@ -60,7 +60,7 @@ export function checkNumbers(
   );
 }
 
-/** Hands a model to `read`, and then disposes of it, whether or not either is asynchronous. */
+/** Hands a model to `read`, and then disposes of it, whether or not either is asynchronous. @internal */
 export function using<T>(model: Model | PromiseLike<Model>, read: (model: Model) => T | Promise<T>): T | Promise<T> {
   if (isPromise(model)) return Promise.resolve(model).then((ready) => using(ready as Model, read));
   if (typeof model?.predict !== "function") {

@@ -51,7 +51,7 @@ export function project(column: Float64Array, basis: readonly Float64Array[]): F
 
 function isSpiked(values: Float64Array): boolean {
   let balance = 0;
-  for (let i = 0; i < values.length; i++) if (values[i] !== 0) balance += Math.abs(values[i]) < 1e-3 ? 1 : -1;
+  for (let i = 0; i < values.length; i++) if (values[i] !== 0) balance += Math.abs(values[i]) < 1e-4 ? 1 : -1;
   return balance > 0;
 }
 
