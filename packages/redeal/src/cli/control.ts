@@ -17,9 +17,12 @@ async function executorOf(flags: Flags): Promise<Executor | undefined> {
     return (await import("@redeal/bullmq")).bullmq({ redis, queue });
   }
   refuse(flags, ["queue"], "without --redis");
-  if (checkInteger("--workers", threads ?? availableParallelism(), 1) === 1) return undefined;
-  const { workers } = await import("@redeal/workers");
-  return workers(threads === undefined ? { threshold: WORTH_THREADS } : { threads });
+  const concurrency = checkInteger("--workers", threads ?? availableParallelism(), 1);
+  if (concurrency === 1) return undefined;
+  const pool = async (): Promise<Executor> => (await import("@redeal/workers")).workers({ threads: concurrency });
+  if (threads !== undefined) return pool();
+  // A short job never opens it, and so does not pay for loading it.
+  return { concurrency, threshold: WORTH_THREADS, open: async (recipe) => (await pool()).open(recipe) };
 }
 
 /** Checks where the work is to run, before any file is read. */
