@@ -3,6 +3,7 @@
  * @module
  */
 import {
+  checkCentred,
   checkInteger,
   checkOptions,
   costOf,
@@ -81,12 +82,7 @@ export function calibrated(options: CalibratedOptions = {}): Interval {
   return portable(ORIGIN, "calibrated", [options], {
     name: "calibrated",
     *fit(term): Steps<Limits> {
-      if (term.quantile && term.run.design.kind === "model") {
-        throw new RedealError(
-          "UNSUPPORTED",
-          `A fitted model's ${show(term.name)} is not the estimate, so levels cannot be calibrated against it. Use the default or the percentile interval.`,
-        );
-      }
+      checkCentred(term, "calibrated");
       const positions = new Distribution((yield* term.run.pass(positionPass(inner)))[term.index]);
       const distribution = yield* replicates(term);
       if (positions.size < 2) {

@@ -1,4 +1,5 @@
 import {
+  checkCentred,
   checkOptions,
   type Interval,
   type Limits,
@@ -9,7 +10,6 @@ import {
   show,
 } from "@redeal/core";
 import { normalQuantile } from "@redeal/distributions";
-import { checkCentred } from "./centred.js";
 import { ORIGIN } from "./origin.js";
 
 /** The options of {@link normal}. */

@@ -1,30 +1,44 @@
 import {
+  checkCentred,
   checkChoice,
   checkOptions,
   type Diagnostic,
   type ErrorMethod,
+  errorMethods,
   type Interval,
   type Limits,
   portable,
   RedealError,
+  type RunTerm,
   replicates,
   type Steps,
   show,
   standardErrors,
 } from "@redeal/core";
-import { checkCentred } from "./centred.js";
 import { ORIGIN } from "./origin.js";
 import { pivotsOf } from "./pivots.js";
 import { scaleFor } from "./scale.js";
 
 /** The options of {@link studentized}. */
 export interface StudentizedOptions {
-  /** Where each resample's standard error comes from. Default: the cheapest on offer; nested if not smooth. */
+  /** Where each resample's standard error comes from. Default: chosen for the statistic and the sample's size. */
   readonly standardError?: ErrorMethod;
   /** Inner resamples, or the most jackknife groups. Default: 50. */
   readonly inner?: number;
   /** `"range"` works on the log or logit scale if the statistic declares a range. Default: `"range"`. */
   readonly scale?: "range" | "raw";
+}
+
+/** Up to this many units, the jackknife of a sums statistic is cheap, and sees leverage that the delta method misses. */
+const FEW_UNITS = 100;
+
+function methodFor({ smooth, run }: RunTerm): ErrorMethod | undefined {
+  const [cheapest] = errorMethods(run.resampler);
+  if (cheapest === "supplied") return cheapest;
+  // The jackknife's standard error of a quantile does not converge.
+  if (smooth === false) return "nested";
+  const features = run.resampler.evaluator.sums?.features.length ?? 0;
+  return features > 1 && run.design.units <= FEW_UNITS ? "jackknife" : cheapest;
 }
 
 const ZERO_ERRORS: Diagnostic = {
@@ -43,15 +57,13 @@ const ZERO_ERRORS: Diagnostic = {
 export function studentized(options: StudentizedOptions = {}): Interval {
   checkOptions("studentized", options, ["standardError", "inner", "scale"]);
   const raw = checkChoice("scale", options.scale ?? "range", ["range", "raw"]) === "raw";
-  const forSmooth = standardErrors({ method: options.standardError, size: options.inner });
-  // The jackknife's standard error of a quantile does not converge.
-  const forRough = standardErrors({ method: options.standardError ?? "nested", size: options.inner });
+  const chosen = standardErrors({ method: options.standardError, size: options.inner });
   return portable(ORIGIN, "studentized", [options], {
     name: "studentized",
     *fit(term): Steps<Limits> {
       checkCentred(term, "studentized");
-      const rough = term.smooth === false && !term.run.resampler.evaluator.standardErrors;
-      const errors = yield* (rough ? forRough : forSmooth)(term);
+      const need = options.standardError ? chosen : standardErrors({ method: methodFor(term), size: options.inner });
+      const errors = yield* need(term);
       const { estimate } = term;
       const distribution = yield* replicates(term);
       const tolerance = distribution.tolerance(estimate);
