@@ -9,7 +9,7 @@ export interface Executor {
    * milliseconds of work left. Otherwise it is always used.
    */
   readonly threshold?: number;
-  /** Gets ready for one task. A worker makes it with {@link fromRecipe} and fills it with {@link fillRows}. */
+  /** Gets ready for one task. A worker makes it with `fromRecipe` and fills it with `fillRows`. */
   open(task: Recipe): Session | PromiseLike<Session>;
   /** An executor for the tasks of one run, which share their data. It is closed when the run ends. */
   forRun?(): Executor & Pick<Session, "close">;

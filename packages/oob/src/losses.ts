@@ -14,7 +14,7 @@ const LOSSES = {
   log: (actual, predicted) => -Math.log(Math.max(Number.EPSILON, actual === 1 ? predicted : 1 - predicted)),
 } satisfies Record<string, LossFunction>;
 
-/** A loss by name, or your own. `"brier"`, `"misclassification"` and `"log"` need a classifier. */
+/** `"squared"`, `"absolute"`, or your own; for a classifier, also `"brier"`, `"misclassification"` or `"log"`. */
 export type Loss = keyof typeof LOSSES | LossFunction;
 
 /** A loss that has been checked. */

@@ -1,1 +1,5 @@
+/**
+ * Re-exports `@redeal/adapters/ml-cart`.
+ * @module
+ */
 export * from "@redeal/adapters/ml-cart";

@@ -1,1 +1,5 @@
+/**
+ * Re-exports `@redeal/adapters/ml-levenberg-marquardt`.
+ * @module
+ */
 export * from "@redeal/adapters/ml-levenberg-marquardt";

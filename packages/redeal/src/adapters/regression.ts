@@ -1,1 +1,5 @@
+/**
+ * Re-exports `@redeal/adapters/regression`.
+ * @module
+ */
 export * from "@redeal/adapters/regression";

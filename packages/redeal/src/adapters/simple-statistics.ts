@@ -1,1 +1,5 @@
+/**
+ * Re-exports `@redeal/adapters/simple-statistics`.
+ * @module
+ */
 export * from "@redeal/adapters/simple-statistics";

@@ -1,1 +1,5 @@
+/**
+ * Re-exports `@redeal/adapters/tensorflow`.
+ * @module
+ */
 export * from "@redeal/adapters/tensorflow";
