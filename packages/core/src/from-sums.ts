@@ -15,8 +15,8 @@ export interface StatisticSpec {
 /** What `prepare` returns for a statistic of one term. */
 export interface ScalarSums extends Omit<VectorSums, "terms" | "combine"> {
   readonly traits?: Traits;
-  /** The value, from each feature's weighted sum and the total weight. */
-  combine(sums: Float64Array, weight: number): number;
+  /** The value, from each feature's weighted sum and the total weight. `out` is not used. */
+  combine(sums: Float64Array, weight: number, out: Float64Array): number;
 }
 
 /** What `prepare` returns for a statistic of several terms. */
@@ -105,7 +105,7 @@ export function fromSums({ name, columns = [undefined], prepare }: SumsSpec): St
       return sumsEvaluator([{ smooth: true, ...form.traits, name }], {
         ...shared,
         combine(sums, weight, out) {
-          out[0] = form.combine(sums, weight);
+          out[0] = form.combine(sums, weight, out);
         },
       });
     },

@@ -10,8 +10,8 @@ export type Shortcuts = Pick<Evaluator, "leaveOut" | "standardErrors" | "direct"
 /** What `prepare` returns for a statistic of one term. */
 export interface ScalarWeighted extends Shortcuts {
   readonly traits?: Traits;
-  /** The value when each row counts as often as its weight. */
-  compute(weights: Float64Array): number;
+  /** The value when each row counts as often as its weight. `out` is not used. */
+  compute(weights: Float64Array, out: Float64Array): number;
 }
 
 /** What `prepare` returns for a statistic of several terms. */
@@ -41,7 +41,7 @@ export function fromWeighted({ name, columns = [undefined], prepare }: WeightedS
         terms: "terms" in form ? form.terms : [{ ...form.traits, name }],
         evaluate(draw, out) {
           if ("terms" in form) form.compute(draw.weights(), out);
-          else out[0] = form.compute(draw.weights());
+          else out[0] = form.compute(draw.weights(), out);
         },
         leaveOut,
         standardErrors,
