@@ -10,7 +10,7 @@ import {
 import { freshness } from "./shared.js";
 
 /** Two columns: the probability of class 0 and of class 1. */
-type Probabilities = Eventually<ArrayLike<ArrayLike<number>>>;
+export type Probabilities = Eventually<ArrayLike<ArrayLike<number>>>;
 
 /** An object shaped like a scikit-learn estimator. */
 export interface Estimator {
