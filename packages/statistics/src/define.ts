@@ -28,6 +28,7 @@ export function define(
 /** One term as a function of sums. */
 export interface Form extends Required<Pick<Sums, "features" | "combine" | "gradient">> {
   readonly traits?: Traits;
+  readonly diagnostics?: Evaluator["diagnostics"];
   /** The features of other rows, centred and scaled as these were. */
   featuresOf(...columns: Float64Array[]): Float64Array[];
 }
@@ -50,9 +51,9 @@ export function defineSums(
 ): Statistic {
   return define(name, args, columns, (table, context) => {
     const read = readerOf(context);
-    const { traits, features, featuresOf, combine, gradient } = formOf(...read(table));
+    const { traits, diagnostics, features, featuresOf, combine, gradient } = formOf(...read(table));
     const sums = { features, combine, gradient, featuresOf: (other: Table) => featuresOf(...read(other)) };
-    return sumsEvaluator([{ smooth: true, ...traits, name }], sums);
+    return { ...sumsEvaluator([{ smooth: true, ...traits, name }], sums), diagnostics };
   });
 }
 

@@ -101,10 +101,21 @@ function standardMoment(sums: Float64Array, weight: number): number {
   return (sums.length === 3 ? third : top - m * (4 * third + m * (6 * second + m * m))) / unit;
 }
 
+/** About the rows that each order needs before intervals near their level. See docs/guide/coverage-table.md. */
+const ROWS_FOR_SHAPE = { 3: 200, 4: 500 };
+
+const UNSEEN_TAILS = {
+  code: "UNSEEN_TAILS",
+  message:
+    "Skewness and kurtosis depend on tails that a sample of this size seldom shows. Unless the population is close " +
+    "to normal, the truth is farther from zero than the interval says more often than its level allows.",
+};
+
 function shapeForm(x: Float64Array, order: 3 | 4): Form {
   const excess = order === 4 ? 3 : 0;
   return {
     ...powers(centre(x), order),
+    diagnostics: x.length < ROWS_FOR_SHAPE[order] ? [UNSEEN_TAILS] : [],
     traits: order === 4 ? { range: [-2, Number.POSITIVE_INFINITY] } : undefined,
     combine(sums, weight, out) {
       const moment = standardMoment(sums, weight);
