@@ -46,8 +46,7 @@ export class Distribution {
 
   /** The value of a rank, from 0. Only as much is sorted as that takes. */
   at(rank: number): number {
-    // Of a normal, these bounds set 8% apart on each side: room for the ends of the usual levels.
-    this.#ranks ??= new Ranks(this.values, this.size, this.mean - 1.4 * this.sd, this.mean + 1.4 * this.sd);
+    this.#ranks ??= new Ranks(this.values, this.size);
     return this.#ranks.at(rank);
   }
 

@@ -2,6 +2,7 @@ import quickselect from "quickselect";
 
 /** After this many cuts, sorting once is cheaper than going on. */
 const MOST_CUTS = 96;
+const PROBES = 80;
 
 /**
  * Order statistics on demand. Intervals read the tails, so those are set apart in one sweep and the middle is left
@@ -13,14 +14,20 @@ export class Ranks {
   #cuts: number[] | undefined;
   /** The stretch of `#ordered` that is still empty. */
   #middle: [number, number] | undefined;
+  readonly #low: number;
+  readonly #high: number;
 
-  /** `size` of the values are not NaN. Any `low` and `high` will do, NaN too: they only affect the speed. */
+  /** `size` of the values are not NaN. */
   constructor(
     private readonly values: Float64Array,
     size: number,
-    private readonly low: number,
-    private readonly high: number,
   ) {
+    // The first values show where about a tenth lie beyond. Any bounds give the right ranks, NaN too.
+    const probes = values.slice(0, PROBES).sort();
+    const low = probes[Math.floor(probes.length / 10)];
+    const high = probes[probes.length - 1 - Math.floor(probes.length / 10)];
+    this.#low = low;
+    this.#high = high;
     const ordered = new Float64Array(size);
     let start = 0;
     let end = size;
@@ -51,7 +58,7 @@ export class Ranks {
   }
 
   #fill(start: number): void {
-    const { values, low, high } = this;
+    const [values, low, high] = [this.values, this.#low, this.#high];
     const ordered = this.#ordered;
     for (let i = 0, at = start; i < values.length; i++) {
       const value = values[i];
