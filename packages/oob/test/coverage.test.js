@@ -52,6 +52,15 @@ test.each([
   expect(byPercentile).toBeLessThan(0.95 - margin);
 });
 
+test("a level with one row is covered, though its own error never shows in a residual", () => {
+  const [byDefault, byPercentile] = rates((normal, options) => {
+    const level = range(30).map((i) => Number(i === 0));
+    return both(regress({ level, y: normal(30).map((e, i) => level[i] + e) }, { ...options, resamples: 99 }));
+  });
+  expect(byDefault).toBeGreaterThan(0.95 - margin);
+  expect(byPercentile).toBeLessThan(0.5);
+});
+
 test("the bands of a new row cover its mean and a new observation", { timeout: 60_000 }, () => {
   const found = rates((normal, options) => {
     const x = normal(40);

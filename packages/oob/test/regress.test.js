@@ -142,6 +142,12 @@ describe("a model of the user's own", () => {
   });
 });
 
+test("with more predictors than rows, a ridge interval keeps its degrees of freedom", () => {
+  const wide = { ...Object.fromEntries(range(60).map((j) => [`x${j}`, normal(n)])), y: b };
+  const [{ lower, upper, standardError }] = regress(wide, { ...base, model: ridge({ alpha: 1000 }) }).terms;
+  expect((upper - lower) / standardError).toBeLessThan(5);
+});
+
 test("separated resamples are counted", () => {
   const result = regress({ x: range(10), y: [0, 0, 0, 1, 0, 1, 0, 1, 1, 1] }, { ...base, model: logistic() });
   expect(result.failures.separated).toBeGreaterThan(0);

@@ -2,6 +2,7 @@ import {
   centre,
   checkLimit,
   columnOf,
+  Distribution,
   type Labels,
   labelsOf,
   list,
@@ -43,12 +44,14 @@ function indicators(codes: Int32Array, count: number): Float64Array[] {
 /** Subtracts the mean of `column` and divides by its standard deviation, with divisor n. */
 function standardizer(column: Float64Array): { offset: number; apply(other: Float64Array): Float64Array } {
   const { values, origin, scale } = centre(column);
-  const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
-  const sd = Math.sqrt(values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / values.length);
-  return {
-    offset: origin / scale / sd,
-    apply: (other) => other.map((value) => (value / scale - origin / scale - mean) / sd),
+  const { mean, sd: unbiased } = new Distribution(values);
+  const sd = unbiased * Math.sqrt(1 - 1 / values.length);
+  const apply = (other: Float64Array): Float64Array => {
+    const out = new Float64Array(other.length);
+    for (let i = 0; i < out.length; i++) out[i] = (other[i] / scale - origin / scale - mean) / sd;
+    return out;
   };
+  return { offset: origin / scale / sd, apply };
 }
 
 /** Whether every row of a column is the same. */

@@ -13,6 +13,7 @@ import {
   unitTotals,
 } from "@redeal/core";
 import { normalCdf, normalQuantile, tQuantile } from "@redeal/distributions";
+import type { LeastSquares } from "./least-squares.js";
 import { ORIGIN } from "./linear-model.js";
 import { largest } from "./normal-equations.js";
 
@@ -24,11 +25,11 @@ const FEW_EFFECTIVE = 3;
 
 /**
  * About how many units an estimate rests on, given how much it moves with each row's target: Satterthwaite's degrees
- * of freedom for a sum of squares, one from each unit.
+ * of freedom for a sum of squares, one from each unit. `length` is its standard error if each error has variance 1.
  *
  * @see Bell & McCaffrey (2002), *Survey Methodology* 28, 169–181.
  */
-function effectiveUnits(sample: Sample, sensitivity: Float64Array): number {
+function effectiveUnits(sample: Sample, sensitivity: Float64Array): { effective: number; length: number } {
   const scale = scaleOf(largest(sensitivity));
   for (let i = 0; i < sensitivity.length; i++) sensitivity[i] = (sensitivity[i] / scale) ** 2;
   const shares = unitTotals(sample, sensitivity);
@@ -37,7 +38,7 @@ function effectiveUnits(sample: Sample, sensitivity: Float64Array): number {
     total += shares[unit];
     squares += shares[unit] * shares[unit];
   }
-  return squares > 0 ? (total * total) / squares : shares.length;
+  return { effective: squares > 0 ? (total * total) / squares : shares.length, length: scale * Math.sqrt(total) };
 }
 
 function fewUnits(effective: number): Diagnostic[] {
@@ -47,32 +48,37 @@ function fewUnits(effective: number): Diagnostic[] {
 }
 
 /**
- * The percentile interval, stretched about its median until it is as wide as a t interval on the jackknife (HC3 or
+ * The percentile interval, with its ends moved out until it is as wide as a t interval on the jackknife (HC3 or
  * CR3) standard error. It is never narrower than the percentile interval, and costs nothing for each resample.
  */
-export function expanded(sensitivity: () => Float64Array, coefficients: number): Interval {
+export function expanded(solver: LeastSquares, contrast: Float64Array): Interval {
   function* fit(term: RunTerm): Steps<Limits> {
     const { design, resampler } = term.run;
     const { sample, details } = resampler.sampler;
     // The residual scheme pools every row's error, and has already allowed for leverage.
     const pooled = details?.residualDegrees as number | undefined;
-    const effective = pooled ?? effectiveUnits(sample, sensitivity());
-    const most = Math.min(design.units - design.strata, sample.table.n - coefficients);
+    const { effective, length } = effectiveUnits(sample, solver.sensitivity(contrast));
+    const most = Math.min(design.units - design.strata, solver.degrees);
     const degrees = Math.max(1, pooled ?? Math.min(most, CREDIT * effective));
     const affordable = design.units * resampler.width <= LIMITS.storedValues / 5;
     const deletions = !pooled && degrees <= AMPLE_DEGREES && affordable ? yield* jackknife(term) : undefined;
     const distribution = yield* replicates(term);
-    const [median, low, high] = [0.5, 0.025, 0.975].map((p) => distribution.quantile(p));
     // From quantiles, since a few nearly singular resamples can make the standard deviation anything.
-    const sd = (high - low) / (2 * normalQuantile(0.975));
-    const ratio = deletions && sd > 0 ? deletions.standardError / sd : 1;
+    const sd = (distribution.quantile(0.975) - distribution.quantile(0.025)) / (2 * normalQuantile(0.975));
+    // A unit that alone identifies a coefficient is fitted exactly, which hides its error: borrow that of the others.
+    const borrowed = deletions?.failed ? length * solver.residualSd : 0;
+    const error = Math.max(deletions?.standardError ?? sd, borrowed);
+    // The two ends share each margin, as t quantiles are slow.
+    const margins = new Map<number, number>();
     return {
-      reason: `stretched to the width of a t interval with ${Number(degrees.toPrecision(3))} degrees of freedom`,
+      reason: `widened to a t interval with ${Number(degrees.toPrecision(3))} degrees of freedom`,
       limit(p) {
-        const stretch = p === 0.5 ? 1 : Math.max(1, (ratio * tQuantile(p, degrees)) / normalQuantile(p));
-        return median + stretch * (distribution.quantile(p) - median);
+        const tail = Number(Math.min(p, 1 - p).toPrecision(12));
+        const margin = margins.get(tail) ?? Math.max(0, sd * normalQuantile(tail) - error * tQuantile(tail, degrees));
+        margins.set(tail, margin);
+        return distribution.quantile(p) + (p < 0.5 ? -margin : margin);
       },
-      diagnose: () => fewUnits(effective),
+      diagnose: () => fewUnits(pooled ?? effective),
     };
   }
   return { name: "expanded percentile", fit };

@@ -14,6 +14,9 @@ export class LeastSquares {
   readonly matrix: Matrix;
   /** Whether a resample that seems to lose rank must be looked at more closely. */
   readonly spiked: boolean;
+  /** The rows, less the coefficients; under a penalty, less their effective number. */
+  readonly degrees: number;
+  readonly residualSd: number;
   /** The fit to the data, on the whitened columns and in units of `#scale`. */
   readonly #start: Float64Array;
   readonly #origin: number;
@@ -48,6 +51,9 @@ export class LeastSquares {
     this.equations = new NormalEquations(whitened, this.matrix.stride);
     this.#errors = residuals;
     this.#squares = dot(residuals, residuals);
+    const ofData = (column: Float64Array): number => dot(column.subarray(0, y.length), column);
+    this.degrees = whitened.columns.reduce((left, column) => left - ofData(column), y.length);
+    this.residualSd = scale * Math.sqrt(ofData(residuals) / this.degrees);
     this.spiked = whitened.spiked;
     this.#step = new Float64Array(this.matrix.stride);
     this.#work = new Float64Array(this.matrix.stride);

@@ -35,7 +35,7 @@ export function linearFitter(solver: LeastSquares, own: Partial<Fitter>): Linear
     predictAt: linearPredictor,
     solution: () => solver.solution(),
     leaveOut: (weights, y) => solver.leaveOut(weights, y),
-    traits: (contrast) => ({ smooth: true, preferred: expanded(() => solver.sensitivity(contrast), contrast.length) }),
+    traits: (contrast) => ({ smooth: true, preferred: expanded(solver, contrast) }),
     ...own,
   };
 }
