@@ -9,6 +9,15 @@ export default defineConfig({
   markdown: {
     // Braces in prose are text here, not attributes.
     attrs: { disable: true },
+    // GitHub's anchors, which typedoc's links also assume.
+    anchor: {
+      slugify: (heading) =>
+        heading
+          .trim()
+          .toLowerCase()
+          .replace(/[^\p{L}\p{N}_ -]/gu, "")
+          .replaceAll(" ", "-"),
+    },
   },
   vite: {
     worker: { format: "es" },

@@ -3,14 +3,20 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 const docs = new URL("..", import.meta.url);
 const read = (path) => readFileSync(new URL(path, docs), "utf8");
 
+const within = (folder, pages) => pages.split(" ").map((page) => `${folder}/${page}`);
+
 /** Pages in reading order. */
 const SECTIONS = {
-  Start: ["guide/install", "guide/getting-started", "guide/from-scipy-and-r"],
-  Playground: ["playground/index", "playground/coverage"],
-  Guides: [],
-  Intervals: [],
-  Plugins: ["plugins/writing-plugins"],
-  Reference: ["reference/codes", "reference/limits"],
+  Start: within("guide", "install getting-started choosing-an-interval from-scipy-and-r"),
+  Playground: within("playground", "index coverage"),
+  Recipes: within("guide", "model-evals ab-tests time-series coefficients prediction-error"),
+  Guides: within(
+    "guide",
+    "statistics schemes comparisons your-own-model coverage files reports streaming workers cluster",
+  ),
+  Intervals: within("intervals", "auto percentile basic bca normal studentized calibrated"),
+  Plugins: within("plugins", "writing-plugins conformance"),
+  Reference: [...within("reference", "cli codes limits"), "guide/coverage-table", "benchmarks"],
   Project: ["architecture", "contributing"],
 };
 

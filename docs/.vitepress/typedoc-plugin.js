@@ -25,7 +25,24 @@ class ImportRouter extends ModuleRouter {
   }
 }
 
+/** typedoc looks for types that are used but not exported only in the root package. This looks in the others. */
+function checkExported(app, project) {
+  const hidden = new Set();
+  JSON.stringify(app.serializer.projectToObject(project, process.cwd()), (_, value) => {
+    // `typeof` names a value, which need not be exported for its type to be used.
+    if (value?.type === "query") return undefined;
+    // A reference to something that has a page holds its number instead.
+    const { packageName, packagePath, qualifiedName } = (value?.type === "reference" && value.target) || {};
+    if (packageName?.startsWith("@redeal/") && !value.refersToTypeParameter) {
+      hidden.add(`${qualifiedName}, of ${packageName}/${packagePath}`);
+    }
+    return value;
+  });
+  for (const type of hidden) app.logger.warn(`${type}, is part of the API but is not exported`);
+}
+
 export function load(app) {
+  app.on("validateProject", (project) => checkExported(app, project));
   app.renderer.defineRouter("import", ImportRouter);
   app.on("bootstrapEnd", () => app.options.setValue("entryPoints", [...entries.keys()]));
   app.converter.on(Converter.EVENT_CREATE_DECLARATION, (context, reflection) => {

@@ -1,5 +1,5 @@
 import { bootstrapAsync, checkLimit, isRedealError, RedealError, type Result } from "@redeal/core";
-import { parseTable, type ReadOptions } from "@redeal/io/text";
+import { parseColumns, parseTable, type ReadOptions } from "@redeal/io/text";
 import type { BootstrapResult } from "@redeal/report";
 import { type MethodName, STATISTICS } from "./choices.js";
 import { FACTORIES, INTERVALS, optionsOf, wholeNumber } from "./plugins.js";
@@ -18,10 +18,10 @@ function readOptionsOf({ missing, header, delimiter, decimal, totals, skip }: Da
   };
 }
 
-/** Keeps each chosen column that the data has, and fills the other places from those that are left. */
-function chooseColumns({ statistic, columns }: DataRequest, numeric: readonly string[], names: string[]): string[] {
+/** Keeps each chosen column that the data has, and fills the other places from the first that are left. */
+function chooseColumns({ statistic, columns }: DataRequest, names: readonly string[]): string[] {
   const { label, roles } = STATISTICS[statistic];
-  const spare = [...new Set([...numeric, ...names])].filter((name) => !columns.slice(0, roles.length).includes(name));
+  const spare = [...new Set(names)].filter((name) => !columns.slice(0, roles.length).includes(name));
   return roles.map((_, i) => {
     const column = names.includes(columns[i]) ? columns[i] : spare.shift();
     if (column !== undefined) return column;
@@ -42,13 +42,12 @@ export async function analyse(request: DataRequest, report: (more: DataReport) =
   const text = typeof source === "string" ? source : await source.text();
   if (text.trim() === "") throw new RedealError("EMPTY_DATA", "Paste some numbers or a table, or choose a file.");
   const reading = readOptionsOf(request.reading);
-  const all = parseTable(text, { ...reading, rest: "all", missing: "drop" });
-  const { names } = all;
-  const columns = chooseColumns(
-    request,
-    names.filter((name) => all.columns[name] instanceof Float64Array),
-    names,
-  );
+  const listed = parseColumns(text, reading);
+  const names = listed.map(({ name }) => name);
+  const columns = chooseColumns(request, [
+    ...listed.filter(({ numeric }) => numeric).map(({ name }) => name),
+    ...names,
+  ]);
   report({ names, columns });
 
   const table = parseTable(text, { ...reading, columns });
