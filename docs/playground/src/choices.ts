@@ -42,7 +42,7 @@ export const POPULATIONS: Readonly<Record<1 | 2, readonly string[]>> = {
     "beta(1,2)",
     "bernoulli(0.05)",
   ],
-  2: ["bivariate-normal(0.5)", "bivariate-lognormal(0.5)", "bivariate-exponential"],
+  2: ["bivariate-lognormal(0.5)", "bivariate-normal(0.5)", "bivariate-exponential"],
 };
 
 export const LEVELS = ["0.8", "0.9", "0.95", "0.99"] as const;

@@ -25,7 +25,7 @@ function coverageTable({ rows, trials }: StudySoFar): VNode {
   const share = (count: number): VNode =>
     h("data", { value: count / trials }, `${((100 * count) / trials).toFixed(1)}%`);
   return table(
-    `${trials.toLocaleString("en-US")} trials; the truth is ${Number(rows[0].truth.toPrecision(4))}`,
+    `${trials.toLocaleString("en-US")} trial${trials === 1 ? "" : "s"}; the truth is ${Number(rows[0].truth.toFixed(4))}`,
     ["Method", "Covers", "Truth below", "Truth above", "Median width"],
     rows.map(({ method, truthBelow, truthAbove, refused, medianWidth }) => [
       method,

@@ -47,14 +47,14 @@ function remarksOn(fits: readonly Fit[]): string[] {
   return [...shared].map(([remark, methods]) => `${methods.join(", ")}: ${remark}`);
 }
 
-function readingFields(reading: DataRequest["reading"], set: (reading: DataRequest["reading"]) => void): VNode {
+function readingFields(reading: DataRequest["reading"], set: (reading: DataRequest["reading"]) => void): VNode[] {
   const menus = (Object.keys(READING) as (keyof typeof READING)[]).map((key) => {
     const { label, choices } = READING[key];
     const choose = (value: string): void => set({ ...reading, [key]: value });
     return menu<string>(label, reading[key], choices, choose, (choice) => choice || "detect");
   });
   const skip = input("Lines to skip (--skip)", reading.skip, (skip) => set({ ...reading, skip }));
-  return h("details", [h("summary", "How the data is read"), h("div", { class: "fields" }, [...menus, skip])]);
+  return [h("summary", "How the data is read"), h("div", { class: "fields" }, [...menus, skip])];
 }
 
 /** Intervals on pasted or dropped data. */
@@ -67,7 +67,10 @@ export default defineComponent(() => {
 
   // The menus keep the last columns that were found, so that a slip in the text does not remove the one in focus.
   const found = shallowRef<DataReport>({});
+  const details = shallowRef<HTMLDetailsElement>();
   watch(job.report, (report) => {
+    // The reader's remedies name flags, whose controls are folded away until then.
+    if (details.value && report.error?.includes(" --")) details.value.open = true;
     if (report.names) found.value = report;
   });
 
@@ -143,7 +146,11 @@ export default defineComponent(() => {
       h("div", { class: "controls" }, [
         shortcuts("Examples", EXAMPLES, example, (chosen) => change({ ...settingsOf(chosen), reading: FIRST.reading })),
         ...sourceFields(),
-        readingFields(reading, (reading) => change({ reading })),
+        h(
+          "details",
+          { ref: details },
+          readingFields(reading, (reading) => change({ reading })),
+        ),
         h("div", { class: "fields" }, [
           statisticMenu(statistic, (statistic) => change({ statistic })),
           ...columnMenus(),

@@ -82,7 +82,8 @@ export const PRESETS: readonly Preset[] = [
   {
     label: "The maximum, cured",
     lesson:
-      "The default knows that this is an extreme, and reaches past it by a multiple of the last gap in the data. " +
+      "The default knows that this is an extreme, and reaches past it by a multiple of the last gap in the data, " +
+      "at the price of width. " +
       "Change the population to beta(1,2), whose density falls to zero at the end: only the default still comes close.",
     settings: { statistic: "max", population: "uniform(0,1)", n: "40", methods: ["auto", "percentile", "basic"] },
   },

@@ -136,6 +136,16 @@ describe.skipIf(!browser)("the site", () => {
     expect(await numbers()).toHaveLength(4);
   });
 
+  test("refuses a missing value, and offers the control that the message names", async () => {
+    await page.goto(`${origin}/playground/`);
+    await type(/^Data/, "x\n1\nNA\n3\n8");
+    await finished();
+    expect(await page.getByRole("alert").innerText()).toContain("--missing drop");
+    await control("combobox", "--missing").selectOption("drop");
+    expect((await numbers())[0][0]).toBe(4);
+    expect(await page.locator(".notes").innerText()).toContain("missing value: 1");
+  });
+
   test("accumulates coverage, stops on request, and drops the work in hand when an input changes", async () => {
     await page.goto(`${origin}/playground/coverage.html`);
     await type("Trials", "100000");

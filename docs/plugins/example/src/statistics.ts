@@ -25,7 +25,7 @@ export function giniDifference(column?: string): Statistic {
       const order = Int32Array.from(x.keys()).sort((a, b) => x[a] - x[b]);
       return {
         traits: { range: [0, Infinity], smooth: true },
-        compute(weights: Float64Array) {
+        compute(weights) {
           const total = weights.reduce((sum, weight) => sum + weight, 0);
           let [below, distance] = [0, 0];
           // Each gap lies between every value below it and every value above.
@@ -52,7 +52,7 @@ export function harmonicMean(column?: string): Statistic {
       return {
         traits: { range: [0, Infinity] },
         features: [x.map((value) => 1 / value)],
-        combine: (sums: Float64Array, weight: number) => weight / sums[0],
+        combine: (sums, weight) => weight / sums[0],
       };
     },
   });
