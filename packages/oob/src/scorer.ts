@@ -1,6 +1,7 @@
 import { centre, type FitErrors, type FitFailure, type Tally, type Term } from "@redeal/core";
 import type { Watcher } from "@redeal/regression";
-import type { LossFunction, NamedLoss } from "./losses.js";
+import type { NamedLoss } from "./losses.js";
+import { rowTally, writeTally } from "./tally.js";
 
 /** What is recorded for each resample, after the coefficients. */
 export const SCORES = ["(oob rmse)", "(oob loss)", "(oob share)", "(optimism)", "(failure)"] as const;
@@ -8,36 +9,9 @@ export const SCORES = ["(oob rmse)", "(oob loss)", "(oob share)", "(optimism)", 
 /** The failure that each value of the last score stands for, from 1. */
 export const FAILURES: readonly FitFailure[] = ["unidentified", "separated", "unconverged"];
 
-/** The usual case has a loop of its own, with no call in it: this is a tenth of the time of least squares. */
-function addSquares(values: Float64Array, from: number, totals: Float64Array): void {
-  for (let k = from + 1, end = k + 2 * (values[from] | 0); k < end; k += 2) {
-    const at = Math.imul(values[k], 3);
-    const error = values[k + 1];
-    totals[at]++;
-    totals[at + 1] += error;
-    totals[at + 2] += error * error;
-  }
-}
+const NO_ROWS = new Float64Array(0);
 
-function addLosses(
-  values: Float64Array,
-  from: number,
-  totals: Float64Array,
-  y: Float64Array,
-  loss: LossFunction,
-): void {
-  for (let k = from + 1, end = k + 2 * values[from]; k < end; k += 2) {
-    const row = values[k] | 0;
-    totals[3 * row]++;
-    totals[3 * row + 1] += values[k + 1];
-    totals[3 * row + 2] += loss(y[row], y[row] - values[k + 1]);
-  }
-}
-
-/**
- * Scores each fit on the rows that its resample left out. A resample's tally is their number, then each one's index
- * and error. The totals hold, for each row: how often it was left out, its summed error, and its summed loss.
- */
+/** Scores each fit on the rows that its resample left out. */
 export class Scorer {
   readonly terms: readonly Term[] = SCORES.map((name) => ({ name, auxiliary: true }));
   readonly tally: Tally;
@@ -55,11 +29,7 @@ export class Scorer {
   ) {
     this.#scale = centre(y).scale;
     this.#rows = new Float64Array(2 * y.length);
-    this.tally = {
-      width: 2 * y.length + 1,
-      size: 3 * y.length,
-      add: loss.squared ? addSquares : (values, from, totals) => addLosses(values, from, totals, y, loss.of),
-    };
+    this.tally = rowTally(y, loss);
   }
 
   /** A run's first evaluation is on the data. After it, only replicates are scored. */
@@ -83,8 +53,7 @@ export class Scorer {
     out[at + 2] = rows.length / (2 * y.length);
     out[at + 3] = (all - drawn) * (all + drawn);
     out[at + 4] = failure ? FAILURES.indexOf(failure) + 1 : 0;
-    out[at + SCORES.length] = valid ? rows.length / 2 : 0;
-    out.set(rows, at + SCORES.length + 1);
+    writeTally(valid ? rows : NO_ROWS, y.length, out, at + SCORES.length);
     if (valid && predictions && !this.loss.squared) this.#rescore(draw.weights(), predictions, out);
   };
 

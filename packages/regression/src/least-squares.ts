@@ -26,6 +26,8 @@ export class LeastSquares {
   /** The coefficients to predict from, when the last fit did not go through `matrix`. */
   #direct: Float64Array | undefined;
   readonly #errors: Float64Array;
+  /** Views of the rows left out, by their number: making one costs more than a row does. */
+  readonly #views: Float64Array[] = [];
   /** The sum of the squares of the last column. */
   readonly #squares: number;
   /** The last fit's Gram matrix, if it was of full rank and for the data's own target. */
@@ -99,11 +101,13 @@ export class LeastSquares {
     }
     const weight = gram[0] * n;
     const found = this.matrix.unweighted(work, scale);
+    const count = found[1] | 0;
+    this.#views[count] ??= found.subarray(2, 2 + 2 * count);
     return {
       all: scale * Math.sqrt(Math.max(0, all - penalty) / n),
       drawn: scale * Math.sqrt(Math.max(0, drawn - penalty) / weight),
-      leftOut: scale * Math.sqrt(found[0] / found[1]),
-      rows: found.subarray(2, 2 + 2 * found[1]),
+      leftOut: scale * Math.sqrt(found[0] / count),
+      rows: this.#views[count],
     };
   }
 
