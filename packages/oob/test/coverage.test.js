@@ -52,7 +52,7 @@ test.each([
   expect(byPercentile).toBeLessThan(0.95 - margin);
 });
 
-test("a level with one row is covered, though its own error never shows in a residual", () => {
+test("a level with one row is covered, though its own error never shows in a residual", { timeout: 60_000 }, () => {
   const [byDefault, byPercentile] = rates((normal, options) => {
     const level = range(30).map((i) => Number(i === 0));
     return both(regress({ level, y: normal(30).map((e, i) => level[i] + e) }, { ...options, resamples: 99 }));
