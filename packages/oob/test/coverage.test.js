@@ -46,13 +46,13 @@ test.each([
       return both(regress({ a, b, c, d, y }, { ...options, resamples: 199, model: logistic() }));
     },
   ],
-])("with %s the default covers a slope, and the percentile interval does not", { timeout: 60_000 }, (_, trial) => {
+])("with %s the default covers a slope, and the percentile interval does not", (_, trial) => {
   const [byDefault, byPercentile] = rates(trial);
   expect(Math.abs(byDefault - 0.95)).toBeLessThan(margin);
   expect(byPercentile).toBeLessThan(0.95 - margin);
 });
 
-test("a level with one row is covered, though its own error never shows in a residual", { timeout: 60_000 }, () => {
+test("a level with one row is covered, though its own error never shows in a residual", () => {
   const [byDefault, byPercentile] = rates((normal, options) => {
     const level = range(30).map((i) => Number(i === 0));
     return both(regress({ level, y: normal(30).map((e, i) => level[i] + e) }, { ...options, resamples: 99 }));
@@ -61,7 +61,7 @@ test("a level with one row is covered, though its own error never shows in a res
   expect(byPercentile).toBeLessThan(0.5);
 });
 
-test("the bands of a new row cover its mean and a new observation", { timeout: 60_000 }, () => {
+test("the bands of a new row cover its mean and a new observation", () => {
   const found = rates((normal, options) => {
     const x = normal(40);
     const result = regress({ x, y: normal(40).map((e, i) => x[i] + e) }, { ...options, newRows: { x: [1.5] } });
