@@ -1,24 +1,26 @@
 // Builds the package in the current folder: one JavaScript file for each entry of its `exports`,
 // because Node loads one bundle far faster than many small modules, and declarations beside them.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, readFileSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { build } from "esbuild";
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
-const { entries = [], splitting = false } = manifest.build ?? {};
+const { entries = [], splitting = false, minify = false } = manifest.build ?? {};
 
 const targets = (value) => (typeof value === "string" ? [value] : Object.values(value).flatMap(targets));
 const exported = targets(manifest.exports)
   .filter((file) => file.endsWith(".js"))
   .map((file) => file.replace("./dist/", "src/").replace(/\.js$/, ".ts"));
 
+rmSync("dist", { recursive: true, force: true });
 await build({
   entryPoints: [...new Set([...exported, ...entries])],
   outbase: "src",
   outdir: "dist",
   bundle: true,
   splitting,
+  minify,
   format: "esm",
   // Dependencies stay imports. What is bundled from devDependencies must also run in a browser.
   platform: "browser",

@@ -30,7 +30,7 @@ const HEAVY_TAILS: Diagnostic = {
 function dominant({ run }: RunTerm, unit: number, count: number, share: number): Diagnostic {
   const { rows, units } = run.resampler.sampler.sample;
   const position = units ? units.starts[unit] : unit;
-  const row = `row at index ${rows ? rows[position] : position} of those used`;
+  const row = `value at index ${rows ? rows[position] : position} of the rows used`;
   const grouped = count < run.design.units || run.resampler.sampler.details?.buckets !== undefined;
   const which = grouped ? "One group of rows" : `The ${units ? "unit with the " : ""}${row}`;
   const message = `${which} accounts for ${Math.round(100 * share)}% of the variance. Check that it is not an error.`;

@@ -1,4 +1,6 @@
 """Numba loops, as someone who cares about speed would write them."""
+from functools import cache
+
 import numpy as np
 from numba import njit
 
@@ -19,26 +21,30 @@ def means(x, resamples):
     return out
 
 
-@njit
-def feature_means(rows, resamples, shape):
-    """`shape` is a tuple with an entry for each feature, so that their number is known when compiling."""
-    n, k = len(rows), len(shape)
-    out, totals = np.empty((k, resamples)), np.empty(k)
+@cache
+def feature_means(k):
+    """The loop for `k` features, written out: totals in an array would run several times slower than in variables."""
+    names = range(k)
+    source = f"""
+def loop(rows, resamples):
+    n, out = len(rows), np.empty(({k}, resamples))
     for b in range(resamples):
-        totals[:] = 0
+        {" = ".join(f"t{j}" for j in names)} = 0.0
         for _ in range(n):
-            i = np.random.randint(n)
-            for j in range(k):
-                totals[j] += rows[i, j]
-        for j in range(k):
-            out[j, b] = totals[j] / n
+            i = np.uint64(np.random.randint(n))
+            {"; ".join(f"t{j} += rows[i, {j}]" for j in names)}
+        {"; ".join(f"out[{j}, b] = t{j} / n" for j in names)}
     return out
+"""
+    scope = {"np": np}
+    exec(source, scope)
+    return njit(scope["loop"])
 
 
 def fused(features, resamples):
     if len(features) == 1:
         return means(features[0], resamples)
-    return feature_means(np.column_stack(features), resamples, (0,) * len(features))
+    return feature_means(len(features))(np.column_stack(features), resamples)
 
 
 @njit

@@ -1,6 +1,7 @@
 import { checkInteger, type Executor, type Session } from "@redeal/core";
 import { Link, PRESUMED_THREADS } from "./link.js";
-import { type ClusterOptions, Server } from "./redis.js";
+import type { ClusterOptions } from "./options.js";
+import { Server } from "./redis.js";
 
 /** The options of {@link bullmq}. */
 export interface BullmqOptions extends ClusterOptions {

@@ -3,5 +3,5 @@
  * @module
  */
 export { type BullmqOptions, bullmq } from "./executor.js";
-export type { ClusterOptions } from "./redis.js";
+export type { ClusterOptions } from "./options.js";
 export { type ClusterWorker, startWorker, type WorkerOptions } from "./worker.js";

@@ -1,13 +1,6 @@
 import { checkOptions, isRedealError, RedealError, show } from "@redeal/core";
 import type { Redis, RedisOptions } from "ioredis";
-
-/** Where a program and its workers meet. */
-export interface ClusterOptions {
-  /** `redis://[user:password@]host[:port][/database]`, or `rediss://` for TLS. There is no default. */
-  readonly redis: string;
-  /** The name of the BullMQ queue. Default: `"redeal"`. */
-  readonly queue?: string;
-}
+import type { ClusterOptions } from "./options.js";
 
 /** A checked address. It keeps the password out of everything that it says, and out of inspection. */
 export class Server {

@@ -1,5 +1,5 @@
 import { fillRandom, type Key, type Law } from "@redeal/kernels";
-import seedrandom from "seedrandom";
+import seedrandom from "seedrandom/seedrandom.js";
 import { RedealError, show } from "./errors.js";
 
 /** What fixes a run's randomness. The number 1 and the text "1" are the same seed. */

@@ -43,7 +43,7 @@ export class Ranks {
 
   at(rank: number): number {
     const cuts = this.#cuts;
-    if (!cuts || !(rank >= 0 && rank < this.#ordered.length)) return this.#ordered[rank];
+    if (!cuts || !(rank >= 0 && rank < this.#ordered.length)) return this.#ordered[rank] ?? Number.NaN;
     const full = cuts.length > MOST_CUTS;
     if (this.#middle && (full || (rank >= this.#middle[0] && rank < this.#middle[1]))) this.#fill(this.#middle[0]);
     const next = cuts.findIndex((cut) => cut > rank);
