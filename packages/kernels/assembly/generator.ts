@@ -81,7 +81,14 @@ export function generate(to: usize, vectors: i32, form: Form): void {
       v128.store(to, v128.and(i16x8.shuffle(low, high, 0, 9, 2, 11, 4, 13, 6, 15), aligned));
       to -= (<usize>v128.any_true(i16x8.sub_sat_u(biased, i16x8.mul(bits, size)))) << 4;
     } else if (form === Form.Indices) {
-      const high = i32x4.shuffle(i64x2.extmul_low_i32x4_u(bits, size), i64x2.extmul_high_i32x4_u(bits, size), 1, 3, 5, 7);
+      const high = i32x4.shuffle(
+        i64x2.extmul_low_i32x4_u(bits, size),
+        i64x2.extmul_high_i32x4_u(bits, size),
+        1,
+        3,
+        5,
+        7,
+      );
       v128.store(to, i32x4.add(high, span));
       to -= (<usize>v128.any_true(i32x4.lt_u(i32x4.mul(bits, size), biased))) << 4;
     } else {

@@ -3,8 +3,8 @@
  * @module
  */
 export { drawCounts, drawIndices, drawSequence, type Urn } from "./draws.js";
-export { poissonSums } from "./poisson-sums.js";
 export { Cholesky } from "./linear-cholesky.js";
 export { Matrix } from "./linear-matrix.js";
+export { poissonSums } from "./poisson-sums.js";
 export { childKey, fillRandom, type Key, type Law } from "./streams.js";
 export { drawSums, type Summand, weightedSums } from "./sums.js";
