@@ -1,9 +1,19 @@
-import { childKey, drawCounts, drawIndices, drawSequence, type Key, type Urn } from "@redeal/kernels";
+import {
+  childKey,
+  drawCounts,
+  drawIndices,
+  drawSequence,
+  drawValues,
+  type Key,
+  MOST_VALUES,
+  type Urn,
+} from "@redeal/kernels";
 import { RedealError } from "./errors.js";
 import { Random } from "./random.js";
 import { Reusable, rowsOf, type Sample, spread, strataOf, UnitPicker, unitCount } from "./sample.js";
 import type { Sampler } from "./scheme.js";
 import type { Draw, UnitWeights } from "./statistic.js";
+import { gather } from "./table.js";
 
 /** The units that are drawn with replacement: an urn for each stratum. */
 export interface Pool {
@@ -87,6 +97,17 @@ export class LazyDraw implements Draw {
     const sample = this.sample();
     this.#rows ??= sample.weights ? this.#repeated() : rowsOf(sample, this.#rowBuffer);
     return this.#rows;
+  }
+
+  values(column: Float64Array, buffer: Reusable<Float64Array>): Float64Array {
+    const pool = this.ordered && column.length <= MOST_VALUES ? this.#pool : undefined;
+    if (!pool || pool.urns.length > 1 || pool.sample.rows || pool.sample.units) {
+      const rows = this.rows();
+      return gather(column, rows, buffer.sized(rows.length));
+    }
+    const out = buffer.sized(pool.urns[0].draws);
+    drawValues(pool.urns[0], this.#index, column, out);
+    return out;
   }
 
   weights(): Float64Array {

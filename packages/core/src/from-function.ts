@@ -31,6 +31,10 @@ function namesOf(name: string, values: unknown): string[] {
 }
 
 function write(name: string, terms: readonly Term[], values: unknown, out: Float64Array): void {
+  if (typeof values === "number" && terms.length === 1) {
+    out[0] = values;
+    return;
+  }
   const fits = isArray(values) ? values.length === terms.length : typeof values === "object" || terms.length === 1;
   for (let t = 0; t < terms.length; t++) {
     let value = values;
@@ -52,8 +56,12 @@ function evaluatorOn(table: Table, names: readonly string[], terms: Term[], spec
   const columns = names.map((column) => numbersOf(table, column));
   const buffers = columns.map(() => new Reusable<Float64Array>(Float64Array));
   const resampled = (draw: Draw): Float64Array[] => {
-    const rows = draw.rows();
-    return columns.map((column, j) => gather(column, rows, buffers[j].sized(rows.length)));
+    const drawn = new Array<Float64Array>(columns.length);
+    for (let j = 0; j < columns.length; j++) {
+      drawn[j] =
+        draw.values?.(columns[j], buffers[j]) ?? gather(columns[j], draw.rows(), buffers[j].sized(draw.rows().length));
+    }
+    return drawn;
   };
   return {
     terms,

@@ -21,13 +21,17 @@ export function keyOf(seed: Seed): Key {
   return [int32(), int32(), int32(), int32()];
 }
 
+/** Numbers that `next` fetches at a time. */
+const BUFFERED = 128;
+const EMPTY = new Float64Array(0);
+
 /** One stream of random numbers. It depends only on its key and index, never on what ran before. */
 export class Random {
   readonly #key: Key;
   #index: number;
   #part = 0;
-  #buffer: Float64Array | undefined;
-  #used = Number.MAX_SAFE_INTEGER;
+  #buffer: Float64Array = EMPTY;
+  #used = BUFFERED;
 
   constructor(key: Key, index = 0) {
     this.#key = key;
@@ -38,18 +42,19 @@ export class Random {
   restart(index: number): this {
     this.#index = index;
     this.#part = 0;
-    this.#used = Number.MAX_SAFE_INTEGER;
+    this.#used = BUFFERED;
     return this;
   }
 
   /** A uniform number strictly between 0 and 1. For a library that takes a source, pass `() => random.next()`. */
   next(): number {
-    this.#buffer ??= new Float64Array(128);
-    if (this.#used >= this.#buffer.length) {
-      this.fill(this.#buffer);
-      this.#used = 0;
-    }
+    if (this.#used === BUFFERED) this.#refill();
     return this.#buffer[this.#used++];
+  }
+
+  #refill(): void {
+    this.#buffer = this.fill(this.#buffer === EMPTY ? new Float64Array(BUFFERED) : this.#buffer);
+    this.#used = 0;
   }
 
   /** A whole number from 0 to `size - 1`. */

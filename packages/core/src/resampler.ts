@@ -1,4 +1,5 @@
 import { childKey, type Key } from "@redeal/kernels";
+import { CustomSums } from "./custom-sums.js";
 import { LazyDraw, type Pool, poolOf } from "./draw.js";
 import { isRedealError, RedealError } from "./errors.js";
 import { Random } from "./random.js";
@@ -6,7 +7,7 @@ import type { Sample } from "./sample.js";
 import type { Sampler, Scheme } from "./scheme.js";
 import type { Draw, Evaluator, Statistic } from "./statistic.js";
 import type { Steps } from "./steps.js";
-import { reweigher, SumsPath } from "./sums-path.js";
+import { SumsPath } from "./sums-path.js";
 import type { Table } from "./table.js";
 
 /** Everything that the numbers of a run depend on. */
@@ -21,6 +22,8 @@ export interface Job {
 
 /** Each use of randomness has its own child of the key. */
 const PURPOSE = { draws: 0, statistic: 1, preparing: 2, inner: 3, other: 4 } as const;
+
+type DirectLaw = (random: Random, out: Float64Array) => void;
 
 /** Replicates drawn from a known law take so few numbers that this many share a stream. */
 const DIRECT_RUN = 256;
@@ -53,8 +56,8 @@ export class Resampler {
   readonly #random: Random;
   #drawn: number | undefined;
   #sumsPath: SumsPath | undefined;
-  #direct: ((random: Random, out: Float64Array) => void) | null | undefined;
-  #reweigh: ReturnType<typeof reweigher> | undefined;
+  #direct: DirectLaw | null | undefined;
+  #customSums: CustomSums | undefined;
   #generated: { table: Table; evaluator: Evaluator } | undefined;
 
   /** Fits the job's scheme and prepares its statistic. */
@@ -89,7 +92,7 @@ export class Resampler {
   }
 
   /** @internal Set where replicates come straight from their law, and so belong to no `draw`. */
-  get direct(): ((random: Random, out: Float64Array) => void) | null {
+  get direct(): DirectLaw | null {
     if (this.#direct === undefined) {
       const { sample, draw, pool } = this.sampler;
       this.#direct = (!draw && !pool && this.evaluator.direct?.(sample)) || null;
@@ -132,36 +135,45 @@ export class Resampler {
   *fill(start: number, end: number, out: Float64Array): Steps<void> {
     const { direct, sumsPath, rowWidth } = this;
     if (sumsPath) return sumsPath.fill(start, end, out);
+    if (direct) return this.#fillDirect(direct, start, end, out);
     // Wide rows are written in place. For narrow ones, a view costs more than a copy.
-    const inPlace = !direct && rowWidth > 8;
+    const inPlace = rowWidth > 8;
     let row: Float64Array = new Float64Array(inPlace ? 0 : rowWidth);
-    let index = direct ? start - (start % DIRECT_RUN) : start;
+    let index = start;
     try {
-      for (; index < end; index++) {
-        const at = (index - start) * rowWidth;
+      for (let at = 0; index < end; index++, at += rowWidth) {
         if (inPlace) row = out.subarray(at, at + rowWidth);
-        if (direct) direct(index % DIRECT_RUN === 0 ? this.#random.restart(index) : this.#random, row);
-        else {
-          this.#drawn = undefined;
-          const draw = this.draw(index);
-          const pending = this.pool ? this.evaluator.evaluate(draw, row) : this.#evaluateCustom(draw, row);
-          if (pending) yield pending;
-        }
-        if (!inPlace && index >= start) for (let j = 0; j < rowWidth; j++) out[at + j] = row[j];
+        this.#drawn = undefined;
+        const draw = this.draw(index);
+        const pending = this.pool ? this.evaluator.evaluate(draw, row) : this.#evaluateCustom(draw, row);
+        if (pending) yield pending;
+        if (!inPlace) for (let j = 0; j < rowWidth; j++) out[at + j] = row[j];
       }
     } catch (error) {
       throw statisticFailed(this.job.statistic, `on resample ${index}`, error);
     }
   }
 
-  /** Evaluates what a scheme's own `draw` made. New weights on the same units need only those units' sums. */
+  #fillDirect(direct: DirectLaw, start: number, end: number, out: Float64Array): void {
+    const [random, width] = [this.#random, this.rowWidth];
+    const row = new Float64Array(width);
+    for (let index = start - (start % DIRECT_RUN); index < end; index++) {
+      if (index % DIRECT_RUN === 0) random.restart(index);
+      direct(random, row);
+      if (index >= start) for (let j = 0; j < width; j++) out[(index - start) * width + j] = row[j];
+    }
+  }
+
+  /** Evaluates what a scheme's own `draw` made. Sums need no weight for each row, if the table is the same. */
   #evaluateCustom(draw: Draw, out: Float64Array): void | PromiseLike<void> {
     const [drawn, own] = [draw.sample(), this.sampler.sample];
     const { sums, tally } = this.evaluator;
-    const sameUnits = drawn.table === own.table && drawn.rows === own.rows && drawn.units === own.units;
-    if (!(sums && !tally && drawn.weights && sameUnits)) return this.evaluatorFor(drawn).evaluate(draw, out);
-    this.#reweigh ??= reweigher(sums, own);
-    return this.#reweigh(drawn.weights, out);
+    if (sums && !tally && drawn.table === own.table) {
+      this.#customSums ??= new CustomSums(sums, own);
+      if (!drawn.weights) return this.#customSums.ofRows(draw.rows(), out);
+      if (drawn.rows === own.rows && drawn.units === own.units) return this.#customSums.ofWeights(drawn.weights, out);
+    }
+    return this.evaluatorFor(drawn).evaluate(draw, out);
   }
 
   /** Resamples of resample `index`, for a nested bootstrap. Valid until the next `draw`. */

@@ -63,10 +63,21 @@ export function writeRows({ rows, units }: Sample, first: number, last: number, 
   return at;
 }
 
+/** Whether the units are just the `length` positions, in order. */
+function tiles(units: Sample["units"], length: number): boolean {
+  if (units === undefined) return true;
+  let at = 0;
+  for (let u = 0; u < units.starts.length && units.starts[u] === at; u++) {
+    at = units.ends[u];
+    if (u === units.starts.length - 1) return at === length;
+  }
+  return false;
+}
+
 /** The table rows of a sample, in order and with repeats. */
 export function rowsOf(sample: Sample, buffer = new Reusable<Int32Array>(Int32Array)): Int32Array {
-  if (sample.rows && !sample.units) return sample.rows;
   const count = unitCount(sample);
+  if (sample.rows && tiles(sample.units, sample.rows.length)) return sample.rows;
   const out = buffer.sized(rowCount(sample, 0, count));
   writeRows(sample, 0, count, out);
   return out;

@@ -1,6 +1,6 @@
 import type { Diagnostic } from "./interval.js";
 import type { Random } from "./random.js";
-import type { Sample } from "./sample.js";
+import type { Reusable, Sample } from "./sample.js";
 import type { Table } from "./table.js";
 import type { Traits } from "./traits.js";
 
@@ -49,6 +49,8 @@ export interface Draw {
   readonly random: Random;
   /** The drawn rows, with repeats. Read only. */
   rows(): Int32Array;
+  /** A column at those rows, written to `buffer`. Where it is offered, it is quicker than going through `rows`. */
+  values?(column: Float64Array, buffer: Reusable<Float64Array>): Float64Array;
   /** How often each row of the table was drawn. Fractional under some schemes. Read only. */
   weights(): Float64Array;
   /** The drawn rows, with their units and strata. */

@@ -1,4 +1,4 @@
-import { drawSums, type Summand, type Urn, weightedSums } from "@redeal/kernels";
+import { drawSums, type Summand, type Urn } from "@redeal/kernels";
 import type { Pool } from "./draw.js";
 import { type Sample, unitCount } from "./sample.js";
 import type { Sums } from "./statistic.js";
@@ -27,17 +27,6 @@ export function unitTotals(sample: Sample, feature?: Float64Array): Float64Array
   return totals;
 }
 
-/** The terms of a sums statistic from a weight for each unit of `sample`. */
-export function reweigher(form: Sums, sample: Sample): (weights: Float64Array, out: Float64Array) => void {
-  const features = [...form.features, undefined].map((feature) => unitTotals(sample, feature));
-  const totals = new Float64Array(features.length);
-  const sums = totals.subarray(0, -1);
-  return (weights, out) => {
-    weightedSums(features, weights, totals);
-    form.combine(sums, totals[sums.length], out);
-  };
-}
-
 function varies(values: Float64Array, { start, size }: Urn): boolean {
   for (let i = start + 1; i < start + size; i++) if (values[i] !== values[start]) return true;
   return false;
@@ -50,6 +39,8 @@ export class SumsPath {
   readonly size: number;
   /** The part of each total that no draw changes. */
   readonly constant: Float64Array;
+  /** The features that vary in some stratum. */
+  readonly #changing: readonly number[];
   readonly #sums: Float64Array;
   readonly #values: Float64Array;
 
@@ -74,6 +65,8 @@ export class SumsPath {
       });
       return { urn, varying };
     });
+    const slots = new Set(this.strata.flatMap(({ varying }) => varying.map(({ slot }) => slot)));
+    this.#changing = [...slots].filter((slot) => slot < count);
   }
 
   /** Writes the terms of the replicates from `start` up to `end`, one after another. */
@@ -92,12 +85,13 @@ export class SumsPath {
 
   #combine(totals: Float64Array, count: number, out: Float64Array, at: number): void {
     const { form, size, terms } = this;
-    const sums = this.#sums;
-    const values = this.#values;
-    for (let r = 0; r < count; r++) {
-      for (let j = 0; j < size - 1; j++) sums[j] = totals[r * size + j];
-      form.combine(sums, totals[r * size + size - 1], values);
-      for (let t = 0; t < terms; t++) out[at + r * terms + t] = values[t];
+    const [sums, values, changing] = [this.#sums, this.#values, this.#changing];
+    for (let j = 0; j < size - 1; j++) sums[j] = this.constant[j];
+    for (let r = 0, row = 0; r < count; r++, row += size) {
+      for (let j = 0; j < changing.length; j++) sums[changing[j]] = totals[row + changing[j]];
+      form.combine(sums, totals[row + size - 1], values);
+      if (terms === 1) out[at + r] = values[0];
+      else for (let t = 0; t < terms; t++) out[at + r * terms + t] = values[t];
     }
   }
 }

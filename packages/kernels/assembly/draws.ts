@@ -1,14 +1,13 @@
 import { binomial } from "./binomial";
 import { Form, generate, generateBits, open, setRange, setWideRange, toUniform } from "./generator";
-import { BLOCK, DRAWS, OUT } from "./memory";
+import { BLOCK, DRAWS, OUT, PICKED, TILES } from "./memory";
 
 /**
  * Makes one replicate's draws from a block of `size` rows and writes them at `to`, padded with the zero row.
  * The block takes its binomial share of the `remaining` draws, `rest` rows being left with it.
- * Returns the number drawn. The caller has set the range.
+ * Returns the number drawn. The caller has set the range and opened the stream.
  */
-export function drawBlock(to: usize, replicate: i32, size: i32, rest: i32, remaining: i32): i32 {
-  inline.always(open(replicate));
+export function drawBlock(to: usize, size: i32, rest: i32, remaining: i32): i32 {
   const count = size === rest ? remaining : binomial(remaining, <f64>size / <f64>rest);
   inline.always(generate(to, (count + 7) >> 3, Form.Rows));
   v128.store(to + (count << 1), i16x8.splat(<i16>(BLOCK << 4)));
@@ -18,7 +17,8 @@ export function drawBlock(to: usize, replicate: i32, size: i32, rest: i32, remai
 /** Writes a block's draws to OUT as 32-bit indices counted from `base`, and returns their number. */
 export function blockIndices(replicate: i32, size: i32, rest: i32, remaining: i32, base: i32): i32 {
   setRange(size);
-  const count = drawBlock(DRAWS, replicate, size, rest, remaining);
+  open(replicate);
+  const count = drawBlock(DRAWS, size, rest, remaining);
   for (let i = 0; i < count; i += 4) {
     const rows = i32x4.shr_u(v128.load16x4_u(DRAWS + (i << 1)), 4);
     v128.store(OUT + (i << 2), i32x4.add(rows, i32x4.splat(base)));
@@ -26,18 +26,28 @@ export function blockIndices(replicate: i32, size: i32, rest: i32, remaining: i3
   return count;
 }
 
+const TALLY: usize = OUT + (BLOCK << 4);
+
+function increment(at: usize): void {
+  store<i32>(at, load<i32>(at, TALLY) + 1, TALLY);
+}
+
 /** Writes how often each row of a block is drawn to OUT, as doubles, and returns the number of draws. */
 export function blockCounts(replicate: i32, size: i32, rest: i32, remaining: i32): i32 {
   setRange(size);
-  const count = drawBlock(DRAWS, replicate, size, rest, remaining);
-  const tally = OUT + (BLOCK << 4);
-  memory.fill(tally, 0, (size + 1) << 2);
-  for (let i = 0; i < count; i++) {
-    const at = <usize>(load<u16>(DRAWS + (i << 1)) >> 2);
-    store<i32>(at, load<i32>(at, tally) + 1, tally);
+  open(replicate);
+  const count = drawBlock(DRAWS, size, rest, remaining);
+  memory.fill(TALLY, 0, (size + 1) << 2);
+  // The padding counts towards a row past the block.
+  for (let i = 0; i < count; i += 4) {
+    const rows = load<u64>(DRAWS + (i << 1)) >> 2;
+    inline.always(increment(<usize>(rows & 0xffff)));
+    inline.always(increment(<usize>((rows >> 16) & 0xffff)));
+    inline.always(increment(<usize>((rows >> 32) & 0xffff)));
+    inline.always(increment(<usize>(rows >> 48)));
   }
   for (let i = 0; i < size; i += 2) {
-    v128.store(OUT + (i << 3), f64x2.convert_low_i32x4_s(v128.load64_zero(tally + (i << 2))));
+    v128.store(OUT + (i << 3), f64x2.convert_low_i32x4_s(v128.load64_zero(TALLY + (i << 2))));
   }
   return count;
 }
@@ -47,6 +57,14 @@ export function wideIndices(replicate: i32, size: u32, count: i32, base: i32): v
   open(replicate);
   setWideRange(size, base);
   inline.always(generate(OUT, (count + 3) >> 2, Form.Indices));
+}
+
+/** Writes to PICKED the doubles of TILES that the `count` indices at OUT point to. */
+export function pickValues(count: i32): void {
+  for (let at: usize = 0, end: usize = count << 2; at < end; at += 8) {
+    const pair = load<u64>(at, OUT) << 3;
+    v128.store(at << 1, v128.load64_lane(<usize>(pair >> 32), v128.load64_zero(<usize>pair, TILES), 1, TILES), PICKED);
+  }
 }
 
 /** Writes `count` uniforms to OUT. */

@@ -1,9 +1,8 @@
 // Four lanes of xoshiro128++ (Blackman & Vigna 2021), seeded by hashing so that any stream opens at once.
 
-let s0: v128;
-let s1: v128;
-let s2: v128;
-let s3: v128;
+/** The 64 bytes of the open stream's state. */
+let state: usize;
+const OWN_STATE = memory.data(64, 16);
 let key: v128;
 
 /** An invertible 32-bit hash in each lane, with the constants of Wellons's lowbias32. */
@@ -23,13 +22,26 @@ export function select(k0: i32, k1: i32, k2: i32, k3: i32, part: i32): void {
   key = mix(i32x4.add(i32x4(k0, k1, k2, k3), i32x4.mul(i32x4.splat(part), steps)));
 }
 
-/** Starts stream `index` of the selected family. */
-export function open(index: i32): void {
+/** Writes the state that starts stream `index` of the selected family. */
+export function seed(index: i32, at: usize): void {
+  const family = key;
   const lanes = inline.always(mix(i32x4.add(i32x4.splat(index << 2), i32x4(0, 1, 2, 3))));
-  s0 = inline.always(mix(i32x4.add(lanes, i32x4.shuffle(key, key, 0, 0, 0, 0))));
-  s1 = inline.always(mix(v128.xor(lanes, i32x4.shuffle(key, key, 1, 1, 1, 1))));
-  s2 = inline.always(mix(i32x4.sub(i32x4.shuffle(key, key, 2, 2, 2, 2), lanes)));
-  s3 = inline.always(mix(i32x4.add(s0, i32x4.shuffle(key, key, 3, 3, 3, 3))));
+  const first = inline.always(mix(i32x4.add(lanes, i32x4.shuffle(family, family, 0, 0, 0, 0))));
+  v128.store(at, first);
+  v128.store(at, inline.always(mix(v128.xor(lanes, i32x4.shuffle(family, family, 1, 1, 1, 1)))), 16);
+  v128.store(at, inline.always(mix(i32x4.sub(i32x4.shuffle(family, family, 2, 2, 2, 2), lanes))), 32);
+  v128.store(at, inline.always(mix(i32x4.add(first, i32x4.shuffle(family, family, 3, 3, 3, 3)))), 48);
+}
+
+/** Opens the stream whose state is at `at`. */
+export function resume(at: usize): void {
+  state = at;
+}
+
+/** Opens stream `index` of the selected family. */
+export function open(index: i32): void {
+  inline.always(seed(index, OWN_STATE));
+  state = OWN_STATE;
 }
 
 // Held in memory because V8 rebuilds a constant, or redoes a division, in every turn of a loop that uses it.
@@ -68,10 +80,11 @@ export function generate(to: usize, vectors: i32, form: Form): void {
   const span = v128.load(RANGE, 32);
   const lowHalves = v128.load(RANGE, 48);
   const aligned = v128.load(RANGE, 64);
-  let a = s0;
-  let b = s1;
-  let c = s2;
-  let d = s3;
+  const at = state;
+  let a = v128.load(at);
+  let b = v128.load(at, 16);
+  let c = v128.load(at, 32);
+  let d = v128.load(at, 48);
   const end = to + (vectors << 4);
   do {
     const bits = i32x4.add(inline.always(rotate(i32x4.add(a, d), 7)), a);
@@ -103,10 +116,10 @@ export function generate(to: usize, vectors: i32, form: Form): void {
     d = inline.always(rotate(d, 11));
     to += 16;
   } while (to < end);
-  s0 = a;
-  s1 = b;
-  s2 = c;
-  s3 = d;
+  v128.store(at, a);
+  v128.store(at, b, 16);
+  v128.store(at, c, 32);
+  v128.store(at, d, 48);
 }
 
 /** Writes the stream's next `vectors` × 128 bits at `to`. */

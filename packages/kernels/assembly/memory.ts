@@ -13,5 +13,8 @@ export const REMAINING: usize = 0x10000;
 export const ENDS: usize = 0x12000;
 /** Draws within a block, as 16-bit byte offsets into a tile. */
 export const DRAWS: usize = 0x14000;
+/** For each replicate of a batch, the state of its stream. */
+export const STATES: usize = 0x30000;
 export const TILES: usize = 0x40000;
 export const OUT: usize = 0x180000;
+export const PICKED: usize = OUT + 0x20000;

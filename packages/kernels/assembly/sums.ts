@@ -1,6 +1,6 @@
 import { drawBlock } from "./draws";
-import { setRange } from "./generator";
-import { DRAWS, ENDS, OUT, REMAINING, TILE, TILES } from "./memory";
+import { resume, seed, setRange } from "./generator";
+import { DRAWS, ENDS, OUT, REMAINING, STATES, TILE, TILES } from "./memory";
 
 /**
  * Adds up the drawn rows of one tile, or of two, for the replicates from `first` to `last`. A feature is summed in
@@ -13,10 +13,12 @@ function gather(first: i32, last: i32, tile: usize, both: bool, out: usize, stri
     let b0 = a0;
     let b1 = a0;
     for (const to = load<usize>(r << 2, ENDS); from < to; from += 8) {
-      const r0 = tile + load<u16>(from);
-      const r1 = tile + load<u16>(from, 2);
-      const r2 = tile + load<u16>(from, 4);
-      const r3 = tile + load<u16>(from, 6);
+      const early = load<u32>(from);
+      const late = load<u32>(from, 4);
+      const r0 = tile + (early & 0xffff);
+      const r1 = tile + (early >>> 16);
+      const r2 = tile + (late & 0xffff);
+      const r3 = tile + (late >>> 16);
       a0 = f64x2.add(a0, f64x2.add(v128.load(r0, TILES), v128.load(r1, TILES)));
       a1 = f64x2.add(a1, f64x2.add(v128.load(r2, TILES), v128.load(r3, TILES)));
       if (both) {
@@ -32,7 +34,9 @@ function gather(first: i32, last: i32, tile: usize, both: bool, out: usize, stri
 
 /** Exported, like `gatherTwo`, only to keep it out of line, where V8 holds the whole loop in registers. */
 export function gatherOne(first: i32, last: i32, tile: usize, out: usize, stride: usize): void {
-  inline.always(gather(first, last, tile, false, out, stride));
+  // The first tile, which is all that a mean needs, is spared an addition for each draw.
+  if (tile) inline.always(gather(first, last, tile, false, out, stride));
+  else inline.always(gather(first, last, 0, false, out, stride));
 }
 
 export function gatherTwo(first: i32, last: i32, tile: usize, out: usize, stride: usize): void {
@@ -42,13 +46,16 @@ export function gatherTwo(first: i32, last: i32, tile: usize, out: usize, stride
 /** For `count` replicates from `first`, draws from one block and adds the sums of its `tiles` to OUT. */
 export function blockSums(first: i32, count: i32, size: i32, rest: i32, tiles: i32): void {
   setRange(size);
+  // Seeding is a long chain of dependent steps. In a loop of their own, the chains overlap.
+  for (let r = 0; r < count; r++) inline.always(seed(first + r, STATES + (r << 6)));
   // With many tiles, several replicates are drawn ahead so that a tile serves them all while it is in cache.
   const ahead: usize = DRAWS + (tiles > 2 ? 0x8000 : 0x400);
   for (let done = 0; done < count; ) {
     let last = done;
     for (let at = DRAWS; last < count && at < ahead; last++) {
       const remaining = load<i32>(last << 2, REMAINING);
-      const drawn = inline.always(drawBlock(at, first + last, size, rest, remaining));
+      inline.always(resume(STATES + (last << 6)));
+      const drawn = inline.always(drawBlock(at, size, rest, remaining));
       store<i32>(last << 2, remaining - drawn, REMAINING);
       at += ((drawn + 3) & ~3) << 1;
       store<usize>(last << 2, at, ENDS);

@@ -33,23 +33,33 @@ export function poissons(replicate: i32, count: i32): void {
   }
 }
 
+// Held in memory because V8 would rebuild each constant in every turn of the loop.
+const CONSTANTS = memory.data<f32>([<f32>Math.SQRT1_2, 1, 2.0 / 7, 2.0 / 5, 2.0 / 3, 2, 31, <f32>Math.LN2]);
+
 /** Writes `count` unit exponentials to OUT: −log(u) in single precision, from log m = 2 atanh((m − 1)/(m + 1)). */
 export function exponentials(replicate: i32, count: i32): void {
   open(replicate);
   generateBits(BITS, (count + 3) >> 2);
+  const rootHalf = v128.load32_splat(CONSTANTS);
+  const one = v128.load32_splat(CONSTANTS, 4);
+  const seventh = v128.load32_splat(CONSTANTS, 8);
+  const fifth = v128.load32_splat(CONSTANTS, 12);
+  const third = v128.load32_splat(CONSTANTS, 16);
+  const two = v128.load32_splat(CONSTANTS, 20);
+  const bits = v128.load32_splat(CONSTANTS, 24);
+  const log2 = v128.load32_splat(CONSTANTS, 28);
   for (let at: usize = 0, end: usize = count << 2; at < end; at += 16) {
     // u × 2³¹, split into a power of two and a factor m between √½ and √2.
     const scaled = f32x4.convert_i32x4_s(v128.or(i32x4.shr_u(v128.load(at, BITS), 1), i32x4.splat(1)));
-    const power = i32x4.shr_s(i32x4.sub(scaled, f32x4.splat(<f32>Math.SQRT1_2)), 23);
+    const power = i32x4.shr_s(i32x4.sub(scaled, rootHalf), 23);
     const m = i32x4.sub(scaled, i32x4.shl(power, 23));
-    const one = f32x4.splat(1);
     const s = f32x4.div(f32x4.sub(m, one), f32x4.add(m, one));
     const square = f32x4.mul(s, s);
-    let series = f32x4.add(f32x4.splat(2.0 / 5), f32x4.mul(square, f32x4.splat(2.0 / 7)));
-    series = f32x4.add(f32x4.splat(2.0 / 3), f32x4.mul(square, series));
-    series = f32x4.add(f32x4.splat(2), f32x4.mul(square, series));
-    const halvings = f32x4.convert_i32x4_s(i32x4.sub(i32x4.splat(31), power));
-    const values = f32x4.sub(f32x4.mul(halvings, f32x4.splat(<f32>Math.LN2)), f32x4.mul(s, series));
+    let series = f32x4.add(fifth, f32x4.mul(square, seventh));
+    series = f32x4.add(third, f32x4.mul(square, series));
+    series = f32x4.add(two, f32x4.mul(square, series));
+    const halvings = f32x4.sub(bits, f32x4.convert_i32x4_s(power));
+    const values = f32x4.sub(f32x4.mul(halvings, log2), f32x4.mul(s, series));
     v128.store(at << 1, f64x2.promote_low_f32x4(values), OUT);
     v128.store(at << 1, f64x2.promote_low_f32x4(i64x2.shuffle(values, values, 1, 1)), OUT + 16);
   }

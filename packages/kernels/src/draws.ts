@@ -17,41 +17,57 @@ export interface Urn {
 
 /** Writes one replicate's draws to `out` from position `at`. Those from a large urn come grouped by block. */
 export function drawIndices(urn: Urn, replicate: number, out: Int32Array, at: number): void {
-  const { block, blockIndices, integers } = kernels();
+  const { block, blockIndices, firstIntegers } = kernels();
   let drawn = 0;
   for (let done = 0; done < urn.size; done += block) {
     const rest = urn.size - done;
     select(urn.key, done);
     const count = blockIndices(replicate, Math.min(block, rest), rest, urn.draws - drawn, urn.start + done);
-    out.set(integers.subarray(0, count), at + drawn);
+    out.set(firstIntegers(count), at + drawn);
     drawn += count;
   }
 }
 
+/** Leaves a stretch of a replicate's draws, in random order, in `integers`, and returns how many it has. */
+function nextInSequence(urn: Urn, replicate: number, done: number): number {
+  const { block, blockIndices, wideIndices } = select(urn.key, done);
+  if (urn.size <= block) return blockIndices(replicate, urn.size, urn.size, urn.draws, urn.start);
+  const count = Math.min(block, urn.draws - done);
+  wideIndices(replicate, urn.size, count, urn.start);
+  return count;
+}
+
 /** Like {@link drawIndices}, but always in random order. From a large urn, they are other draws. */
 export function drawSequence(urn: Urn, replicate: number, out: Int32Array, at: number): void {
-  const { block, wideIndices, integers } = kernels();
-  if (urn.size <= block) {
-    drawIndices(urn, replicate, out, at);
-    return;
+  for (let done = 0, count = 0; done < urn.draws; done += count) {
+    count = nextInSequence(urn, replicate, done);
+    out.set(kernels().firstIntegers(count), at + done);
   }
-  for (let done = 0; done < urn.draws; done += block) {
-    const count = Math.min(block, urn.draws - done);
-    select(urn.key, done);
-    wideIndices(replicate, urn.size, count, urn.start);
-    out.set(integers.subarray(0, count), at + done);
+}
+
+/** The longest column for {@link drawValues}. Past the cache, copying it in costs more than the kernel saves. */
+export const MOST_VALUES = 2 ** 14;
+
+/** Writes to `out` the entries of `column` at the draws of {@link drawSequence}. */
+export function drawValues(urn: Urn, replicate: number, column: Float64Array, out: Float64Array): void {
+  const { tiles, pickValues, firstPicked } = kernels();
+  tiles.set(column);
+  for (let done = 0, count = 0; done < urn.draws; done += count) {
+    count = nextInSequence(urn, replicate, done);
+    pickValues(count);
+    out.set(firstPicked(count), done);
   }
 }
 
 /** Sets `out[i]` to how often one replicate draws index `i`, for each index of the urn. */
 export function drawCounts(urn: Urn, replicate: number, out: Float64Array): void {
-  const { block, blockCounts, doubles } = kernels();
+  const { block, blockCounts, firstDoubles } = kernels();
   let remaining = urn.draws;
   for (let done = 0; done < urn.size; done += block) {
     const rest = urn.size - done;
     const size = Math.min(block, rest);
     select(urn.key, done);
     remaining -= blockCounts(replicate, size, rest, remaining);
-    out.set(doubles.subarray(0, size), urn.start + done);
+    out.set(firstDoubles(size), urn.start + done);
   }
 }

@@ -2,7 +2,7 @@
  * The SIMD loops behind redeal. Nothing here is statistical, and nothing checks its arguments.
  * @module
  */
-export { drawCounts, drawIndices, drawSequence, type Urn } from "./draws.js";
+export { drawCounts, drawIndices, drawSequence, drawValues, MOST_VALUES, type Urn } from "./draws.js";
 export { Cholesky } from "./linear-cholesky.js";
 export { Matrix } from "./linear-matrix.js";
 export { poissonSums } from "./poisson-sums.js";

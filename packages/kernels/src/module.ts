@@ -11,6 +11,7 @@ interface Exports {
   blockCounts(replicate: number, size: number, rest: number, remaining: number): number;
   wideIndices(replicate: number, size: number, count: number, base: number): void;
   blockSums(first: number, count: number, size: number, rest: number, tiles: number): void;
+  pickValues(count: number): void;
   dot(count: number): number;
 }
 
@@ -27,6 +28,19 @@ export interface Kernels extends Exports {
   readonly tiles: Float64Array;
   readonly doubles: Float64Array;
   readonly integers: Int32Array;
+  /** The first `count` of `doubles` or `integers`. The last view is kept, as making one costs as much as 50 draws. */
+  firstDoubles(count: number): Float64Array;
+  firstIntegers(count: number): Int32Array;
+  /** The first `count` results of `pickValues`. */
+  firstPicked(count: number): Float64Array;
+}
+
+function heads<T extends Float64Array | Int32Array>(array: T): (count: number) => T {
+  let view = array;
+  return (count) => {
+    if (view.length !== count) view = array.subarray(0, count) as T;
+    return view;
+  };
 }
 
 function instantiate(): Kernels {
@@ -34,6 +48,8 @@ function instantiate(): Kernels {
   const { exports } = new WebAssembly.Instance(new WebAssembly.Module(bytes));
   const { buffer } = exports.memory as WebAssembly.Memory;
   const constant = (name: string): number => (exports[name] as WebAssembly.Global).value;
+  const doubles = new Float64Array(buffer, constant("OUT"));
+  const integers = new Int32Array(buffer, constant("OUT"));
   return {
     ...(exports as unknown as Exports),
     block: constant("BLOCK"),
@@ -43,8 +59,11 @@ function instantiate(): Kernels {
     rowsAt: (constant("ROWS") - constant("OUT")) / 8,
     remaining: new Int32Array(buffer, constant("REMAINING")),
     tiles: new Float64Array(buffer, constant("TILES")),
-    doubles: new Float64Array(buffer, constant("OUT")),
-    integers: new Int32Array(buffer, constant("OUT")),
+    doubles,
+    integers,
+    firstDoubles: heads(doubles),
+    firstIntegers: heads(integers),
+    firstPicked: heads(new Float64Array(buffer, constant("PICKED"))),
   };
 }
 

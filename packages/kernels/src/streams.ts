@@ -25,13 +25,13 @@ export type Law = "uniforms" | "exponentials" | "poissons";
  * Returns the first part that is still unused.
  */
 export function fillRandom(law: Law, key: Key, replicate: number, part: number, out: Float64Array): number {
-  const { block, doubles, [law]: generate } = kernels();
+  const { block, firstDoubles, [law]: generate } = kernels();
   let unused = part;
   for (let at = 0; at < out.length; at += block) {
     const count = Math.min(block, out.length - at);
     select(key, unused++);
     generate(replicate, count);
-    out.set(doubles.subarray(0, count), at);
+    out.set(firstDoubles(count), at);
   }
   return unused;
 }

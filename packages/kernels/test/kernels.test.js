@@ -5,6 +5,7 @@ import {
   drawIndices,
   drawSequence,
   drawSums,
+  drawValues,
   fillRandom,
   poissonSums,
   weightedSums,
@@ -155,4 +156,12 @@ test("Poisson sums give rows of one id one weight, however the rows are cut", ()
   ).toEqual(together);
   // The squared deviation of this sum has mean 0.54 and a variance under 1.
   expect(Math.abs(sum(together.map((total) => (total - 1) ** 2)) / 4099 - 0.54)).toBeLessThan(4.5 / Math.sqrt(4099));
+});
+
+test.each([7, 2048, 5001])("values drawn from %i rows are those at the sequence's indices", (size) => {
+  const column = Float64Array.from({ length: size }, (_, i) => i / 3);
+  const [indices, values] = [new Int32Array(size), new Float64Array(size)];
+  drawSequence(urnOf(size), 5, indices, 0);
+  drawValues(urnOf(size), 5, column, values);
+  expect([...values]).toEqual(Array.from(indices, (i) => column[i]));
 });

@@ -53,7 +53,12 @@ export function defineSums(
     const read = readerOf(context);
     const { traits, diagnostics, features, featuresOf, combine, gradient } = formOf(...read(table));
     const sums = { features, combine, gradient, featuresOf: (other: Table) => featuresOf(...read(other)) };
-    return { ...sumsEvaluator([{ smooth: true, ...traits, name }], sums), diagnostics };
+    const terms = [{ smooth: true, ...traits, name }];
+    const on = (other: Table): Evaluator => ({
+      ...sumsEvaluator(terms, { ...sums, features: sums.featuresOf(other) }),
+      on,
+    });
+    return { ...sumsEvaluator(terms, sums), on, diagnostics };
   });
 }
 

@@ -18,20 +18,26 @@ function refuseTally({ tally }: Evaluator): void {
   throw new RedealError("UNSUPPORTED", `A statistic that keeps totals for each row cannot be combined. ${remedy}`);
 }
 
+/** Cuts an array at `starts`, without copying. Callers pass the same array again and again, so the views are kept. */
+function cutter(starts: readonly number[]): (whole: Float64Array) => Float64Array[] {
+  let latest: Float64Array | undefined;
+  let views: Float64Array[] = [];
+  return (whole) => {
+    if (whole !== latest) views = starts.slice(1).map((end, k) => whole.subarray(starts[k], end));
+    latest = whole;
+    return views;
+  };
+}
+
 function joinSums(forms: readonly Sums[], widths: readonly number[]): Sums {
   const [firstTerm, firstSum] = [startsOf(widths), startsOf(forms.map(({ features }) => features.length))];
   const size = firstSum[forms.length] + 1;
-  const own = forms.map(({ features }) => new Float64Array(features.length));
-  const values = widths.map((width) => new Float64Array(width));
-  const slopes = widths.map((width, k) => new Float64Array(width * (own[k].length + 1)));
-  const sumsOf = (k: number, sums: Float64Array): Float64Array => {
-    for (let j = 0; j < own[k].length; j++) own[k][j] = sums[firstSum[k] + j];
-    return own[k];
-  };
+  const [sumsOf, termsOf] = [cutter(firstSum), cutter(firstTerm)];
+  const slopes = widths.map((width, k) => new Float64Array(width * (forms[k].features.length + 1)));
   const gradient: Sums["gradient"] = (sums, weight, out) => {
     out.fill(0, 0, firstTerm[forms.length] * size);
     for (let k = 0; k < forms.length; k++) {
-      forms[k].gradient?.(sumsOf(k, sums), weight, slopes[k]);
+      forms[k].gradient?.(sumsOf(sums)[k], weight, slopes[k]);
       for (let t = firstTerm[k], from = 0; t < firstTerm[k + 1]; t++) {
         for (let j = firstSum[k]; j < firstSum[k + 1]; j++) out[t * size + j] = slopes[k][from++];
         out[t * size + size - 1] = slopes[k][from++];
@@ -42,10 +48,9 @@ function joinSums(forms: readonly Sums[], widths: readonly number[]): Sums {
   return {
     features: forms.flatMap(({ features }) => features),
     combine(sums, weight, out) {
-      for (let k = 0; k < forms.length; k++) {
-        forms[k].combine(sumsOf(k, sums), weight, values[k]);
-        put(values[k], out, firstTerm[k]);
-      }
+      const own = sumsOf(sums);
+      const values = termsOf(out);
+      for (let k = 0; k < forms.length; k++) forms[k].combine(own[k], weight, values[k]);
     },
     gradient: forms.every((form) => form.gradient) ? gradient : undefined,
     featuresOf: forms.every((form) => form.featuresOf) ? featuresOf : undefined,
