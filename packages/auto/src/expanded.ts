@@ -1,8 +1,8 @@
 import { corrections } from "@redeal/bca";
 import { type Limits, type RunTerm, replicates, type Steps } from "@redeal/core";
-import { normalCdf, normalQuantile, tQuantile } from "@redeal/distributions";
+import { normalCdf, tQuantile } from "@redeal/distributions";
 import { scaleFor } from "@redeal/studentized";
-import { endAt, leastStep, outerQuantile } from "./guarded.js";
+import { endAt, leastStep, outerQuantile, readable } from "./guarded.js";
 import type { Shape } from "./shape.js";
 
 /**
@@ -13,8 +13,7 @@ import type { Shape } from "./shape.js";
 function expandedScore({ run }: RunTerm, p: number, df: number): number {
   const { units } = run.design;
   const { side, tail } = endAt(p);
-  // Past one more normal score, too few replicates are left to read.
-  return -side * Math.max(Math.sqrt(units / (units - 1)) * tQuantile(tail, df), normalQuantile(tail) - 1);
+  return -side * readable(Math.sqrt(units / (units - 1)) * tQuantile(tail, df), tail);
 }
 
 /** Moves `end` outward for the variance that resamples lose in each stratum after the first. */
@@ -36,13 +35,10 @@ export function* expandedPercentile(term: RunTerm): Steps<Limits> {
 
 /** The BCa interval, widened for the degrees of freedom of the term's variance. */
 export function* expandedBca(term: RunTerm, shape: Shape): Steps<Limits> {
-  const { z0, acceleration, diagnostics } = yield* corrections(term);
+  const { adjust, diagnostics } = yield* corrections(term);
   const distribution = yield* replicates(term);
   const scale = scaleFor(term.estimate, term.range);
-  const reads = (p: number): number => {
-    const z = z0 + shape.inflation * expandedScore(term, p, shape.df);
-    return normalCdf(z0 + z / Math.max(0, 1 - acceleration * z));
-  };
+  const reads = (p: number): number => adjust(shape.inflation * expandedScore(term, p, shape.df));
   return {
     method: "expanded-bca",
     reads,

@@ -13,6 +13,11 @@ export function outerQuantile(distribution: Distribution, p: number): number {
   return distribution.quantile((p * (size + 1) - 1) / (size - 1));
 }
 
+/** A lower tail's score, kept within 1 of its normal score: past that, too few replicates are left to read. */
+export function readable(score: number, tail: number): number {
+  return Math.max(score, normalQuantile(tail) - 1);
+}
+
 /** The least distance to an end: that of a normal interval, shortened on the side away from the skew. */
 export function leastStep({ standardError, skewness }: Shape, p: number): number {
   const { side, tail } = endAt(p);
@@ -36,8 +41,7 @@ export function guardedT({ estimate, range }: RunTerm, errors: StandardErrors, s
   const unit = shape.inflation * own * Math.sqrt(Math.max(1, standardError / own));
   const reads = (p: number): number => {
     const { side, tail } = endAt(p);
-    // Past one more normal score, too few replicates are left to read.
-    return normalCdf(side * Math.max(tQuantile(tail, shape.tailDf), normalQuantile(tail) - 1));
+    return normalCdf(side * readable(tQuantile(tail, shape.tailDf), tail));
   };
   return {
     method: "studentized",

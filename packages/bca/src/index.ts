@@ -22,6 +22,8 @@ export interface Corrections {
   readonly z0: number;
   /** One sixth of the skewness of the estimate's linear part, from the jackknife. */
   readonly acceleration: number;
+  /** The quantile of the replicates that stands for a normal score, once both constants have moved it. */
+  adjust(score: number): number;
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -59,7 +61,14 @@ export function* corrections(term: RunTerm): Steps<Corrections> {
     diagnostics.push({ code: "FAILED_DELETIONS", message });
   }
   const z0 = normalQuantile(Math.min(size - 0.5, Math.max(0.5, below + equal / 2)) / size);
-  return { z0, acceleration: flat ? 0 : accelerationOf(deletions), diagnostics };
+  const acceleration = flat ? 0 : accelerationOf(deletions);
+  const adjust = (score: number): number => {
+    const z = z0 + score;
+    // Past its pole the formula would wrap round to the other tail.
+    if (acceleration * z >= 1) return z > 0 ? 1 : 0;
+    return normalCdf(z0 + z / (1 - acceleration * z));
+  };
+  return { z0, acceleration, adjust, diagnostics };
 }
 
 /**
@@ -74,14 +83,9 @@ export function bca(): Interval {
     name: "bca",
     *fit(term): Steps<Limits> {
       checkCentred(term, "BCa");
-      const { z0, acceleration, diagnostics } = yield* corrections(term);
+      const { adjust, diagnostics } = yield* corrections(term);
       const distribution = yield* replicates(term);
-      const reads = (p: number): number => {
-        const z = z0 + normalQuantile(p);
-        // Past its pole the formula would wrap round to the other tail.
-        if (acceleration * z >= 1) return z > 0 ? 1 : 0;
-        return normalCdf(z0 + z / (1 - acceleration * z));
-      };
+      const reads = (p: number): number => adjust(normalQuantile(p));
       return { limit: (p) => distribution.quantile(reads(p)), reads, diagnose: () => diagnostics };
     },
   });
