@@ -56,12 +56,12 @@ export function projected({ vectors }: Basis, values: Float64Array): number {
 }
 
 /** Each predictor of the rows, centred and scaled. */
-export function centredColumns(x: readonly (readonly number[])[]): Centred[] {
+function centredColumns(x: readonly (readonly number[])[]): Centred[] {
   return x[0].map((_, j) => centre(Float64Array.from(x, (row) => row[j])));
 }
 
 /** Weights on 1 and on centred columns, as an intercept and slopes on the columns as they came. */
-export function uncentre(weights: ArrayLike<number>, columns: readonly Centred[]): number[] {
+function uncentre(weights: ArrayLike<number>, columns: readonly Centred[]): number[] {
   const slopes = columns.map(({ scale }, j) => weights[j + 1] / scale);
   return [columns.reduce((sum, { origin }, j) => sum - slopes[j] * origin, weights[0]), ...slopes];
 }

@@ -14,12 +14,19 @@ export type Probabilities = Eventually<ArrayLike<ArrayLike<number>>>;
 
 /** An object shaped like a scikit-learn estimator. */
 export interface Estimator {
+  /** Learns in place. If it returns a promise, that is awaited. */
   fit(x: number[][], y: number[]): unknown;
+  /** One prediction for each row. */
   predict(x: number[][]): Eventually<Predictions>;
+  /** Read in place of `predict` when the task is classification. */
   predict_proba?(x: number[][]): Probabilities;
+  /** Another spelling of `predict_proba`. */
   predictProba?(x: number[][]): Probabilities;
+  /** The slopes, flat or as a classifier's one row. Without them, the model has no coefficients. */
   readonly coef_?: ArrayLike<number> | readonly ArrayLike<number>[];
+  /** Default: 0. */
   readonly intercept_?: number | ArrayLike<number>;
+  /** Called once the fit has been read. */
   dispose?(): void;
 }
 

@@ -28,6 +28,7 @@ export interface ModelOptions<Fitted> {
 export interface FitPredict<Fitted> extends ModelOptions<Fitted> {
   /** Gets one array of predictors for each row, and may change them. For a repeatable fit, use only `random`. */
   fit(x: number[][], y: number[], context: Pick<TrainingSet, "names" | "random">): Eventually<Fitted>;
+  /** One prediction for each row, from what `fit` returned. */
   predict(model: Fitted, x: number[][]): Eventually<Predictions>;
 }
 

@@ -17,6 +17,7 @@ interface Formulas {
   range(a: Range, b: Range): Range | undefined;
 }
 
+/** The formulas of each contrast. */
 export const CONTRASTS: Readonly<Record<Contrast, Formulas>> = {
   difference: {
     sign: "-",

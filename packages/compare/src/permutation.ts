@@ -9,6 +9,7 @@ import {
   type Data,
   type Diagnostic,
   Distribution,
+  droppedRows,
   errorMethods,
   errorPass,
   keyOf,
@@ -25,7 +26,6 @@ import {
   splitAsync,
   toStatistic,
 } from "@redeal/core";
-import { droppedRows } from "./combined.js";
 import { DESIGN_OPTIONS, type DesignOptions, readDesign, rowsIn } from "./design.js";
 import { type Group, schemeOf } from "./groups.js";
 import { stepsInGroup } from "./naming.js";
@@ -47,7 +47,9 @@ export interface PermutationOptions
 
 /** The test of one group against the baseline, on one term of the statistic. */
 export interface PermutationTerm {
+  /** Named like `B - A`. */
   readonly term: string;
+  /** The group that is set against the baseline. */
   readonly group: string;
   /** The group's value less the baseline's. */
   readonly estimate: number;
@@ -62,11 +64,16 @@ export interface PermutationResult {
   readonly terms: readonly PermutationTerm[];
   readonly baseline: string;
   readonly paired: boolean;
+  /** Whether each difference was divided by its standard error. */
   readonly studentized: boolean;
   readonly alternative: Alternative;
+  /** Rows used; if `paired`, pairs. */
   readonly n: number;
+  /** Rows left out for a missing value. */
   readonly dropped: number;
+  /** The permutations drawn for each group. */
   readonly resamples: number;
+  /** Pass it again to get the same bits. */
   readonly seed: Seed;
   readonly diagnostics: readonly Diagnostic[];
 }

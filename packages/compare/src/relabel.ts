@@ -11,7 +11,7 @@ import {
   unitCount,
 } from "@redeal/core";
 import { ORIGIN } from "./origin.js";
-import { BOTH, counting, eachRow, sidesOf, strataSeparate } from "./samples.js";
+import { BOTH, counting, eachRow, sidesOf, strataSeparate, unitsBetween } from "./samples.js";
 
 /** This many resamples come first and leave the labels as they are, to measure the data by the same code. */
 export const OBSERVED = 20;
@@ -44,7 +44,7 @@ function pooledUnits({ scheme, table, columns }: Job, split: number, paired: boo
   if (!paired || sample.units) return sample;
   const bounds = counting(split + 1).map((u) => 2 * u);
   const rows = counting(table.n).map((i) => (i >> 1) + (i & 1) * split);
-  return { table, rows, units: { starts: bounds.subarray(0, -1), ends: bounds.subarray(1) } };
+  return { table, rows, units: unitsBetween(bounds) };
 }
 
 /** Both versions of each unit, where `second(row, version)` tells whether a row stands for the second group. */
@@ -61,7 +61,7 @@ function versionsOf(units: Sample, table: Table, second: (row: number, version: 
       bounds[version * count + u + 1] = at;
     }
   }
-  return { table, rows, units: units.units && { starts: bounds.subarray(0, -1), ends: bounds.subarray(1) } };
+  return { table, rows, units: units.units && unitsBetween(bounds) };
 }
 
 /** Each unit swaps its two groups' rows, or not, by the toss of a coin. */
@@ -116,7 +116,7 @@ function dealing(units: Sample, table: Table, sides: Uint8Array): Relabelling {
 }
 
 /** The relabellings of `pooled`, whose first `split` rows are the baseline's. `table` stacks its table twice. */
-export function relabelling(pooled: Job, split: number, paired: boolean, table: Table): Relabelling {
+function relabelling(pooled: Job, split: number, paired: boolean, table: Table): Relabelling {
   const units = pooledUnits(pooled, split, paired);
   const sides = sidesOf(units, split);
   return sides.includes(BOTH) ? swapping(units, table, split) : dealing(units, table, sides);

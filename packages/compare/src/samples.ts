@@ -15,10 +15,13 @@ function appendShifted(first: Int32Array, second: Int32Array, shift: number): In
   return out;
 }
 
-function unitsOf(sample: Sample): NonNullable<Sample["units"]> {
-  if (sample.units) return sample.units;
-  const bounds = counting(unitCount(sample) + 1);
+/** Units that lie end to end, from their boundaries. */
+export function unitsBetween(bounds: Int32Array): NonNullable<Sample["units"]> {
   return { starts: bounds.subarray(0, -1), ends: bounds.subarray(1) };
+}
+
+function unitsOf(sample: Sample): NonNullable<Sample["units"]> {
+  return sample.units ?? unitsBetween(counting(unitCount(sample) + 1));
 }
 
 /** Samples of two tables as one of `table`, which stacks them. No unit or stratum holds rows of both. */
@@ -61,11 +64,10 @@ export function partOf(sample: Sample, table: Table, start: number): Sample {
     }
     if (bounds.length - 1 > strata[strata.length - 1]) strata.push(bounds.length - 1);
   }
-  const edges = Int32Array.from(bounds);
   return {
     table,
     rows: Int32Array.from(rows),
-    units: sample.units && { starts: edges.subarray(0, -1), ends: edges.subarray(1) },
+    units: sample.units && unitsBetween(Int32Array.from(bounds)),
     strata: Int32Array.from(strata),
     weights: sample.weights && Float64Array.from(weights),
   };

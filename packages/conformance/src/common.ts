@@ -15,6 +15,7 @@ import {
 } from "@redeal/core";
 import { demand, demandEqual, type Law } from "./report.js";
 
+/** The key of every check, so that a verdict never changes from run to run. */
 export const KEY = keyOf("conformance");
 
 /** Puts a plugin to work on a table, and returns numbers that depend on all that it did. */

@@ -1,6 +1,7 @@
 import { centre, Random, type Table } from "@redeal/core";
 import { KEY } from "./common.js";
 
+/** The rows of made-up data. */
 export const ROWS = 48;
 
 /** Positive, skewed and correlated columns. */

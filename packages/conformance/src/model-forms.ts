@@ -1,6 +1,5 @@
 import {
   type Evaluator,
-  isPromise,
   type Model,
   numbersOf,
   type Preparation,
@@ -65,8 +64,7 @@ export function simpleForm(regressor: Regressor, count: number): Statistic {
     prepare: (table, { columns }) => ({
       terms: termsOf(count + WATCHED.length),
       async evaluate(draw, out) {
-        const fitted = regressor.fit(trainingSet(table, columns, draw.rows(), draw.random));
-        const model = (isPromise(fitted) ? await fitted : fitted) as Model;
+        const model = await regressor.fit(trainingSet(table, columns, draw.rows(), draw.random));
         try {
           out.set(await readModel(model, trainingSet(table, columns, WATCHED, draw.random).x, count));
         } finally {

@@ -33,12 +33,12 @@ function* shifting(job: Job, names: readonly string[]): Steps<boolean> {
     throw error;
   }
   const [base, near, middle] = small;
+  const slack = slackOf(base, 1e-5);
   const line = (offset: number): number[] =>
     base.map((value, i) => {
       const rise = middle[i] - value;
-      return Math.abs(rise) <= slackOf(base, 1e-5)(i) ? value : value + (rise * offset) / MIDDLE;
+      return Math.abs(rise) <= slack(i) ? value : value + (rise * offset) / MIDDLE;
     });
-  const slack = slackOf(base, 1e-5);
   if (
     line(NEAR).some((value, i) => Math.abs(near[i] - value) > slack(i) || Number.isNaN(near[i]) !== Number.isNaN(value))
   ) {

@@ -2,6 +2,7 @@ import { checkChoice, RedealError, runAsync, type Steps, show } from "@redeal/co
 
 /** How a plugin did on one law. */
 export interface Finding {
+  /** The law's name, as `waive` takes it. */
   readonly law: string;
   /** A law is skipped where it does not apply, as that on fast forms to a statistic that has none. */
   readonly status: "passed" | "failed" | "skipped" | "waived";
@@ -11,7 +12,9 @@ export interface Finding {
 
 /** How a plugin did on every law. */
 export interface Report {
+  /** The plugin's name. */
   readonly plugin: string;
+  /** In the order tried. If the plugin does not run at all, only that one. */
   readonly findings: readonly Finding[];
 }
 

@@ -1,4 +1,3 @@
-import type { Statistic } from "@redeal/core";
 import {
   checkOptions,
   type Data,
@@ -10,6 +9,7 @@ import {
   rowsOf,
   type Sample,
   type Scheme,
+  type Statistic,
   show,
   sourceOf,
   strataOf,

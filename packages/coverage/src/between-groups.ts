@@ -14,7 +14,7 @@ import {
   toStatistic,
 } from "@redeal/core";
 import { CONTRASTS, type Contrast } from "./facts.js";
-import { ORIGIN } from "./population.js";
+import { ORIGIN } from "./origin.js";
 
 /**
  * A statistic of the second group against the first, by the column `group` that `populations.twoGroups` makes. It sets

@@ -83,6 +83,7 @@ export function columnFacts(law: Law, column: string): Fact[] {
 /** How a second value is set against a first. A lift is a fraction: 0.05 is 5%. */
 export type Contrast = "difference" | "ratio" | "lift";
 
+/** Each contrast of a first value `a` and a second `b`. */
 export const CONTRASTS: Readonly<Record<Contrast, (a: number, b: number) => number>> = {
   difference: (a, b) => b - a,
   ratio: (a, b) => b / a,

@@ -26,10 +26,12 @@ export function drawLaw(law: Law, n: number, random: Random): Float64Array {
 
 const when = (exists: boolean, moment: number): number => (exists ? moment : Number.NaN);
 
+/** The normal. */
 export function normalLaw(mean: number, sd: number): Law {
   return { mean, variance: sd * sd, skewness: 0, kurtosis: 0, quantile: (p) => mean + sd * normalQuantile(p) };
 }
 
+/** The exponential of a normal with mean `mu` and standard deviation `sigma`. */
 export function lognormalLaw(mu: number, sigma: number): Law {
   const [w, excess] = [Math.exp(sigma * sigma), Math.expm1(sigma * sigma)];
   return {
@@ -41,16 +43,19 @@ export function lognormalLaw(mu: number, sigma: number): Law {
   };
 }
 
+/** The uniform from `low` to `high`. */
 export function uniformLaw(low: number, high: number): Law {
   const width = high - low;
   const quantile = (p: number): number => (p === 1 ? high : low + width * p);
   return { mean: low + width / 2, variance: (width * width) / 12, skewness: 0, kurtosis: -1.2, quantile };
 }
 
+/** The exponential with mean `1 / rate`. */
 export function exponentialLaw(rate: number): Law {
   return { mean: 1 / rate, variance: rate ** -2, skewness: 2, kurtosis: 6, quantile: (p) => -Math.log1p(-p) / rate };
 }
 
+/** The gamma with mean `shape * scale`. */
 export function gammaLaw(shape: number, scale: number): Law {
   return {
     mean: shape * scale,
@@ -62,6 +67,7 @@ export function gammaLaw(shape: number, scale: number): Law {
   };
 }
 
+/** The beta with mean `a / (a + b)`. */
 export function betaLaw(a: number, b: number): Law {
   const s = a + b;
   return {
@@ -74,6 +80,7 @@ export function betaLaw(a: number, b: number): Law {
   };
 }
 
+/** Student's t. */
 export function studentLaw(df: number): Law {
   return {
     mean: when(df > 1, 0),
@@ -88,6 +95,7 @@ export function studentLaw(df: number): Law {
   };
 }
 
+/** The Pareto with shape `a`, from `least` up. */
 export function paretoLaw(a: number, least: number): Law {
   return {
     mean: when(a > 1, (a * least) / (a - 1)),
@@ -98,6 +106,7 @@ export function paretoLaw(a: number, least: number): Law {
   };
 }
 
+/** 1 with probability `chance`, and otherwise 0. */
 export function bernoulliLaw(chance: number): Law {
   const variance = chance * (1 - chance);
   return {

@@ -18,7 +18,8 @@ import {
   takeRows,
   unitCount,
 } from "@redeal/core";
-import { ORIGIN, type Population } from "./population.js";
+import { ORIGIN } from "./origin.js";
+import type { Population } from "./population.js";
 
 /** The options of {@link fromData}. */
 export interface DataOptions {

@@ -1,6 +1,7 @@
 import { portable, RedealError, show } from "@redeal/core";
 import type { Law } from "./laws.js";
-import { ORIGIN, type Population } from "./population.js";
+import { ORIGIN } from "./origin.js";
+import type { Population } from "./population.js";
 
 /** A built-in population of independent values in one column, `value`. Others are built from these. */
 export interface Univariate extends Population {

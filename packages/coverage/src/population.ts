@@ -17,8 +17,7 @@ import {
 } from "@redeal/core";
 import type { Fact } from "./facts.js";
 import type { Law } from "./laws.js";
-
-export const ORIGIN = { id: "@redeal/coverage", url: import.meta.url };
+import { ORIGIN } from "./origin.js";
 
 /** Where the samples of a study come from. */
 export interface Population {

@@ -16,7 +16,9 @@ export interface TrialInterval {
 export interface RowLabels {
   readonly statistic: string;
   readonly population: string;
+  /** Rows in each sample, or clusters. */
   readonly n: number;
+  /** The interval's name, or its key in the option `interval`. */
   readonly method: string;
   readonly term: string;
   readonly scheme: string;

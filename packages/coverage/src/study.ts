@@ -23,6 +23,7 @@ import { type Truth, truthsOf } from "./truth.js";
 export interface Study extends Level {
   /** By statistic, then population, n, scheme, term, resamples and method. */
   readonly rows: readonly CoverageRow[];
+  /** The samples behind each row. */
   readonly trials: number;
   /** Pass it again to get the same bits. */
   readonly seed: Seed;

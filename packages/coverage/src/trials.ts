@@ -13,7 +13,7 @@ import {
   show,
   type Task,
 } from "@redeal/core";
-import { ORIGIN } from "./population.js";
+import { ORIGIN } from "./origin.js";
 import { endsBy, type Procedure } from "./procedure.js";
 import { refusal, Setting, type Subject } from "./setting.js";
 

@@ -29,9 +29,11 @@ export type GivenTruth = number | Readonly<Record<string, number>> | ((query: Tr
 
 /** What a term estimates. */
 export interface Truth {
+  /** The value that an interval has to hold. */
   readonly truth: number;
   /** How far off `truth` may be. 0 if it is exact or was given. */
   readonly truthError: number;
+  /** Whether you passed it, a formula gave it, or it was computed on your data or on large samples. */
   readonly truthSource: "given" | "exact" | "data" | "simulated";
 }
 

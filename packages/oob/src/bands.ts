@@ -10,6 +10,7 @@ export interface Band {
 
 /** What a model says of one new row. */
 export interface Prediction {
+  /** The prediction of the fit to all the data. */
   readonly estimate: number;
   /** For the mean of the target at this row; for a classifier, for the probability. */
   readonly confidence: Band;

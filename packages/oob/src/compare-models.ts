@@ -26,6 +26,7 @@ export type Candidate = Regressor | Pick<RegressOptions, "model" | "predictors" 
 
 /** The options of {@link compareModels}. */
 export interface CompareModelsOptions extends Omit<RegressOptions, "model" | "precision"> {
+  /** The model to beat, then its rival. */
   readonly models: readonly [Candidate, Candidate];
 }
 
@@ -33,16 +34,20 @@ export interface CompareModelsOptions extends Omit<RegressOptions, "model" | "pr
 export interface ErrorDifference extends Pick<PredictionError, (typeof FIGURES)[number] | "loss" | "band"> {
   /** The difference within each resample, on the same left-out rows. */
   readonly rmse: Spread;
+  /** The same for the mean loss. */
   readonly score: Spread;
-  /** The shares of scored resamples in which the second model had the lower loss, and the higher. Not p-values. */
+  /** The share of scored resamples in which the second model had the lower loss. Not a p-value. */
   readonly wins: number;
+  /** The share in which it had the higher. Ties count in neither. */
   readonly losses: number;
 }
 
 /** What {@link compareModels} returns. */
 export interface ModelComparison {
+  /** Each model's own result, in the order given. */
   readonly models: readonly [Regression, Regression];
   readonly difference: ErrorDifference;
+  /** Pass it again to get the same bits. */
   readonly seed: Seed;
 }
 

@@ -41,7 +41,9 @@ export interface PredictionError {
   readonly apparent: number;
   /** The leave-one-out bootstrap error: each row's mean loss when left out, averaged over rows. A little high. */
   readonly err1: number;
+  /** 0.368 × `apparent` + 0.632 × `err1`. Too low for a model that memorises. */
   readonly err632: number;
+  /** `err632`, moved toward `err1` by `relativeOverfitting`. The one to report. */
   readonly err632Plus: number;
   /** The loss if predictions were unrelated to the target. */
   readonly noInformation: number;
@@ -49,6 +51,7 @@ export interface PredictionError {
   readonly relativeOverfitting: number;
   /** Harrell's estimate of how far the apparent error is too low. */
   readonly optimism: number;
+  /** `apparent` plus `optimism`. Too low for a model that memorises. */
   readonly optimismCorrected: number;
   /** By row. Not enumerable, so that a result stays short when it is printed or turned into JSON. */
   readonly rows: RowPredictions;

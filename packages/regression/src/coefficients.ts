@@ -16,8 +16,8 @@ import {
 } from "@redeal/core";
 import { classesOf, type Design, designOf, rowOf, targetOf } from "./design.js";
 import { type Fit, fastFit, predictNew, simpleFit, termsOf, type Watcher } from "./fits.js";
-import { ORIGIN } from "./linear-model.js";
 import { ols } from "./ols.js";
+import { ORIGIN } from "./origin.js";
 
 /** What to fit. */
 export interface ModelOptions {

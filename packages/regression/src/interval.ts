@@ -1,5 +1,6 @@
 import {
   type Diagnostic,
+  defineInterval,
   type Interval,
   jackknife,
   LIMITS,
@@ -14,8 +15,8 @@ import {
 } from "@redeal/core";
 import { normalCdf, normalQuantile, tQuantile } from "@redeal/distributions";
 import type { LeastSquares } from "./least-squares.js";
-import { ORIGIN } from "./linear-model.js";
 import { largest } from "./normal-equations.js";
+import { ORIGIN } from "./origin.js";
 
 /** With more degrees of freedom than this, the jackknife agrees with the bootstrap and is not computed. */
 const AMPLE_DEGREES = 1000;
@@ -106,13 +107,7 @@ export function biasCorrected(): Interval {
 
 /** The quantiles of the replicates. Under the name `"spread"` they claim no confidence. */
 export function quantiles(name: "percentile" | "spread"): Interval {
-  return {
-    name,
-    *fit(term) {
-      const distribution = yield* replicates(term);
-      return { limit: (p) => distribution.quantile(p) };
-    },
-  };
+  return defineInterval({ name, needs: { replicates }, limit: (p, { replicates }) => replicates.quantile(p) });
 }
 
 /** The default of `regress`: the interval that the model prefers, or else the percentile interval. */

@@ -1,15 +1,4 @@
-import type {
-  FitFailure,
-  Fitter,
-  Model,
-  Origin,
-  Preparation,
-  Regressor,
-  TrainingColumns,
-  TrainingSet,
-} from "@redeal/core";
-
-export const ORIGIN: Origin = { id: "@redeal/regression", url: import.meta.url };
+import type { FitFailure, Fitter, Model, Preparation, Regressor, TrainingColumns, TrainingSet } from "@redeal/core";
 
 /** A fitter whose predictions follow from its coefficients. */
 export interface LinearFitter extends Fitter {

@@ -1,8 +1,9 @@
 import { list, portable, RedealError, type Regressor, show } from "@redeal/core";
 import { biasCorrected } from "./interval.js";
-import { bothForms, ORIGIN, type Prepare } from "./linear-model.js";
+import { bothForms, type Prepare } from "./linear-model.js";
 import { expit, Newton } from "./newton.js";
 import { linearPredictor } from "./normal-equations.js";
+import { ORIGIN } from "./origin.js";
 import { checkRank, checkRows, whiten } from "./whiten.js";
 
 function noFit(separated: boolean, names: readonly string[]): RedealError {

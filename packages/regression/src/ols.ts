@@ -1,8 +1,9 @@
 import { type Fitter, portable, type Regressor, unitCount } from "@redeal/core";
 import { expanded } from "./interval.js";
 import { LeastSquares } from "./least-squares.js";
-import { bothForms, type LinearFitter, ORIGIN, type Prepare } from "./linear-model.js";
+import { bothForms, type LinearFitter, type Prepare } from "./linear-model.js";
 import { linearPredictor } from "./normal-equations.js";
+import { ORIGIN } from "./origin.js";
 import { checkRank, checkRows, whiten } from "./whiten.js";
 
 /** The most numbers to hold as products of columns. */

@@ -3,9 +3,10 @@ import { crossValidate, type PenaltyOf } from "./cross-validation.js";
 import { ElasticNet } from "./elastic-net.js";
 import { quantiles } from "./interval.js";
 import { LeastSquares } from "./least-squares.js";
-import { blankConstants, bothForms, ORIGIN, type Prepare } from "./linear-model.js";
+import { blankConstants, bothForms, type Prepare } from "./linear-model.js";
 import { linearPredictor } from "./normal-equations.js";
 import { linearFitter, prepareOls } from "./ols.js";
+import { ORIGIN } from "./origin.js";
 import { checkRank, whiten } from "./whiten.js";
 
 /** The options of {@link ridge} and {@link lasso}. */

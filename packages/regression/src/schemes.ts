@@ -13,7 +13,7 @@ import {
   unitCount,
   withColumn,
 } from "@redeal/core";
-import { ORIGIN } from "./linear-model.js";
+import { ORIGIN } from "./origin.js";
 import { type ErrorModel, type Split, split } from "./residuals.js";
 
 /** A scheme that keeps the predictors, and makes new targets from a model's fit and residuals. */

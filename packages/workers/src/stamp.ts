@@ -12,7 +12,7 @@ function versionOf(specifier: string, url: string): string | undefined {
 }
 
 /** A hash of a module, the files that it imports by relative path, and the versions of the packages that they import. */
-export async function fingerprint(url: string): Promise<string> {
+async function fingerprint(url: string): Promise<string> {
   const [{ createHash }, { init, parse }] = await Promise.all([import("node:crypto"), import("es-module-lexer")]);
   await init;
   const hash = createHash("sha256");
