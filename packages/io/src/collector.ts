@@ -1,8 +1,8 @@
-import { RedealError } from "@redeal/core";
-import { kindOf, type Row, textOf } from "./cells.js";
+import { list, RedealError } from "@redeal/core";
+import { columnKind, isMissing, kindOf, type Row, textOf } from "./cells.js";
 import type { ColumnBuilder, Columns, Context } from "./context.js";
-import { CategoryColumn, IF_CATEGORIES, LabelColumn } from "./label-column.js";
-import { NumberColumn } from "./number-column.js";
+import { CategoryColumn, IF_CATEGORIES, idOf, LabelColumn } from "./label-column.js";
+import { NumberColumn, type Remedy } from "./number-column.js";
 import { isDoubtful, readPlain, readWritten } from "./numbers.js";
 import { checkLimit, LIMITS } from "./options.js";
 import { type Selected, selectColumns } from "./select.js";
@@ -17,6 +17,17 @@ export function checkCell(cell: unknown, line: number, context: Context): void {
   if (typeof cell !== "string" || cell.length <= LIMITS.cellLength) return;
   const subject = `A cell in ${context.unit} ${line}`;
   checkLimit(cell.length, LIMITS.cellLength, subject, "characters", "Shorten it, or close its quotes.");
+}
+
+/** What to do about text in a column that was asked for as numbers. If it is all text, no one cell is at fault. */
+function remedyForText(header: readonly string[], sample: readonly Row[], index: number, context: Context): Remedy {
+  const { na } = context.settings;
+  if (!sample.every((row) => /word|missing/.test(kindOf(row[index], na)))) {
+    return { cell: "Correct the cell, or empty it and pass --missing drop." };
+  }
+  const numeric = header.filter((name, j) => name && !/word|missing/.test(columnKind(sample, j, na)));
+  const others = numeric.length > 0 ? `, or choose from ${list(numeric)}` : "";
+  return { column: `The column holds text. Write it as numbers${others}.` };
 }
 
 /** Keeps the chosen columns of the rows that it is given. Every format ends here. */
@@ -45,8 +56,8 @@ export class Collector {
     this.unused = [...header.keys()].filter((index) => !used.has(index));
     this.sample = sample;
     this.context.summary.names = this.selected.map(({ key }) => key);
-    this.builders = this.selected.map(({ name, type }) => {
-      if (type === "number") return this.numberColumn(name, "Correct the cell, or empty it and pass --missing drop.");
+    this.builders = this.selected.map(({ name, type, index }) => {
+      if (type === "number") return this.numberColumn(name, remedyForText(header, sample, index, this.context));
       return type === "infer" ? undefined : new LabelColumn(name, this.context, type === "id");
     });
   }
@@ -60,7 +71,7 @@ export class Collector {
       builders[j] ??= this.infer(selected[j], cell);
       if (builders[j]?.lacks(cell) === false) continue;
       if (context.settings.missing !== "drop") throw this.missing(selected[j], textOf(cell).replace('""', ""), line);
-      context.summary.dropped++;
+      this.drop(row);
       return;
     }
     for (let j = 0; j < selected.length; j++) builders[j]?.add(row[selected[j].index], line);
@@ -69,6 +80,16 @@ export class Collector {
     this.lastRow = row;
     this.lastLine = line;
     context.summary.n++;
+  }
+
+  /** Leaves out a row that lacks a value. */
+  drop(row: Row): void {
+    const { summary, settings } = this.context;
+    const position = summary.n + summary.dropped++;
+    if (!settings.onDrop) return;
+    const known = ({ type, index }: Selected): boolean =>
+      type === "id" && !isMissing(textOf(row[index]), false, settings.na);
+    settings.onDrop(position, new Map(this.selected.filter(known).map(({ key, index }) => [key, idOf(row[index])])));
   }
 
   /** The rows so far, if there are more than `least` and their values are certain. The last stays: it may be a total. */
@@ -122,7 +143,7 @@ export class Collector {
     }
   }
 
-  private numberColumn(name: string, remedy: string): NumberColumn {
+  private numberColumn(name: string, remedy: Remedy): NumberColumn {
     const column = new NumberColumn(name, this.context, remedy);
     this.numbers.push(column);
     return column;
@@ -135,7 +156,7 @@ export class Collector {
     const kinds = [own, ...this.sample.map((row) => kindOf(row[index], na))].filter((kind) => kind !== "missing");
     if (kinds.length === 0) return undefined;
     const numbers = kinds.filter((kind) => kind === "number").length;
-    if (2 * numbers > kinds.length) return this.numberColumn(name, `Correct the cell. ${IF_CATEGORIES}`);
+    if (2 * numbers > kinds.length) return this.numberColumn(name, { cell: `Correct the cell. ${IF_CATEGORIES}` });
     return new CategoryColumn(name, this.context, !kinds.includes("word"));
   }
 

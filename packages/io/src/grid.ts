@@ -127,7 +127,7 @@ export class Grid {
     const width = this.names.length;
     const fits = row.length <= width ? row.length >= this.shortest : this.openEnded && extent(row) <= width;
     if (fits) this.collector.add(row, line);
-    else if (row.length < width && this.context.settings.missing === "drop") this.context.summary.dropped++;
+    else if (row.length < width && this.context.settings.missing === "drop") this.collector.drop(row);
     else {
       const remedy =
         row.length < width

@@ -89,8 +89,8 @@ class Records {
     // Where rows may lack a value, a key may first appear far down the file.
     const { columns, missing } = this.collector.context.settings;
     const find = finder(names);
-    for (const { name } of !whole && missing === "drop" ? columns : []) {
-      if (find(name).length === 0) this.addColumn(names, name);
+    for (const { name, optional } of !whole && missing === "drop" ? columns : []) {
+      if (!optional && find(name).length === 0) this.addColumn(names, name);
     }
     this.head = undefined;
     const rows = head.map(([record]) => this.toRow(record));

@@ -9,6 +9,9 @@ const REMEMBERED = 65_536;
 /** A column that holds floats writes the id 7 as `7.0`. */
 const withoutPoint = (text: string): string => (/^-?(0|[1-9]\d*)\.0$/.test(text) ? text.slice(0, -2) : text);
 
+/** A cell as an id: the same text from every format. */
+export const idOf = (cell: unknown): string => withoutPoint(textOf(cell).normalize());
+
 /** Spellings with the same key are one label. Case counts in codes such as `Aa` and `xK9`, but not in words. */
 export function labelKey(text: string): string {
   const spaced = withoutPoint(text)

@@ -16,6 +16,9 @@ function tally(values: Float64Array, { sum, positive, negative }: Tally): Tally 
   return { sum, positive, negative };
 }
 
+/** What to do about a cell that is not a number: to that cell, or else to the whole column. */
+export type Remedy = { cell: string } | { column: string };
+
 /** A column of numbers. Cells such as `1,234` wait until the column, or else the file, shows its decimal mark. */
 export class NumberColumn implements ColumnBuilder {
   private values = new Float64Array(64);
@@ -39,7 +42,7 @@ export class NumberColumn implements ColumnBuilder {
   constructor(
     private readonly name: string,
     private readonly context: Context,
-    private readonly remedy: string,
+    private readonly remedy: Remedy,
   ) {
     const { decimal } = context.settings;
     if (decimal) this.decide(decimal, `--decimal is ${show(decimal)}`);
@@ -200,7 +203,8 @@ export class NumberColumn implements ColumnBuilder {
     const infinite = readWritten(cell.text) || isInfinite(cell.text);
     const title = this.context.summary.n < 5 && this.context.unit !== "record";
     const hint = title ? " If the lines above it are titles, pass --skip with their count." : "";
-    return this.fault("NOT_A_NUMBER", cell, `is not a ${infinite ? "finite " : ""}number. ${this.remedy}${hint}`);
+    const remedy = "column" in this.remedy ? this.remedy.column : this.remedy.cell + hint;
+    return this.fault("NOT_A_NUMBER", cell, `is not a ${infinite ? "finite " : ""}number. ${remedy}`);
   }
 
   private fault(code: string, { line, text }: Seen, problem: string): RedealError {

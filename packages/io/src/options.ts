@@ -30,6 +30,8 @@ export interface ColumnRequest {
   type?: "number" | "label" | "id" | "infer";
   /** The key in the result, `name` by default. It lets one column be read in two ways. */
   key?: string;
+  /** If the file has no such column, the result lacks it too, and that is no error. */
+  optional?: boolean;
 }
 
 /** What to read, and how to settle what the file leaves open. Messages name each option by its CLI flag. */
@@ -43,6 +45,8 @@ export interface ReadOptions {
   rest?: "all" | number;
   /** `--missing`: refuse a row that lacks a value (the default), or drop and count it. */
   missing?: "error" | "drop";
+  /** Called for each dropped row, with its position among the rows of data, from 0, and those of its ids that it has. */
+  onDrop?: (position: number, ids: ReadonlyMap<string, string>) => void;
   /** `--na`: the texts that mean "missing", in place of the usual ones. An empty cell always does. */
   na?: readonly string[];
   /** `--input-format`. */
@@ -72,7 +76,7 @@ export interface Settings extends Omit<ReadOptions, "columns" | "decimal"> {
 /** Stands for the delimiter of a one-column file: decoded text never holds it. */
 export const NO_DELIMITER = "\0";
 
-const KNOWN = "columns rest missing na format delimiter decimal skip header totals sheet encoding".split(" ");
+const KNOWN = "columns rest missing onDrop na format delimiter decimal skip header totals sheet encoding".split(" ");
 const SPELLED = new Map(
   Object.entries({ tab: "\t", "\\t": "\t", space: " ", comma: ",", semicolon: ";", point: ".", none: NO_DELIMITER }),
 );
@@ -84,15 +88,15 @@ function checkColumns(columns: ReadOptions["columns"] = []): Settings["columns"]
   const byKey = new Map<string, Required<ColumnRequest>>();
   for (const column of columns) {
     const request: ColumnRequest = typeof column === "string" ? { name: column } : column;
-    checkOptions("a column", request, ["name", "type", "key"]);
-    const { name, type = "number", key = name } = request;
+    checkOptions("a column", request, ["name", "type", "key", "optional"]);
+    const { name, type = "number", key = name, optional = false } = request;
     if (typeof name !== "string") throw invalid(`A column's name must be text, but was ${show(name)}.`);
     checkChoice("A column's type", type, ["number", "label", "id", "infer"]);
     const earlier = byKey.get(key);
     if (earlier && (earlier.type !== type || earlier.name !== name)) {
       throw invalid(`Column ${show(key)} is asked for as ${earlier.type} and as ${type}. Give one of them a key.`);
     }
-    byKey.set(key, { name, type, key });
+    byKey.set(key, { name, type, key, optional: optional && earlier?.optional !== false });
   }
   return [...byKey.values()];
 }
@@ -100,12 +104,13 @@ function checkColumns(columns: ReadOptions["columns"] = []): Settings["columns"]
 /** Checks the options and fills in their defaults. */
 export function checkSettings(owner: string, options: ReadOptions): Settings {
   checkOptions(owner, options, KNOWN);
-  const { missing, na, format, skip, header, totals } = options;
+  const { missing, onDrop, na, format, skip, header, totals } = options;
   const columns = checkColumns(options.columns);
   const rest = options.rest ?? (columns.length === 0 ? 1 : 0);
   const [delimiter, decimal] = [options.delimiter, options.decimal].map((text) => SPELLED.get(text ?? "") ?? text);
   if (rest !== "all") checkInteger("rest", rest, columns.length === 0 ? 1 : 0);
   if (missing !== undefined) checkChoice("--missing", missing, ["error", "drop"]);
+  if (onDrop !== undefined && typeof onDrop !== "function") throw invalid("onDrop must be a function.");
   if (format !== undefined) checkChoice("--input-format", format, FORMATS);
   if (totals !== undefined) checkChoice("--totals", totals, ["drop", "keep"]);
   if (skip !== undefined) checkInteger("--skip", skip, 0);

@@ -12,7 +12,7 @@ export async function* readParquet(source: string | ArrayBuffer, collector: Coll
   const all = parquet.parquetSchema(metadata).children.map(({ element }) => element.name);
   checkWidth(all.length);
   const { settings } = collector.context;
-  const columns = settings.rest ? all : [...new Set(findColumns(settings.columns, all).map((j) => all[j]))];
+  const columns = settings.rest ? all : [...new Set(findColumns(settings.columns, all).map(({ name }) => name))];
   collector.context.unit = "row";
 
   let rowStart = 0;

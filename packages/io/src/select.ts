@@ -1,10 +1,10 @@
 import { list, RedealError, show, suggest } from "@redeal/core";
 import { columnKind, finder, isFilled, type Row } from "./cells.js";
 import type { Context } from "./context.js";
-import { type ColumnRequest, checkLimit, LIMITS } from "./options.js";
+import { type ColumnRequest, checkLimit, LIMITS, type Settings } from "./options.js";
 
 /** A request, with the position of its column in the file. */
-export interface Selected extends Required<ColumnRequest> {
+export interface Selected extends Required<Omit<ColumnRequest, "optional">> {
   index: number;
 }
 
@@ -17,13 +17,14 @@ export function checkWidth(width: number): void {
   checkLimit(width, LIMITS.columns, "The table", "columns", "Give each observation a row of its own.");
 }
 
-/** The position of the one column that each request means. */
-export function findColumns(requests: readonly ColumnRequest[], names: readonly string[], hint = ""): number[] {
+/** The one column that each request means. An optional one that is absent is left out. */
+export function findColumns(requests: Settings["columns"], names: readonly string[], hint = ""): Selected[] {
   const find = finder(names);
-  return requests.map(({ name }) => {
+  return requests.flatMap(({ name, type, key, optional }) => {
     const found = find(name);
-    if (found.length === 1) return found[0];
+    if (found.length === 1) return [{ name: names[found[0]], type, key, index: found[0] }];
     if (found.length === 0) {
+      if (optional) return [];
       throw new RedealError("UNKNOWN_COLUMN", `There is no column ${show(name)}. ${suggest(name, names)}${hint}`);
     }
     const positions = found.slice(0, 2).map((i) => `${i + 1} (${show(names[i])})`);
@@ -54,7 +55,7 @@ export function selectColumns(header: readonly string[], sample: readonly Row[],
   let hint = "";
   if (!named) hint = " The first row was read as data; if it holds names, pass --header.";
   else if (context.delimiter && header.length === 1) hint = " If there should be more columns, pass --delimiter.";
-  const chosen = findColumns(columns, names, hint).map((index, j) => ({ ...columns[j], name: names[index], index }));
+  const chosen = findColumns(columns, names, hint);
   if (!rest) return chosen;
 
   const taken = new Set(chosen.map(({ index }) => index));

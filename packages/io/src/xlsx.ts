@@ -45,7 +45,7 @@ function chooseSheet(sheets: Sheet[], context: Context): Sheet {
   const tables = used.filter((sheet) => top(sheet).filter((cell) => /number|truth/.test(kindOf(cell))).length > 1);
   const fitting = (tables.length > 0 ? tables : used).filter((sheet) => {
     const texts = new Set(top(sheet).map((cell) => fold(textOf(cell))));
-    return columns.every(({ name }) => texts.has(fold(name)));
+    return columns.every(({ name, optional }) => optional || texts.has(fold(name)));
   });
   const chosen = fitting.length === 1 ? fitting[0] : tables.length === 1 ? tables[0] : undefined;
   if (chosen) {

@@ -138,3 +138,26 @@ test("parseColumns lists the columns, whatever their cells hold", () => {
   expect(parseColumns("3 5 7")).toEqual([{ name: "column1", numeric: true }]);
   for (const empty of ["", "a,b", "[]"]) expect(() => parseColumns(empty)).toThrow(/no rows/);
 });
+
+test("an optional column may be absent", () => {
+  const columns = ["x", { name: "y", optional: true }, { name: "z", optional: true }];
+  expect(read("x,y\n1,2\n3,4", { columns })).toEqual({ x: [1, 3], y: [2, 4] });
+  const records = '{"x":1}\n'.repeat(1500);
+  expect(parseTable(records, { columns, missing: "drop" })).toMatchObject({ names: ["x"], n: 1500 });
+});
+
+test("onDrop is told the position and the ids of each dropped row", () => {
+  const seen = [];
+  const onDrop = (position, ids) => seen.push([position, Object.fromEntries(ids)]);
+  const options = { columns: ["x", { name: "id", type: "id" }], missing: "drop", onDrop };
+  expect(read("id,x\na,1\n7.0,\nb,2\n,3\nc\nd,4\ne,5", options).x).toEqual([1, 2, 4, 5]);
+  expect(seen).toEqual([
+    [1, { id: "7" }],
+    [3, {}],
+    [4, { id: "c" }],
+  ]);
+});
+
+test("a column that is all text is not blamed on one cell", () => {
+  refuses("k,x\nab,1\ncd,2", { columns: ["k"] }, "NOT_A_NUMBER", "Line 2", 'choose from "x"');
+});

@@ -23,6 +23,9 @@ describe("a mistake", () => {
     [`${ci} --interval percentil`, '"percentile"'],
     [`${ci} --interval calibrated:iner=9`, '"inner"'],
     [`${ci} --format jsno`, '"json"'],
+    [`${ci} --stat correlation`, '"pearson"'],
+    [`${ci} --stat p99.9`, '"quantile:0.999"'],
+    [`${ci} --interval bootstrap-t`, '"studentized"'],
   ])("in %s suggests %s", (line, nearest) => {
     expect(refusal(line)).toContain(`Did you mean ${nearest}?`);
   });
@@ -30,6 +33,10 @@ describe("a mistake", () => {
   test.each([
     [`${ci} --resamples 10abc`, "It takes a number"],
     [`${ci} --level 95`, "--level must"],
+    [`${ci} --level 99.9%`, "write 0.999."],
+    ["events.csv", "Begin with ci,"],
+    ["ci events.csv x", "Name each column after its flag"],
+    ["compare events.csv --by arm", "add --help"],
     [`${ci} --level 0.9 --level 0.8`, "given twice"],
     [`${ci} --header --no-header`, "contradict"],
     [`${ci} --stat quantile`, "as in quantile:0.95"],
@@ -43,6 +50,7 @@ describe("a mistake", () => {
   test.each([
     ["ci events.csv --column usr", 'Did you mean "user"?'],
     ["ci gap.csv --column x", "--missing drop"],
+    ["ci events.csv --column arm", 'holds text. Write it as numbers, or choose from "x", "y".'],
     ["compare twice.csv twice.csv --id id --column x", "in data row 1 and again in data row 3"],
     ["ci events.csv --stat auc --column x --column arm", "with --positive."],
     ["regress events.csv --target ARM --predictors x", "--model logistic"],

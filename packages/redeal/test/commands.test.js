@@ -122,6 +122,17 @@ describe("compare", () => {
   });
 
   test.each([
+    ["--id item", { id: "item" }],
+    ["--paired", { paired: true }],
+  ])("with %s, a piped file may lack a value and the clusters", (flag, design) => {
+    const sets = [without(a, "score", 3), without(b, "score", 10)];
+    const line = `compare gaps/a.csv - --names a,b --column score --cluster topic --missing drop ${flag}`;
+    const result = r.compare(sets, score, { ...design, scheme: r.cluster("topic"), missing: "drop", names, seed });
+    expect(result.dropped).toBe(2);
+    expect(json(line, { input: csv(sets[1]) })).toEqual(printed(result));
+  });
+
+  test.each([
     ["--margin 0.5", "better", 0],
     ["--margin 0.5 --lower-is-better", "worse", 3],
     ["--margin 2", "inconclusive", 4],

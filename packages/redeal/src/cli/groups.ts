@@ -1,8 +1,7 @@
-import { statSync } from "node:fs";
 import { parse } from "node:path";
 import type { DesignOptions } from "@redeal/compare";
-import { type Data, isRedealError, type Missing, type Scheme } from "@redeal/core";
-import { type ColumnRequest, type Columns, type FileTable, labelKey } from "@redeal/io";
+import type { Data, Missing, Scheme } from "@redeal/core";
+import { type Columns, type FileTable, labelKey } from "@redeal/io";
 import { usage } from "./exit.js";
 import type { Flags } from "./flags.js";
 import {
@@ -16,6 +15,7 @@ import {
   readAnother,
   Spellings,
   valueColumns,
+  type Wanted,
 } from "./input.js";
 import type { Measures } from "./statistics.js";
 
@@ -35,8 +35,6 @@ export interface Groups {
   /** Where the values came from, in words. */
   readonly source: string;
 }
-
-const canReread = (path: string): boolean => path !== "-" && statSync(path).isFile();
 
 /** The group that `--baseline` names, in whatever letter case. */
 function baselineIn(levels: Iterable<unknown>, baseline: string | undefined): string | undefined {
@@ -66,21 +64,24 @@ async function fromOneFile(path: string, measures: Measures, scheme: Scheme, fla
   return { data, design, readings: [table], source: `${values.join(", ")} in ${nameOf(path)}` };
 }
 
-/** Puts back, with no values, the ids whose rows were dropped: their partners must be dropped too, and not be orphans. */
-async function withDroppedIds(path: string, table: FileTable, id: string, flags: Flags): Promise<FileTable> {
-  if (table.dropped === 0 || !canReread(path)) return table;
-  const all = await readAnother(path, { columns: asked(id, "id") }, { ...flags, categorical: undefined });
-  const kept = new Map<unknown, number>();
-  for (const key of table.columns[id]) kept.set(key, (kept.get(key) ?? 0) + 1);
-  // Counted off one by one, so that a repeated id is still found out.
-  const lost = (all.columns[id] as string[]).filter(
-    (key) => (kept.set(key, (kept.get(key) ?? 0) - 1).get(key) ?? 0) < 0,
-  );
-  const padded = Object.entries(table.columns).map(([name, cells]) => [
-    name,
-    [...cells, ...lost.map((key) => (name === id ? key : null))],
-  ]);
-  return { ...table, columns: Object.fromEntries(padded), dropped: table.dropped - lost.length };
+/** The rows that a read dropped: the position of each, and its id if it has one. */
+type Gaps = Map<number, string | undefined>;
+
+/** Puts dropped rows back in their places, with no values, so that their partners are dropped too. */
+function withGaps(table: FileTable, gaps: Gaps, id: string | undefined): FileTable {
+  if (gaps.size === 0) return table;
+  const padded = Object.entries(table.columns).map(([name, cells]) => {
+    let next = 0;
+    const all = Array.from({ length: table.n + table.dropped }, (_, position) => {
+      if (!gaps.has(position)) return [cells[next++]];
+      const key = gaps.get(position);
+      // A row that lacks its id has no partner to drop.
+      return id !== undefined && key === undefined ? [] : [name === id ? key : null];
+    });
+    return [name, all.flat()];
+  });
+  const columns: Columns = Object.fromEntries(padded);
+  return { ...table, columns, dropped: table.n + table.dropped - columns[table.names[0]].length };
 }
 
 async function fromFiles(
@@ -90,30 +91,22 @@ async function fromFiles(
   flags: GroupFlags,
 ): Promise<Groups> {
   const { id, paired } = flags;
+  const pairs = id !== undefined || paired === true;
   const design = designOf([scheme], flags);
   const spellings = new Spellings(flags.positive);
   const tables: FileTable[] = [];
   for (const path of paths) {
-    const wanted = (more: readonly ColumnRequest[]) => ({
-      columns: [...measures.columns, ...asked(id, "id"), ...more],
-      rest: measures.rest,
-    });
-    const table = await readAnother(path, wanted(design), flags).catch((error) => {
-      // The first file may hold the pairs' clusters and strata for all.
-      const shared = tables.length > 0 && (id !== undefined || paired) && design.length > 0;
-      if (!(shared && isRedealError(error) && error.code === "UNKNOWN_COLUMN" && canReread(path))) throw error;
-      return readAnother(path, wanted([]), flags);
-    });
-    if (paired && table.dropped > 0) {
-      throw usage(
-        `--missing drop would shift the rows of ${nameOf(path)} against their partners. Pair them with --id.`,
-      );
-    }
+    // The first file may hold the pairs' clusters and strata for all.
+    const optional = pairs && tables.length > 0;
+    const columns = [...measures.columns, ...asked(id, "id"), ...design.map((column) => ({ ...column, optional }))];
+    const gaps: Gaps = new Map();
+    const onDrop: Wanted["onDrop"] = (position, ids) => void gaps.set(position, ids.get(id as string));
+    const table = await readAnother(path, { columns, rest: measures.rest, onDrop: pairs ? onDrop : undefined }, flags);
     spellings.apply(table.columns, [
       ...valueColumns(measures, table.names),
       ...(flags.strata === undefined ? [] : [flags.strata]),
     ]);
-    tables.push(id === undefined ? table : await withDroppedIds(path, table, id, flags));
+    tables.push(withGaps(table, gaps, id));
   }
   checkFormats(tables, flags);
   const names = flags.names ?? namesOf(paths);

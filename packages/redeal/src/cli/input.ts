@@ -9,6 +9,7 @@ import type { Flags } from "./flags.js";
 export interface Wanted {
   readonly columns: readonly ColumnRequest[];
   readonly rest?: ReadOptions["rest"];
+  readonly onDrop?: ReadOptions["onDrop"];
 }
 
 /** What reading left out or interpreted. */
@@ -43,7 +44,7 @@ export function designOf(schemes: readonly Scheme[], { strata }: Flags): ColumnR
 }
 
 /** The options for reading `wanted`. A column that is wanted twice is read as it was first wanted. */
-export function readOptions({ columns, rest = 0 }: Wanted, flags: Flags): ReadOptions {
+export function readOptions({ columns, rest = 0, onDrop }: Wanted, flags: Flags): ReadOptions {
   const { missing, na, inputFormat: format, delimiter, decimal, skip, header, totals, sheet, encoding } = flags;
   const requests = new Map<string, ColumnRequest>();
   for (const request of columns) if (!requests.has(request.name)) requests.set(request.name, request);
@@ -52,10 +53,10 @@ export function readOptions({ columns, rest = 0 }: Wanted, flags: Flags): ReadOp
     if (known === undefined && rest !== "all") {
       throw usage(`--categorical names ${show(name)}, which is not among the columns that are read.`);
     }
-    requests.set(known ?? name, { name: known ?? name, type: "label" });
+    requests.set(known ?? name, { ...requests.get(known ?? name), name: known ?? name, type: "label" });
   }
   const how = { missing, na, format, delimiter, decimal, skip, header, totals, sheet, encoding };
-  return { ...how, columns: [...requests.values()], rest };
+  return { ...how, columns: [...requests.values()], rest, onDrop };
 }
 
 /** What is left of a name without its letter case. */

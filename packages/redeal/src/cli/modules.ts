@@ -46,11 +46,35 @@ function exportOf({ name, exportName }: Spec, names: readonly string[]): string 
   throw usage(`${show(name)} exports ${list(names)}. Name one, as in ${name}#${names[0]}.`);
 }
 
+/** What other tools call the built-in plugins. */
+const SYNONYMS: readonly (readonly [RegExp, string])[] = [
+  [/^(average|avg|proportion|rate)$/, "mean"],
+  [/^(std|stde?v|stddev|standarddeviation)$/, "sd"],
+  [/^var$/, "variance"],
+  [/^(cor|corr|correlation|pearsonr)$/, "pearson"],
+  [/^percentile$/, "quantile"],
+  [/^(rocauc|auroc)$/, "auc"],
+  [/^(t|stud|bootstrapt)$/, "studentized"],
+  [/^double(bootstrap)?$/, "calibrated"],
+  [/^(lm|linear|leastsquares)$/, "ols"],
+  [/^logit$/, "logistic"],
+];
+
+/** The built-in plugin that goes by `name` elsewhere, as it would be typed here. */
+function usualName(name: string, known: readonly string[]): string | undefined {
+  const plain = name.toLowerCase().replace(/[-_]/g, "");
+  const percent = /^[pq](\d\d)(?:\.(\d+))?$/.exec(plain);
+  if (percent && known.includes("quantile")) return `quantile:0.${percent[1]}${percent[2] ?? ""}`;
+  return SYNONYMS.find(([pattern, ours]) => pattern.test(plain) && known.includes(ours))?.[1];
+}
+
 /** Imports the user's own plugin, in a form that runs on workers too. `known` are the built-in names. */
 export async function loadPlugin<T extends object>(kind: Kind, spec: Spec, known: readonly string[]): Promise<T> {
   const url = locate(spec.name);
   if (url === undefined) {
-    const remedy = suggest(spec.name, known).replace(/ and \d+ more\.$/, " and more: see --help.");
+    const meant = usualName(spec.name, known);
+    const nearest = suggest(spec.name, known).replace(/ and \d+ more\.$/, " and more: see --help.");
+    const remedy = meant ? `Did you mean ${show(meant)}?` : nearest;
     throw usage(`There is no ${kind} ${show(spec.name)}, nor a package or file of that name here. ${remedy}`);
   }
   if (!existsSync(new URL(url))) {

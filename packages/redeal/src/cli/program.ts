@@ -166,6 +166,18 @@ function addWorker(root: Command): void {
     .action(async (modules, given) => (await import("./commands/worker.js")).worker(modules, given));
 }
 
+/** Commander's message, and what to do about it if it does not say. */
+function withRemedy(text: string): string {
+  // It quotes what was typed, which may hold control characters.
+  const message = text.replace(/^error:/, "redeal:").replace(/(?!\n)\p{Cc}/gu, "?");
+  if (/^redeal: too many arguments/.test(message)) {
+    return `${message}Name each column after its flag, and put no space in a list. For examples, add --help.\n`;
+  }
+  if (!/^redeal: unknown/.test(message) || message.includes("(Did you mean")) return message;
+  const command = /^redeal: unknown command/.test(message);
+  return `${message}${command ? "Begin with ci, compare, regress, coverage, demo or worker" : "For this command's flags, add --help"}.\n`;
+}
+
 /** The command line. Each command's code, and the packages that it needs, load only when it runs. */
 export function program(): Command {
   const examples = ["redeal demo", "redeal ci times.csv --column hours", "redeal compare --help"];
@@ -174,8 +186,7 @@ export function program(): Command {
     .version(version())
     .exitOverride()
     .configureOutput({
-      // Commander quotes what was typed, which may hold control characters.
-      outputError: (text, write) => write(text.replace(/^error:/, "redeal:").replace(/(?!\n)\p{Cc}/gu, "?")),
+      outputError: (text, write) => write(withRemedy(text)),
     })
     .addHelpText("after", `${EXIT_HELP}\n${section("Examples", ...examples)}`);
   for (const add of [addCi, addCompare, addRegress, addCoverage, addDemo, addWorker]) add(root);

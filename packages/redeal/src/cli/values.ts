@@ -8,6 +8,9 @@ export const isNumber = (text: string): boolean => NUMBER.test(text) && Number.i
 /** Parses a flag's number. What range it must lie in is for the library to say. */
 export function toNumber(text: string): number {
   if (isNumber(text)) return Number(text);
+  const percent = text.replace(/\s*%$/, "");
+  if (isNumber(percent))
+    throw new InvalidArgumentError(`It takes a number: for ${text}, write ${+(+percent / 100).toPrecision(12)}.`);
   throw new InvalidArgumentError("It takes a number, such as 0.9, 2000 or 1e4.");
 }
 
