@@ -46,6 +46,18 @@ export function* checkResemblance(term: RunTerm): Steps<void> {
   );
 }
 
+/** Refuses a term that needs every one of a few units to show any spread, as the variance of two values does. */
+export function* checkEnoughUnits(term: RunTerm): Steps<void> {
+  const { units } = term.run.design;
+  if (units > 3 || (yield* jackknife(term)).standardError > 0) return;
+  const { sd, failed } = yield* replicates(term);
+  if (sd === 0 && failed === 0) return;
+  throw new RedealError(
+    "TOO_FEW_UNITS",
+    `${units} units are just enough to compute ${show(term.name)}, and leave nothing to measure its uncertainty by. Get more data.`,
+  );
+}
+
 /** Limits for a term that resampling can move only one way, such as a range. Undefined for any other. */
 export function* edgeLimits(term: RunTerm): Steps<Limits | undefined> {
   const { estimate } = term;

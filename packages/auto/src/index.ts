@@ -4,7 +4,7 @@
  */
 import { type Interval, type Limits, portable, type RunTerm, replicates, type Steps } from "@redeal/core";
 import { binomial, endpoint, orderStatistic } from "@redeal/nonsmooth";
-import { checkResemblance, edgeLimits, looksRough } from "./behaviour.js";
+import { checkEnoughUnits, checkResemblance, edgeLimits, looksRough } from "./behaviour.js";
 import { expandedPercentile } from "./expanded.js";
 import { outerQuantile } from "./guarded.js";
 import { perfectLimits } from "./perfect.js";
@@ -59,6 +59,7 @@ function* choose(term: RunTerm): Steps<Limits> {
   if (declared) return declared;
   const perfect = fromData && (yield* perfectLimits(term));
   if (perfect) return perfect;
+  if (term.smooth !== undefined) yield* checkEnoughUnits(term);
   if (term.smooth) return yield* smoothLimits(term, "The statistic is smooth");
   if (term.smooth === false || term.quantile || term.extreme)
     return yield* roughLimits(term, "The statistic is not smooth");
@@ -67,6 +68,7 @@ function* choose(term: RunTerm): Steps<Limits> {
   const known = { ...term, ...traits };
   const recognised = fromData && (yield* exactLimits(known, "behaves as"));
   if (recognised) return recognised;
+  yield* checkEnoughUnits(term);
   yield* checkResemblance(term);
   if (traits || (yield* looksRough(term))) return yield* roughLimits(known, "The statistic does not behave smoothly");
   return yield* smoothLimits(term, "The statistic behaves smoothly");

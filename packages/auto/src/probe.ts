@@ -69,7 +69,9 @@ function* shareTraits(term: RunTerm): Steps<Traits | undefined> {
   const values = onlyColumn(run);
   if (estimate === 0 || estimate === 1) {
     const flat = (yield* jackknife(term)).standardError === 0;
-    return flat && values && trials > 2 && (yield* countsRows(term, values)) ? traits : undefined;
+    return flat && values && run.design.strata === 1 && trials > 2 && (yield* countsRows(term, values))
+      ? traits
+      : undefined;
   }
   if (!run.design.iid) {
     const mean =

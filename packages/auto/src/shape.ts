@@ -1,4 +1,4 @@
-import { type Diagnostic, jackknife, type RunTerm, type Steps } from "@redeal/core";
+import { type Diagnostic, type Jackknife, jackknife, type RunTerm, type Steps } from "@redeal/core";
 import { betweenBlocks } from "@redeal/nonsmooth";
 
 /** What the jackknife of the data shows of a term. */
@@ -37,9 +37,34 @@ function dominant({ run }: RunTerm, unit: number, count: number, share: number):
   return { code: "DOMINANT_UNIT", message };
 }
 
+/**
+ * How far the fourth powers of the influence values pass those of kurtosis 6, within each stratum and class. Pooled,
+ * a small group would look like a heavy tail.
+ */
+function excessOf({ run, classes }: RunTerm, { influence, standardError, strata }: Jackknife): number {
+  const { rows, units } = run.resampler.sampler.sample;
+  const marks = !units && influence.length === run.design.units ? classes : undefined;
+  let excess = 0;
+  for (let h = 0; h + 1 < strata.length; h++) {
+    for (let mark = 0; mark < (marks ? 2 : 1); mark++) {
+      let [count, squares, fourths] = [0, 0, 0];
+      for (let i = strata[h]; i < strata[h + 1]; i++) {
+        if (marks && marks[rows ? rows[i] : i] !== mark) continue;
+        const square = (influence[i] / standardError) ** 2;
+        count++;
+        squares += square;
+        fourths += square * square;
+      }
+      if (count > 0) excess += Math.max(0, fourths - (6 * squares * squares) / count);
+    }
+  }
+  return excess;
+}
+
 /** The moments of a term's influence values. */
 export function* shapeOf(term: RunTerm): Steps<Shape> {
-  const { influence, standardError, strata } = yield* jackknife(term);
+  const deletions = yield* jackknife(term);
+  const { influence, standardError, strata } = deletions;
   const n = influence.length;
   const most = Math.max(1, n - (strata.length - 1));
   if (!(standardError > 0))
@@ -55,7 +80,7 @@ export function* shapeOf(term: RunTerm): Steps<Shape> {
   }
   const kurtosis = (n * fourths) / squares ** 2;
   // The constants were chosen by simulation: see docs/intervals/auto.md.
-  const tailDf = n / Math.max(0, kurtosis - 6);
+  const tailDf = squares ** 2 / excessOf(term, deletions);
   const share = (influence[largest] / standardError) ** 2 / squares;
   return {
     standardError,

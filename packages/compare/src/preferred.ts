@@ -67,12 +67,25 @@ function* recovered(term: RunTerm, runs: readonly Run[], pair: Design, reason: s
 
 const isExact = ({ proportion, quantile, extreme }: Traits = {}): boolean => Boolean(proportion ?? quantile ?? extreme);
 
-/** Whether a group's term has an exact interval, by its traits or, if it declares none, by its behaviour. */
-function* anyExact(terms: readonly RunTerm[]): Steps<boolean> {
+/** The traits, declared or else shown by behaviour, that give a group's term an exact interval. */
+function* exactTraits(terms: readonly RunTerm[]): Steps<Traits | undefined> {
   for (const term of terms) {
-    if (isExact(term) || (term.smooth === undefined && isExact(yield* recognisedTraits(term)))) return true;
+    const traits = isExact(term) || term.smooth !== undefined ? term : yield* recognisedTraits(term);
+    if (isExact(traits)) return traits;
   }
-  return false;
+  return undefined;
+}
+
+/**
+ * Whether each group's data bounds its own quantile. Paired resamples then cover, and unlike combined limits they
+ * cancel what the pairs share.
+ */
+function* areBounded(terms: readonly RunTerm[]): Steps<boolean> {
+  for (const term of terms) {
+    const { limit } = yield* auto().fit(term);
+    if (!Number.isFinite(limit(0.975) - limit(0.025))) return false;
+  }
+  return true;
 }
 
 /** What the default interval should be for term `t` of two groups, where it cannot tell from the contrast alone. */
@@ -90,7 +103,10 @@ export function preferredFor(runs: readonly Run[], t: number, pair: Design): Int
     *fit(term): Steps<Limits> {
       const combined = (why: string): Steps<Limits> =>
         recovered(term, runs, pair, `${why}, so the groups' own intervals are combined.`);
-      if (named || (yield* anyExact(terms))) return yield* combined("Resampling would cover this statistic poorly");
+      const exact = yield* exactTraits(terms);
+      if (named || (exact && !(pair.paired && exact.quantile && (yield* areBounded(terms))))) {
+        return yield* combined("Resampling would cover this statistic poorly");
+      }
       // First, so that the pass which it asks for supplies the replicates too.
       const usual = yield* auto().fit({ ...term, preferred: undefined });
       if (difference) return usual;

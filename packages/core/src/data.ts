@@ -99,7 +99,7 @@ export function sourceOf(data: unknown): Source {
   if (isList(data)) {
     checkRows(data.length);
     if (data.length === 0) throw new RedealError("EMPTY_DATA", "The data is empty. Pass at least two rows.");
-    return isRecord(data[0]) ? fromRows(data as unknown[]) : { names: [VALUE], cells: () => data };
+    return isRecord(data[0]) || isList(data[0]) ? fromRows(data as unknown[]) : { names: [VALUE], cells: () => data };
   }
   if (!isRecord(data) || data instanceof Promise || data instanceof Set) {
     const found = isRecord(data) ? `a ${data.constructor.name}` : show(data);

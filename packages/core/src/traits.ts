@@ -17,6 +17,8 @@ export interface Traits {
     /** The rows behind each of the sample's units, if the table holds only their totals. */
     readonly sizes?: Float64Array;
   };
+  /** The term compares two classes of rows, marked here by 0 and 1. A rare class is then not taken for a heavy tail. */
+  readonly classes?: Float64Array;
   /** An interval that the statistic's author has measured to cover best. The default then uses it. */
   readonly preferred?: Interval;
   /** The term is recorded for each replicate, but gets no interval and may be undefined on the data. */

@@ -21,7 +21,7 @@ test.each([
   ["a column of strings", () => run(["1", "2"]), "NOT_NUMERIC", /holds text/],
   ["an infinity", () => run([1, 2, -Infinity], mean(), { missing: "drop" }), "NOT_FINITE", /-Infinity at index 2/],
   ["a date", () => run([new Date(0), new Date(1)]), "INVALID_DATA", /a Date at index 0/],
-  ["rows as arrays", () => run([x, x]), "INVALID_DATA", /an array at index 0/],
+  ["rows as arrays", () => run([x, x]), "INVALID_DATA", /index 0 is an array, not an object/],
   ["no data", () => run(undefined), "INVALID_DATA", /undefined/],
   ["a promise of data", () => run(Promise.resolve(x)), "INVALID_DATA", /a Promise/],
   ["unequal columns", () => run({ a: [1, 2, 3], b: [1, 2] }, pair), "UNEQUAL_COLUMNS", /"b" has 2.*"a" has 3/],

@@ -27,6 +27,11 @@ function errorsOf({ y, fitted = y }: Scorer, oob: PredictionError | undefined, t
   return errors.filter(Number.isFinite).sort();
 }
 
+/** How far a band's closed ends are from the estimate, together. */
+function reach({ lower, upper }: Band, estimate: number): number {
+  return [lower, upper].filter(Number.isFinite).reduce((sum, end) => sum + Math.abs(end - estimate), 0);
+}
+
 /**
  * Bands for the new rows, which are the terms after the `count` coefficients. A prediction band adds an error to each
  * resample's miss of the mean.
@@ -44,11 +49,17 @@ export function bandsOf(
   return result.terms.slice(count).map(({ estimate, lower, upper, failed }, r) => {
     const known = { estimate, confidence: { lower, upper }, failed };
     if (!errors) return known;
+    // The confidence band may have been widened past the replicates, and the prediction band must follow it.
+    const fits = new Distribution(columns[count + r]);
+    const plain = endsOf({ limit: (p) => fits.quantile(p) }, result, "prediction");
+    const ratio = reach({ lower, upper }, estimate) / reach(plain, estimate);
+    const stretch = Number.isFinite(ratio) ? Math.max(1, ratio) : 1;
     // Resamples are independent of one another, so taking the errors in order pairs them at random.
     const share = errors.length / result.resamples;
     const outcomes = new Distribution(
-      columns[count + r].map((value, b) => estimate - (value - estimate) + errors[Math.floor((b + 0.5) * share)]),
+      fits.values.map((value, b) => estimate - stretch * (value - estimate) + errors[Math.floor((b + 0.5) * share)]),
     );
-    return { ...known, prediction: endsOf({ limit: (p) => outcomes.quantile(p) }, result, "prediction") };
+    const ends = endsOf({ limit: (p) => outcomes.quantile(p) }, result, "prediction");
+    return { ...known, prediction: { lower: Math.min(lower, ends.lower), upper: Math.max(upper, ends.upper) } };
   });
 }

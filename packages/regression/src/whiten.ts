@@ -124,7 +124,7 @@ export function checkRows(names: readonly string[], n: number): void {
   if (n > names.length + 1) return;
   throw new RedealError(
     "TOO_FEW_ROWS",
-    `${n} rows cannot estimate an intercept, ${names.length} slopes (${list(names)}) and their errors. ` +
+    `${n} rows cannot estimate an intercept, a slope for ${list(names)} and their errors. ` +
       "Use fewer predictors, leave out text columns that are ids, or use ridge or the lasso.",
   );
 }

@@ -129,7 +129,7 @@ function aucEvaluator(ordered: Ordered, truth: Float64Array): Evaluator {
   };
 
   return {
-    terms: [{ name: "auc", range: [0, 1], smooth: true }],
+    terms: [{ name: "auc", range: [0, 1], smooth: true, classes: truth }],
     evaluate(draw, out) {
       out[0] = count(draw.weights());
     },

@@ -23,6 +23,7 @@ function effectForm(values: Float64Array, inBaseline: Float64Array): Form {
   };
   const gapOf = (sums: Float64Array): number => sums[3] / sums[1] - sums[2] / sums[0];
   return {
+    traits: { classes: inBaseline },
     features: expand(x.values, inBaseline),
     featuresOf: (other, first) => expand(centreLike(x, other), first),
     combine(sums, weight, out) {
