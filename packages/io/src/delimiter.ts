@@ -59,6 +59,7 @@ function isInsideNumbers(lines: string[], delimiter: string, settings: Settings)
   if (start > 0) return lines[start - 1].split(delimiter).length === 1 || (delimiter === " " && !even);
   if (!even || (delimiter === "," && settings.decimal === ",")) return true;
   if (settings.columns.length + Number(settings.rest) > 1) return false;
+  if (settings.columns.some(({ name }) => parts[0].map(fold).includes(fold(name)))) return false;
   const [flag, name] = delimiter === "," ? ['","', "comma"] : ["space", "space"];
   throw new RedealError(
     "AMBIGUOUS_DELIMITER",

@@ -36,6 +36,7 @@ test.each([
 
 test("commas that may be decimal marks or delimiters are not guessed", () => {
   refuses("1,5\n2,5", {}, "AMBIGUOUS_DELIMITER", "--delimiter none");
+  expect(read("2019,2020\n1,2\n3,5", { columns: ["2020"] })).toEqual({ 2020: [2, 5] });
   refuses("100 200\n300 400", {}, "AMBIGUOUS_DELIMITER", "--delimiter space");
   refuses("1,5, 2,5", {}, "AMBIGUOUS_DELIMITER", "--decimal");
   expect(read("1,5\n2,5", { delimiter: "none" })).toEqual({ column1: [1.5, 2.5] });

@@ -13,7 +13,10 @@ const labels = {
   truth: events.y.map((y) => (y > 2 ? "spam" : "ham")),
 };
 
+const numbered = { x: events.x, dose: events.x.map((_, i) => [5, 10][i % 2]), user: events.x.map((_, i) => i >> 2) };
+
 const { json, run } = folder({
+  "numbered.csv": csv(numbered),
   "a.csv": csv(a),
   "b.csv": csv(b),
   "gaps/a.csv": csv(without(a, "score", 3)),
@@ -80,6 +83,22 @@ describe("ci", () => {
 test("codes that differ only in case, such as genotypes, stay different", () => {
   const input = "guess,truth\nAa,Aa\naa,Aa\nAA,aa\naa,aa\n";
   expect(json("ci --stat accuracy --column guess --column truth", { input }).estimate).toBe(0.5);
+});
+
+describe("groups and clusters that are numbers come in numeric order", () => {
+  const options = { scheme: r.cluster("user"), seed };
+  const x = r.mean("x");
+  test.each([
+    ["compare numbered.csv --column x --group dose", () => r.compare(numbered, x, { ...options, group: "dose" })],
+    ["ci numbered.csv --column x --by dose", () => r.bootstrapBy(numbered, x, { ...options, by: "dose" })],
+    [
+      "ci numbered.csv --stat cohens-d --column x --column dose --baseline 10",
+      () => r.bootstrap(numbered, r.cohensD("x", "dose", { baseline: 10 }), options),
+    ],
+    ["compare numbered.csv numbered.csv --column x", () => r.compare([numbered, numbered], x, options)],
+  ])("%s", (line, call) => {
+    expect(json(`${line} --cluster user`)).toEqual(printed(call()));
+  });
 });
 
 describe("compare", () => {

@@ -10,6 +10,7 @@ import {
   designOf,
   fold,
   nameOf,
+  numberLabels,
   type Reading,
   read,
   readAnother,
@@ -94,20 +95,26 @@ async function fromFiles(
   const pairs = id !== undefined || paired === true;
   const design = designOf([scheme], flags);
   const spellings = new Spellings(flags.positive);
-  const tables: FileTable[] = [];
-  for (const path of paths) {
+  const whole: FileTable[] = [];
+  const gaps = paths.map((): Gaps => new Map());
+  for (const [k, path] of paths.entries()) {
     // The first file may hold the pairs' clusters and strata for all.
-    const optional = pairs && tables.length > 0;
+    const optional = pairs && k > 0;
     const columns = [...measures.columns, ...asked(id, "id"), ...design.map((column) => ({ ...column, optional }))];
-    const gaps: Gaps = new Map();
-    const onDrop: Wanted["onDrop"] = (position, ids) => void gaps.set(position, ids.get(id as string));
+    const onDrop: Wanted["onDrop"] = (position, ids) => void gaps[k].set(position, ids.get(id as string));
     const table = await readAnother(path, { columns, rest: measures.rest, onDrop: pairs ? onDrop : undefined }, flags);
     spellings.apply(table.columns, [
       ...valueColumns(measures, table.names),
       ...(flags.strata === undefined ? [] : [flags.strata]),
     ]);
-    tables.push(withGaps(table, gaps, id));
+    whole.push(table);
   }
+  numberLabels(
+    whole,
+    [...measures.columns, ...design].filter(({ name }) => name !== id),
+    flags,
+  );
+  const tables = whole.map((table, k) => withGaps(table, gaps[k], id));
   checkFormats(tables, flags);
   const names = flags.names ?? namesOf(paths);
   const baseline = names?.[paths.indexOf(flags.baseline as string)] ?? baselineIn(names ?? [], flags.baseline);

@@ -4,6 +4,7 @@ import { type Diagnostic, isRedealError, RedealError, type Scheme, show } from "
 import { type ColumnRequest, type Columns, type FileTable, labelKey, type ReadOptions, readTable } from "@redeal/io";
 import { refuse, usage } from "./exit.js";
 import type { Flags } from "./flags.js";
+import { numberOrText } from "./values.js";
 
 /** The columns to read, besides those of the design. */
 export interface Wanted {
@@ -107,10 +108,26 @@ export function checkFormats(files: readonly Pick<FileTable, "format">[], flags:
   refuse(flags, unused, `on ${files[0].format} input`);
 }
 
+/**
+ * Turns groups and clusters that are all numbers into numbers, in place, so that 5 comes before 10 as it does in the
+ * library. A column stays text if that would respell a label, such as 007, or if `--categorical` names it.
+ */
+export function numberLabels(tables: readonly FileTable[], requests: readonly ColumnRequest[], flags: Flags): void {
+  const categorical = flags.categorical?.map(fold) ?? [];
+  const isNumeral = (label: string): boolean => typeof numberOrText(label) === "number";
+  for (const { name, type } of requests) {
+    if ((type !== "label" && type !== "id") || categorical.includes(fold(name))) continue;
+    const holders = tables.map(({ columns }) => columns).filter((columns) => Array.isArray(columns[name]));
+    if (!holders.every((columns) => [...new Set(columns[name] as string[])].every(isNumeral))) continue;
+    for (const columns of holders) columns[name] = new Float64Array(columns[name] as never);
+  }
+}
+
 /** Reads a command's only file, as the flags say. */
 export async function read(path: string, wanted: Wanted, flags: Flags): Promise<FileTable> {
   const table = await readAnother(path, wanted, flags);
   checkFormats([table], flags);
+  numberLabels([table], wanted.columns, flags);
   return table;
 }
 
