@@ -106,7 +106,14 @@ test.each([undefined, cluster("id"), stratified("half"), blocks({ length: 2 }), 
         id: at.map((i) => Math.floor(Math.sqrt(i))),
         half: at.map((i) => i % 2),
       };
-      const result = run(data, statistic, scheme);
+      let result;
+      try {
+        result = run(data, statistic, scheme);
+      } catch (error) {
+        // Up to nine rows make at most three clusters or blocks, where a deletion can leave nothing to measure.
+        expect([error.code, x.length <= 9]).toEqual(["TOO_FEW_UNITS", true]);
+        return;
+      }
       const nested = LEVELS.map((level) => result.interval({ level }));
       const ends = [...nested.map(({ lower }) => lower).reverse(), ...nested.map(({ upper }) => upper)];
       for (let i = 1; i < ends.length; i++) expect(ends[i]).toBeGreaterThanOrEqual(ends[i - 1]);

@@ -4,6 +4,7 @@ import {
   BOOTSTRAP_OPTIONS,
   type BootstrapOptions,
   bootstrapSteps,
+  checkColumn,
   checkOptions,
   chooseSeed,
   type Data,
@@ -20,7 +21,7 @@ import {
 } from "@redeal/core";
 import { combine, type ResultOf } from "./combined.js";
 import { rowsIn } from "./design.js";
-import { checkColumn, schemeOf, splitBy } from "./groups.js";
+import { schemeOf, splitBy } from "./groups.js";
 import { stepsInGroup } from "./naming.js";
 import { ownName } from "./pair-statistic.js";
 import { amongRuns } from "./simultaneous.js";

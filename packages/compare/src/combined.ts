@@ -1,14 +1,14 @@
 import {
   type AsyncOptions,
   type Diagnostic,
+  droppedRows,
+  findTerm,
   type Interval,
   type IntervalOptions,
   type LevelOptions,
   list,
-  RedealError,
   type Result,
-  show,
-  suggest,
+  severalTerms,
   type TermResult,
 } from "@redeal/core";
 import { amongRuns } from "./simultaneous.js";
@@ -32,24 +32,6 @@ export interface Layout {
   diagnose?(part: Result, k: number): readonly Diagnostic[];
 }
 
-const severalTerms = (names: readonly string[], remedy: string): RedealError =>
-  new RedealError("TERM_REQUIRED", `This result has ${names.length} terms: ${list(names)}. ${remedy}`);
-
-/** The position of a term given by name or number, or of the only one. */
-export function findTerm(terms: readonly TermResult[], term: string | number | undefined): number {
-  const names = terms.map((each) => each.term);
-  if (term === undefined && names.length > 1) throw severalTerms(names, "Name the one that you want.");
-  const index = typeof term === "string" ? names.indexOf(term) : (term ?? 0);
-  if (index in names) return index;
-  throw new RedealError("UNKNOWN_TERM", `This result has no term ${show(term)}. ${suggest(String(term), names)}`);
-}
-
-/** The diagnostic for rows that were left out, if any were. */
-export function droppedRows(dropped: number): Diagnostic[] {
-  const rows = dropped === 1 ? "1 row with a missing value was" : `${dropped} rows with missing values were`;
-  return dropped > 0 ? [{ code: "DROPPED_ROWS", message: `${rows} left out.` }] : [];
-}
-
 /** Says each doubt once, with the terms of every run that has it. */
 function diagnosticsOf(parts: readonly Result[], terms: readonly TermResult[][], layout: Layout): Diagnostic[] {
   const found = parts.map((part, k) => [...part.diagnostics, ...(layout.diagnose?.(part, k) ?? [])]);
@@ -68,7 +50,7 @@ function diagnosticsOf(parts: readonly Result[], terms: readonly TermResult[][],
 }
 
 function methodsOf(parts: readonly Result[], terms: readonly TermResult[][], layout: Layout): object {
-  const all = terms.flat();
+  const all = terms.flat().map(({ term }) => term);
   const places = terms.flatMap((own, k) => own.map((_, t) => ({ part: parts[k], t })));
   const shared = (choice: Interval | IntervalOptions): Interval | IntervalOptions => {
     const { interval } = (choice ?? {}) as IntervalOptions;

@@ -1,5 +1,16 @@
-import { checkLimit, type Data, jobOf, LIMITS, list, RedealError, show, sourceOf, suggest } from "@redeal/core";
-import { checkColumn, type Group, type Groups, MOST_GROUPS, type Reading, splitBy } from "./groups.js";
+import {
+  checkColumn,
+  checkLimit,
+  type Data,
+  jobOf,
+  LIMITS,
+  list,
+  RedealError,
+  show,
+  sourceOf,
+  suggest,
+} from "@redeal/core";
+import { type Group, type Groups, MOST_GROUPS, type Reading, splitBy } from "./groups.js";
 import { inGroup } from "./naming.js";
 import { groupOf, pairColumns, pairSets } from "./pairs.js";
 

@@ -1,5 +1,6 @@
 import {
   checkLimit,
+  checkScheme,
   type Data,
   iid,
   type Job,
@@ -42,14 +43,7 @@ export interface Reading {
 
 /** The scheme of some options, checked. */
 export function schemeOf({ scheme = iid() }: { readonly scheme?: Scheme }): Scheme {
-  if (typeof scheme?.fit === "function") return scheme;
-  throw new RedealError("INVALID_OPTION", `scheme is ${show(scheme)}. Pass one such as iid(), with its brackets.`);
-}
-
-/** Returns the column that `option` names, and throws `INVALID_OPTION` if it is no name. */
-export function checkColumn(option: string, column: unknown): string {
-  if (typeof column === "string") return column;
-  throw new RedealError("INVALID_OPTION", `${option} must be the name of a column, but was ${show(column)}.`);
+  return checkScheme(scheme);
 }
 
 /** A group for each value of `column`, in alphabetical or numeric order. Rows keep their order. */

@@ -1,4 +1,4 @@
-import { labelsOf, list, RedealError, readColumns, type Source, show } from "@redeal/core";
+import { cellsOf, labelsOf, list, RedealError, readColumns, type Source, show } from "@redeal/core";
 import { inGroup } from "./naming.js";
 
 /** A data set, and what messages call it. */
@@ -47,8 +47,7 @@ export function joinById(sets: readonly Named[], id: string): Int32Array[] {
 
 /** A column's cells in the given order of rows. */
 export function cellsAt(source: Source, column: string, rows?: Int32Array): ArrayLike<unknown> {
-  const held = source.cells(column);
-  const cells = "codes" in held ? Array.from(held.codes, (code) => held.levels[code]) : held;
+  const cells = cellsOf(source.cells(column));
   return rows ? Array.from(rows, (row) => cells[row]) : cells;
 }
 

@@ -2,6 +2,7 @@ import {
   type Alternative,
   type AsyncOptions,
   type BootstrapOptions,
+  checkBoolean,
   checkInteger,
   checkLevel,
   checkOptions,
@@ -141,9 +142,7 @@ function* permutationSteps(
   const known = [...DESIGN_OPTIONS, "scheme", "alternative", "resamples", "seed", "missing", "studentize"];
   checkOptions("permutationTest", options, known);
   const { studentize: studentized = true, missing } = options;
-  if (typeof studentized !== "boolean") {
-    throw new RedealError("INVALID_OPTION", `studentize must be true or false, but was ${show(studentized)}.`);
-  }
+  checkBoolean("studentize", studentized);
   const resamples = checkInteger("resamples", options.resamples ?? 9999, 2, LIMITS.resamples);
   const [{ alternative }, seed] = [checkLevel(options), chooseSeed(options.seed)];
   const reading = { statistic: toStatistic(given), scheme: schemeOf(options), missing, key: keyOf(seed) };

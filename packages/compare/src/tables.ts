@@ -1,4 +1,4 @@
-import { type Column, columnOf, readColumns, type Table } from "@redeal/core";
+import { type Column, cellsOf, columnOf, readColumns, type Table } from "@redeal/core";
 
 /** The columns `from` of a table, under the names `to`. They are shared, not copied. */
 export function select(table: Table, from: readonly string[], to = from): Table {
@@ -21,15 +21,12 @@ export function append<T extends Float64Array | Int32Array>(first: T, second: T,
   return out;
 }
 
-const cellsOf = (column: Column): unknown[] =>
-  column instanceof Float64Array ? Array.from(column) : Array.from(column.codes, (code) => column.levels[code]);
-
 function stackColumn(name: string, a: Column, b: Column, n: number): Column {
   if (a instanceof Float64Array && b instanceof Float64Array) return append(a, b, new Float64Array(n));
   if ("levels" in a && "levels" in b && a.levels === b.levels) {
     return { codes: append(a.codes, b.codes, new Int32Array(n)), levels: a.levels };
   }
-  const source = { names: [name], cells: () => cellsOf(a).concat(cellsOf(b)) };
+  const source = { names: [name], cells: () => [...cellsOf(a), ...cellsOf(b)] };
   return columnOf(readColumns(source, [name], "error").table, name);
 }
 

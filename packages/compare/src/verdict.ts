@@ -1,5 +1,5 @@
-import { checkOptions, RedealError, show } from "@redeal/core";
-import { findTerm } from "./combined.js";
+import { checkBoolean, checkOptions, findTerm, RedealError, show } from "@redeal/core";
+
 import type { Comparison, ComparisonTerm } from "./comparison.js";
 
 /** What a comparison shows about a group, set against the baseline. */
@@ -25,9 +25,7 @@ export function verdict(comparison: Comparison, options: VerdictOptions = {}): V
   if (!(Number.isFinite(margin) && margin >= 0)) {
     throw new RedealError("INVALID_OPTION", `margin must be a number from 0 up, but was ${show(margin)}.`);
   }
-  if (typeof lowerIsBetter !== "boolean") {
-    throw new RedealError("INVALID_OPTION", `lowerIsBetter must be true or false, but was ${show(lowerIsBetter)}.`);
-  }
+  checkBoolean("lowerIsBetter", lowerIsBetter);
   const { terms, nullValue, contrast } = comparison;
   const judge = ({ lower, upper, baselineEstimate }: ComparisonTerm): Verdict => {
     if (lower <= nullValue + margin && upper >= nullValue - margin) return "inconclusive";
@@ -35,7 +33,8 @@ export function verdict(comparison: Comparison, options: VerdictOptions = {}): V
     const higher = lower > nullValue !== (contrast === "ratio" && baselineEstimate < 0);
     return higher === lowerIsBetter ? "worse" : "better";
   };
-  const verdicts = (term === undefined ? terms : [terms[findTerm(terms, term)]]).map(judge);
+  const names = terms.map((each) => each.term);
+  const verdicts = (term === undefined ? terms : [terms[findTerm(names, term)]]).map(judge);
   if (verdicts.includes("worse")) return "worse";
   return verdicts.includes("inconclusive") ? "inconclusive" : "better";
 }

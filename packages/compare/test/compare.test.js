@@ -474,3 +474,11 @@ describe("the same bits", () => {
     }
   });
 });
+
+test("a mean beside a quantile has the replicates that it has alone, under clusters", () => {
+  const rows = Array.from({ length: 400 }, (_, i) => ({ x: Math.sin(i) + 2, user: i % 37, arm: (i % 37) % 2 }));
+  const options = { group: "arm", scheme: cluster("user"), resamples: 199, seed: 1 };
+  const both = together([mean("x"), median("x")]);
+  const [alone, beside] = [mean("x"), both].map((statistic) => compare(rows, statistic, options).replicates(0));
+  expect(Math.max(...alone.map((value, b) => Math.abs(value - beside[b])))).toBeLessThan(1e-12);
+});

@@ -1,4 +1,4 @@
-import { checkChoice, RedealError, runAsync, type Steps, show } from "@redeal/core";
+import { checkChoice, RedealError, reasonOf, runAsync, type Steps, show } from "@redeal/core";
 
 /** How a plugin did on one law. */
 export interface Finding {
@@ -61,7 +61,7 @@ async function findingOf(law: string, check: Law, waiver: string | undefined): P
     skipped = await runAsync(check());
   } catch (error) {
     if (waiver) return { law, status: "waived", message: waiver };
-    return { law, status: "failed", message: error instanceof Error ? error.message : String(error) };
+    return { law, status: "failed", message: reasonOf(error) };
   }
   if (waiver) return { law, status: "failed", message: "It is waived, but not broken. Remove the waiver." };
   return skipped ? { law, status: "skipped", message: skipped } : { law, status: "passed" };

@@ -11,7 +11,7 @@ import type { Job } from "./resampler.js";
 import type { Result } from "./result.js";
 import { Run } from "./run.js";
 import { runAsync } from "./run-async.js";
-import { iid, type Scheme } from "./scheme.js";
+import { checkScheme, iid, type Scheme } from "./scheme.js";
 import type { PlainFunction, Statistic } from "./statistic.js";
 import { runSync, type Steps } from "./steps.js";
 import { checkInterval, type Settings, summarise } from "./summarise.js";
@@ -53,9 +53,7 @@ export function jobOf(
   { scheme = iid(), missing = "error" }: Pick<BootstrapOptions, "scheme" | "missing">,
   key: Job["key"],
 ): { job: Job; dropped: number } {
-  if (typeof scheme?.fit !== "function") {
-    throw new RedealError("INVALID_OPTION", `scheme is ${show(scheme)}. Pass one such as iid(), with its brackets.`);
-  }
+  checkScheme(scheme);
   const source = sourceOf(data);
   const design = scheme.columns ?? [];
   const available = source.names.filter((name) => !design.includes(name));

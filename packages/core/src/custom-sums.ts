@@ -1,6 +1,6 @@
 import { weightedSums } from "@redeal/kernels";
 import type { Sample } from "./sample.js";
-import type { Sums } from "./statistic.js";
+import type { Sums, UnitWeights } from "./statistic.js";
 import { unitTotals } from "./sums-path.js";
 
 function sumAt(feature: Float64Array, rows: Int32Array): number {
@@ -9,17 +9,14 @@ function sumAt(feature: Float64Array, rows: Int32Array): number {
   return total;
 }
 
-/** A sums statistic on resamples that a scheme draws in its own way. */
+/** A sums statistic off the SIMD path, on draws that need no weight for each row. */
 export class CustomSums {
   /** Each feature's sum, then the weight. */
   readonly #totals: Float64Array;
   readonly #sums: Float64Array;
-  #byUnit: Float64Array[] | undefined;
+  #byUnit: (Pick<Sample, "rows" | "units"> & { first: number; features: Float64Array[] }) | undefined;
 
-  constructor(
-    private readonly form: Sums,
-    private readonly sample: Sample,
-  ) {
+  constructor(private readonly form: Sums) {
     this.#totals = new Float64Array(form.features.length + 1);
     this.#sums = this.#totals.subarray(0, -1);
   }
@@ -31,10 +28,21 @@ export class CustomSums {
     this.form.combine(this.#sums, rows.length, out);
   }
 
-  /** From a weight for each unit of the sample, in O(units). */
-  ofWeights(weights: Float64Array, out: Float64Array): void {
-    this.#byUnit ??= [...this.form.features, undefined].map((feature) => unitTotals(this.sample, feature));
-    weightedSums(this.#byUnit, weights, this.#totals);
+  /** From a weight for each unit, in O(units) once their features have been added up. */
+  ofUnits({ sample, weights, first = 0 }: UnitWeights, out: Float64Array): void {
+    const { rows, units, table } = sample;
+    let known = this.#byUnit;
+    if (!known || known.rows !== rows || known.units !== units || known.first !== first) {
+      const ones = new Float64Array(this.form.features[0]?.length ?? table.n).fill(1);
+      const features = [...this.form.features, ones].map((feature) => {
+        const padded = new Float64Array(table.n);
+        padded.set(feature, first);
+        return unitTotals(sample, padded);
+      });
+      known = { rows, units, first, features };
+      this.#byUnit = known;
+    }
+    weightedSums(known.features, weights, this.#totals);
     this.form.combine(this.#sums, this.#totals[this.#sums.length], out);
   }
 }

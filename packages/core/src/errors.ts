@@ -81,3 +81,20 @@ export function checkOptions(owner: string, options: unknown, known: readonly st
     throw new RedealError("INVALID_OPTION", `${owner} has no option ${show(key)}. ${remedy}`);
   }
 }
+
+/** Returns `value` if it is true or false, and throws `INVALID_OPTION` otherwise. */
+export function checkBoolean(name: string, value: unknown): boolean {
+  if (typeof value === "boolean") return value;
+  throw new RedealError("INVALID_OPTION", `${name} must be true or false, but was ${show(value)}.`);
+}
+
+/** Returns the column that the option `name` names, and throws `INVALID_OPTION` if it is no name. */
+export function checkColumn(name: string, column: unknown): string {
+  if (typeof column === "string") return column;
+  throw new RedealError("INVALID_OPTION", `${name} must be the name of a column, but was ${show(column)}.`);
+}
+
+/** The message of whatever was thrown. */
+export function reasonOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

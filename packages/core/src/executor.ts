@@ -25,7 +25,9 @@ export interface Session {
 
 /** How far one pass has come. A run may have several, such as the jackknife and then the replicates. */
 export interface Progress {
+  /** The name of the pass. */
   readonly pass: string;
+  /** Its rows so far, out of `total`. */
   readonly done: number;
   readonly total: number;
 }

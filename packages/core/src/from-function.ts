@@ -109,7 +109,8 @@ export function fromFunction(spec: FunctionSpec): Statistic {
 /** Accepts a statistic or a plain function, and rejects anything else with a clear error. */
 export function toStatistic(statistic: Statistic | PlainFunction): Statistic {
   if (typeof statistic === "function") {
-    const name = statistic.name || "statistic";
+    // An anonymous default export is named "default".
+    const name = statistic.name && statistic.name !== "default" ? statistic.name : "statistic";
     const terms = statistic.constructor.name === "AsyncFunction" ? [name] : undefined;
     // Only the values are passed: library functions often give a second argument another meaning.
     const wrapped = fromFunction({ name, terms, compute: (columns) => statistic(columns[0]) });

@@ -1,5 +1,6 @@
 import { weightedSums } from "@redeal/kernels";
 import { type ColumnNames, pickColumns } from "./columns.js";
+import { CustomSums } from "./custom-sums.js";
 import { RedealError } from "./errors.js";
 import type { Deleter, Draw, Evaluator, Statistic, Sums, Term } from "./statistic.js";
 import { numbersOf, type Table } from "./table.js";
@@ -73,7 +74,15 @@ export function sumsEvaluator(terms: readonly Term[], sums: Sums): Evaluator {
       sums.combine(scratch, weight - count, out);
     };
   };
-  return { terms, sums, leaveOut, evaluate: (draw, out) => sums.combine(scratch, total(draw, scratch), out) };
+  let custom: CustomSums | undefined;
+  const evaluate = (draw: Draw, out: Float64Array): void => {
+    const units = draw.units?.();
+    if (units) {
+      custom ??= new CustomSums(sums);
+      custom.ofUnits(units, out);
+    } else sums.combine(scratch, total(draw, scratch), out);
+  };
+  return { terms, sums, leaveOut, evaluate };
 }
 
 /**

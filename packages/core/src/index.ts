@@ -13,12 +13,24 @@ export {
   splitAsync,
 } from "./bootstrap.js";
 export { type Centred, type ColumnNames, centre, pickColumns, scaleOf } from "./columns.js";
-export { type ArrowTable, type ArrowVector, type Cell, type Data, type Source, sourceOf } from "./data.js";
+export { type ArrowTable, type ArrowVector, type Cell, type Data, type Source, sourceOf, VALUE } from "./data.js";
 export { droppedRows } from "./diagnostics.js";
 export { Distribution } from "./distribution.js";
 export { type Alternative, checkLevel, endsOf, type Level, type LevelOptions } from "./ends.js";
 export { type ErrorMethod, errorMethods, errorPass } from "./error-pass.js";
-export { checkChoice, checkInteger, checkOptions, isRedealError, list, RedealError, show, suggest } from "./errors.js";
+export {
+  checkBoolean,
+  checkChoice,
+  checkColumn,
+  checkInteger,
+  checkOptions,
+  isRedealError,
+  list,
+  RedealError,
+  reasonOf,
+  show,
+  suggest,
+} from "./errors.js";
 export type { AsyncOptions, Executor, Progress, Session } from "./executor.js";
 export { type FunctionSpec, fromFunction, toStatistic } from "./from-function.js";
 export {
@@ -50,6 +62,7 @@ export {
   checkCentred,
   type Jackknife,
   jackknife,
+  MOST_DELETIONS,
   replicates,
   type StandardErrorOptions,
   type StandardErrors,
@@ -65,7 +78,7 @@ export type { IntervalOptions, Result, TermResult } from "./result.js";
 export { type Design, Run } from "./run.js";
 export { fillRows, runAsync, unlessAborted } from "./run-async.js";
 export { Reusable, rowsOf, type Sample, strataOf, UnitPicker, unitCount } from "./sample.js";
-export { iid, replay, type Sampler, type Scheme } from "./scheme.js";
+export { checkScheme, iid, replay, type Sampler, type Scheme } from "./scheme.js";
 export type {
   Deleter,
   Draw,
@@ -80,10 +93,11 @@ export type {
   Values,
 } from "./statistic.js";
 export { isPromise, type Request, runSync, type Steps, type Task } from "./steps.js";
-export { checkInterval } from "./summarise.js";
+export { checkInterval, findTerm, severalTerms } from "./summarise.js";
 export { unitTotals } from "./sums-path.js";
 export {
   type Column,
+  cellsOf,
   columnOf,
   gather,
   type Labels,

@@ -41,6 +41,7 @@ export interface Limits {
 /** A way to turn resamples into limits. {@link defineInterval} writes most; `fit` can also choose as it goes. */
 export interface Interval {
   readonly name: string;
+  /** Called once for each term. */
   fit(term: RunTerm): Steps<Limits>;
 }
 

@@ -8,7 +8,7 @@ import { weightsCannotNest } from "./resampler.js";
 import type { Steps } from "./steps.js";
 
 /** Up to this many units, a statistic with no quick deletion still gets an exact jackknife. */
-const MOST_DELETIONS = 2000;
+export const MOST_DELETIONS = 2000;
 
 /** The statistic on each resample. */
 export function replicates({ run, index, name }: RunTerm): Steps<Distribution> {

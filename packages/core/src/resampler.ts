@@ -1,7 +1,7 @@
 import { childKey, type Key } from "@redeal/kernels";
 import { CustomSums } from "./custom-sums.js";
 import { LazyDraw, type Pool, poolOf } from "./draw.js";
-import { isRedealError, RedealError } from "./errors.js";
+import { isRedealError, RedealError, reasonOf } from "./errors.js";
 import { Random } from "./random.js";
 import type { Sample } from "./sample.js";
 import type { Sampler, Scheme } from "./scheme.js";
@@ -31,7 +31,7 @@ const DIRECT_RUN = 256;
 /** Puts an error from a statistic's own code in its place. */
 export function statisticFailed(statistic: Statistic, place: string, error: unknown): RedealError {
   if (isRedealError(error)) return error;
-  const reason = error instanceof Error ? error.message : String(error);
+  const reason = reasonOf(error);
   const remedy = "If it is undefined for some resamples, return NaN: those are counted and reported.";
   return new RedealError("STATISTIC_FAILED", `${statistic.name} threw ${place}: ${reason}. ${remedy}`, {
     cause: error,
@@ -169,9 +169,10 @@ export class Resampler {
     const [drawn, own] = [draw.sample(), this.sampler.sample];
     const { sums, tally } = this.evaluator;
     if (sums && !tally && drawn.table === own.table) {
-      this.#customSums ??= new CustomSums(sums, own);
+      this.#customSums ??= new CustomSums(sums);
       if (!drawn.weights) return this.#customSums.ofRows(draw.rows(), out);
-      if (drawn.rows === own.rows && drawn.units === own.units) return this.#customSums.ofWeights(drawn.weights, out);
+      if (drawn.rows === own.rows && drawn.units === own.units)
+        return this.#customSums.ofUnits({ sample: own, weights: drawn.weights }, out);
     }
     return this.evaluatorFor(drawn).evaluate(draw, out);
   }

@@ -15,9 +15,11 @@ export interface TermResult {
   readonly standardError: number;
   /** The mean of the replicates, less the estimate. */
   readonly bias: number;
+  /** The method used, which the default chooses for each term. */
   readonly method: string;
   /** Why that method was used, if it was chosen for you. */
   readonly reason?: string;
+  /** Whether `lower` ≤ 0 ≤ `upper`. */
   readonly crossesZero: boolean;
   /** Whether an end is within two Monte Carlo errors of zero, so that another seed could change `crossesZero`. */
   readonly borderline: boolean;

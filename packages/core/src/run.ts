@@ -12,6 +12,7 @@ import type { Steps } from "./steps.js";
 export interface Design {
   /** Independent units: rows, clusters or blocks. */
   readonly units: number;
+  /** How many; 1 if there are none. */
   readonly strata: number;
   /** Whether a unit can hold several rows. */
   readonly clustered: boolean;

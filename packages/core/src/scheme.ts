@@ -69,3 +69,9 @@ export function replay(resamples: readonly ArrayLike<number>[], base: Scheme = i
     },
   });
 }
+
+/** Returns `scheme` if it is one, and throws a clear error otherwise. */
+export function checkScheme(scheme: Scheme): Scheme {
+  if (typeof scheme?.fit === "function") return scheme;
+  throw new RedealError("INVALID_OPTION", `scheme is ${show(scheme)}. Pass one such as iid(), with its brackets.`);
+}

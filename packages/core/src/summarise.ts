@@ -56,12 +56,13 @@ function* summariseTerm(term: RunTerm, limits: Limits, settings: Settings): Step
   return [result, diagnoseTerm(result, distribution, limits, closed)];
 }
 
-function severalTerms(names: readonly string[], remedy: string): RedealError {
+/** The error for reading one term of several without naming it. */
+export function severalTerms(names: readonly string[], remedy: string): RedealError {
   return new RedealError("TERM_REQUIRED", `This result has ${names.length} terms: ${list(names)}. ${remedy}`);
 }
 
 /** The position in `names` of a term given by name or number, or of the only one. */
-function findTerm(names: readonly string[], term: string | number | undefined): number {
+export function findTerm(names: readonly string[], term: string | number | undefined): number {
   if (term === undefined && names.length !== 1) throw severalTerms(names, "Name the one that you want.");
   const index = typeof term === "string" ? names.indexOf(term) : (term ?? 0);
   if (index in names) return index;

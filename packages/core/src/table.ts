@@ -91,3 +91,8 @@ export function takeRows(table: Table, rows: Int32Array): Table {
 export function withColumn(table: Table, name: string, column: Column): Table {
   return { n: table.n, columns: new Map(table.columns).set(name, column) };
 }
+
+/** A column as its values, with coded labels written out. Anything else is returned as it is. */
+export function cellsOf<T extends ArrayLike<unknown>>(column: T | Labels): T | string[] {
+  return "codes" in column ? Array.from(column.codes, (code) => column.levels[code]) : column;
+}

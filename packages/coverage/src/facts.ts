@@ -87,7 +87,7 @@ export type Contrast = "difference" | "ratio" | "lift";
 export const CONTRASTS: Readonly<Record<Contrast, (a: number, b: number) => number>> = {
   difference: (a, b) => b - a,
   ratio: (a, b) => b / a,
-  lift: (a, b) => (b - a) / a,
+  lift: (a, b) => (b - a) / Math.abs(a),
 };
 
 /** Each contrast of two parameters, either way round. */

@@ -4,6 +4,7 @@ import {
   checkLevel,
   checkLimit,
   checkOptions,
+  checkScheme,
   chooseSeed,
   type Interval,
   iid,
@@ -100,11 +101,6 @@ function toPopulation(given: Population | DataPopulation | string | SampleGenera
     "INVALID_POPULATION",
     `population is ${show(given)}. Pass one such as populations.normal(), or fromData(data) for your own data.`,
   );
-}
-
-function checkScheme(scheme: Scheme): Scheme {
-  if (typeof scheme?.fit === "function") return scheme;
-  throw new RedealError("INVALID_OPTION", `scheme is ${show(scheme)}. Pass one such as iid(), with its brackets.`);
 }
 
 function checkMethod(method: Method, label?: string): [string, Method] {

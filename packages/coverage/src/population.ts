@@ -1,5 +1,6 @@
 import {
   type Column,
+  cellsOf,
   checkInteger,
   checkOptions,
   chooseSeed,
@@ -76,8 +77,7 @@ export type Columns = Record<string, Float64Array | string[]>;
 
 /** A copy of a table, as a user would hold it. */
 export function toColumns(table: Table): Columns {
-  const plain = (column: Column): Float64Array | string[] =>
-    column instanceof Float64Array ? column.slice() : Array.from(column.codes, (code) => column.levels[code]);
+  const plain = (column: Column): Float64Array | string[] => cellsOf(column).slice();
   return Object.fromEntries([...table.columns].map(([name, column]) => [name, plain(column)]));
 }
 

@@ -39,6 +39,7 @@ test.each([
   ["ratio", is.ratio("y", "x"), "bivariateExponential", 0.5],
   ["difference of means", betweenGroups(is.mean()), "twoGroups(exponential,gamma(3),2.25)", 2],
   ["lift in medians", betweenGroups(is.median(), "lift"), "twoGroups(lognormal,lognormal(1,2))", Math.E - 1],
+  ["lift in means", betweenGroups(is.mean(), "lift"), "twoGroups(normal(-10,1),normal(-8,1))", 0.2],
 ])("the %s is exact: %#", (_, statistic, population, expected) => {
   const { truth, truthError, truthSource } = truthOf(statistic, population);
   expect([truthError, truthSource]).toEqual([0, "exact"]);

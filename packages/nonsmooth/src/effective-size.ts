@@ -1,6 +1,7 @@
 import {
   deletionPass,
   jackknife,
+  MOST_DELETIONS,
   type Run,
   type RunTerm,
   type Steps,
@@ -11,8 +12,6 @@ import {
 import { normalQuantile, tQuantile } from "@redeal/distributions";
 import { eachValue } from "./units.js";
 
-/** The grouping of core's own jackknife, so that its pass is shared. */
-const MOST_DELETIONS = 2000;
 /** With fewer effective units than this, the few largest can agree by chance and hide the dependence. */
 const FEW_LARGE = 30;
 

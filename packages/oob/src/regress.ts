@@ -14,6 +14,7 @@ import {
   RedealError,
   type Result,
   readColumns,
+  reasonOf,
   runAsync,
   runSync,
   type Steps,
@@ -70,7 +71,7 @@ function* hasCoefficients(data: Data, options: RegressOptions): Steps<boolean> {
     return (isPromise(found) ? yield found : found) as boolean;
   } catch (error) {
     if (isRedealError(error)) throw error;
-    const reason = error instanceof Error ? error.message : String(error);
+    const reason = reasonOf(error);
     throw new RedealError("STATISTIC_FAILED", `The model ${show(model.name)} threw on the data: ${reason}`, {
       cause: error,
     });

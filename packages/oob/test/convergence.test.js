@@ -1,7 +1,8 @@
 import { regress } from "@redeal/oob";
-import { lasso } from "@redeal/regression";
+import { lasso, logistic } from "@redeal/regression";
 import { expect, test } from "vitest";
 import { normals, range } from "../../regression/test/data.js";
+import { thrown } from "../../tooling/fixtures.js";
 
 /** Eight rows of eight predictors that differ by a millionth: with almost no penalty, rounding keeps a fit moving. */
 function fit(alpha) {
@@ -30,4 +31,16 @@ test("with a real penalty, every fit to the same data converges", () => {
   const { failures, diagnostics } = fit(0.01);
   expect(failures.unconverged).toBe(0);
   expect(diagnostics.map(({ code }) => code)).not.toContain("NOT_CONVERGED");
+});
+
+test("a fit that does not converge on the data itself is an error that says so", () => {
+  expect(thrown(() => fit(1e-13)).code).toBe("NOT_CONVERGED");
+});
+
+test.each([0, 1])("a sentinel value of class %i is named, and not taken for separation", (label) => {
+  const normal = normals(2);
+  const [x, noise] = [normal(60), normal(60)];
+  const data = { x: [...x, 99_999_999], y: [...x.map((value, i) => Number(value + noise[i] > 0)), label] };
+  const error = thrown(() => regress(data, { target: "y", model: logistic(), resamples: 40, seed: 1 }));
+  expect([error.code, error.message]).toEqual(["OUT_OF_DOMAIN", expect.stringContaining('index 60 of "x"')]);
 });

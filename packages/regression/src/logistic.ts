@@ -1,4 +1,4 @@
-import { list, portable, RedealError, type Regressor, show } from "@redeal/core";
+import { centre, list, portable, RedealError, type Regressor, show } from "@redeal/core";
 import { biasCorrected } from "./interval.js";
 import { bothForms, type Prepare } from "./linear-model.js";
 import { expit, Newton } from "./newton.js";
@@ -20,6 +20,19 @@ function noFit(separated: boolean, names: readonly string[]): RedealError {
   );
 }
 
+/** Once such a row is fitted its weight vanishes, and what is left of the column is too small to tell from separation. */
+function checkDwarfed(column: Float64Array, name: string): void {
+  const { values } = centre(column);
+  const index = values.reduce((far, value, i) => (Math.abs(value) > Math.abs(values[far]) ? i : far), 0);
+  const others = values.reduce((sum, value, i) => (i === index ? sum : sum + value * value), 0);
+  if (others === 0 || others > 1e-10 * values[index] ** 2) return;
+  throw new RedealError(
+    "OUT_OF_DOMAIN",
+    `The value at index ${index} of ${show(name)} dwarfs all the others, so logistic regression cannot resolve them. ` +
+      "If it stands for a missing value, remove it; otherwise take logarithms.",
+  );
+}
+
 const prepare: Prepare = (data, _context, whole) => {
   const { y, names } = data;
   const other = y.find((value) => value !== 0 && value !== 1);
@@ -27,6 +40,7 @@ const prepare: Prepare = (data, _context, whole) => {
     throw new RedealError("NOT_BINARY", `Logistic regression needs a target of 0 and 1, but found ${show(other)}.`);
   }
   if (whole) checkRows(names, y.length);
+  if (whole) for (const [j, column] of data.x.entries()) checkDwarfed(column, names[j]);
   const whitened = whiten(data);
   if (whole) checkRank(whitened, names);
   const newton = new Newton(whitened);

@@ -63,7 +63,10 @@ function prepareNet(given: number | undefined, l1Ratio: number): Prepare {
     const penalty = penaltyOf(details.alpha, y.length);
     net.load(new Float64Array(y.length).fill(1), y);
     net.slopes.fill(0);
-    net.solve(penalty);
+    if (net.solve(penalty) && whole) {
+      const remedy = "Raise alpha, or leave out predictors that nearly repeat others.";
+      throw new RedealError("NOT_CONVERGED", `The penalised fit did not converge on the data. ${remedy}`);
+    }
     const start = net.slopes.slice();
     const lost = new Float64Array(y.length).fill(Number.NaN);
     let converged = true;

@@ -1,5 +1,6 @@
 import {
   checkChoice,
+  checkColumn,
   checkOptions,
   labelsOf,
   portable,
@@ -8,7 +9,6 @@ import {
   type Sample,
   type Sampler,
   type Scheme,
-  show,
   type Table,
   unitCount,
   withColumn,
@@ -120,9 +120,7 @@ export function wild(options: WildOptions = {}): ErrorScheme {
   checkOptions("wild", options, [...ERROR_MODEL, "weights", "cluster"]);
   const { cluster, weights } = options;
   if (weights !== undefined) checkChoice("weights", weights, Object.keys(MULTIPLIERS));
-  if (cluster !== undefined && typeof cluster !== "string") {
-    throw new RedealError("INVALID_OPTION", `cluster must be the name of a column, but was ${show(cluster)}.`);
-  }
+  if (cluster !== undefined) checkColumn("cluster", cluster);
   const scheme: ErrorScheme = {
     name: "wild",
     columns: cluster === undefined ? [] : [cluster],

@@ -13,7 +13,7 @@ export function unitSampler(table: Table, options: UnitOptions): Sampler {
   const size = unitCount(sample) / strata;
   const message =
     `Strata hold ${Number(size.toPrecision(2))} units on average, so the replicates vary too little: intervals that ` +
-    "read their quantiles, such as percentile and BCa, are too narrow. The studentized interval allows for this.";
+    "read their quantiles, such as percentile and BCa, are too narrow. The default interval allows for this.";
   const small = strata > 1 && size < SMALL_STRATUM;
   return { sample, details: { strata }, diagnostics: small ? [{ code: "SMALL_STRATA", message }] : [] };
 }

@@ -1,4 +1,4 @@
-import { type Labels, labelsOf, list, RedealError, type Sample, show, type Table } from "@redeal/core";
+import { checkBoolean, type Labels, labelsOf, list, RedealError, type Sample, show, type Table } from "@redeal/core";
 
 /** The columns that say which rows belong together. */
 export interface UnitOptions {
@@ -18,9 +18,7 @@ export function checkColumn(owner: string, column: unknown): string {
 
 /** The columns that `options` name, checked. */
 export function designColumns(owner: string, { cluster, strata, nested = false }: UnitOptions): string[] {
-  if (typeof nested !== "boolean") {
-    throw new RedealError("INVALID_OPTION", `nested must be true or false, but was ${show(nested)}.`);
-  }
+  checkBoolean("nested", nested);
   return [cluster, strata].filter((column) => column !== undefined).map((column) => checkColumn(owner, column));
 }
 

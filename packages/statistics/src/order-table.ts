@@ -46,15 +46,18 @@ function tabulate(n: number, rank: number): PairTable {
   return { n, rank, lower, upper, cumulative, guide };
 }
 
-// A table depends on no data, and nested resamples and coverage trials ask for the same one again and again.
-let latest: PairTable | undefined;
+// A table depends on no data, and nested resamples and coverage trials ask for the same ones again and again.
+const recent: PairTable[] = [];
 
 /** Draws the `p` quantile of a resample of a few sorted values from its exact law, with one uniform number. */
 export function tabulatedLaw(sorted: Float64Array, p: number): (random: Random, out: Float64Array) => void {
   const position = (sorted.length - 1) * p;
   const rank = Math.floor(position);
-  if (latest?.n !== sorted.length || latest.rank !== rank) latest = tabulate(sorted.length, rank);
-  const { lower, upper, cumulative, guide } = latest;
+  const table =
+    recent.find((known) => known.n === sorted.length && known.rank === rank) ?? tabulate(sorted.length, rank);
+  // Two, for the groups of a comparison.
+  if (!recent.includes(table) && recent.push(table) > 2) recent.shift();
+  const { lower, upper, cumulative, guide } = table;
   const share = position - rank;
   return (random, out) => {
     const u = random.next();

@@ -1,4 +1,5 @@
 import {
+  cellsOf,
   columnOf,
   type Evaluator,
   type Key,
@@ -10,7 +11,6 @@ import {
   type Table,
   type Term,
 } from "@redeal/core";
-import { cellsOf } from "./parts.js";
 
 /** What holds of a term over two stretches of rows, given what holds of each. */
 function merge(a: Term, b: Term | undefined): Term {
@@ -32,7 +32,7 @@ function withoutRows({ name, smooth = true, auxiliary, preferred, range, proport
 function stack(top: Table, bottom: Table): Table {
   const names = [...top.columns.keys()];
   const cells = (name: string): unknown[] =>
-    [top, bottom].flatMap((table) => Array.from(cellsOf(columnOf(table, name))));
+    [top, bottom].flatMap((table) => Array.from<unknown>(cellsOf(columnOf(table, name))));
   return readColumns({ names, cells }, names, "error").table;
 }
 

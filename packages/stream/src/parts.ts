@@ -1,4 +1,4 @@
-import { type Labels, RedealError, type Source, show, sourceOf } from "@redeal/core";
+import { cellsOf, RedealError, type Source, show, sourceOf, VALUE } from "@redeal/core";
 
 /** Rows in a part. Parts are cut by row number, so nothing depends on the batches that the rows came in. */
 const PART_ROWS = 16_384;
@@ -17,11 +17,6 @@ function isBatch(item: object): boolean {
   return lists > 0;
 }
 
-/** A column as its values, with coded labels written out. */
-export function cellsOf(column: ArrayLike<unknown> | Labels): ArrayLike<unknown> {
-  return "codes" in column ? Array.from(column.codes, (code) => column.levels[code]) : column;
-}
-
 /** Gathers a stream's rows and batches into parts of one size. */
 export class Parts {
   /** The rows before those that are held. */
@@ -29,8 +24,6 @@ export class Parts {
   #held = 0;
   #columns = new Map<string, unknown[]>();
   #settled = false;
-  /** The name that core gives to bare values. */
-  readonly #bare = sourceOf([0]).names[0];
 
   get full(): boolean {
     return this.#held === PART_ROWS;
@@ -60,7 +53,7 @@ export class Parts {
 
   /** Adds an item if it is one row, and returns whether it was. */
   addRow(item: unknown): boolean {
-    if (typeof item !== "object" || item === null || item instanceof Date) this.#set(this.#bare, item);
+    if (typeof item !== "object" || item === null || item instanceof Date) this.#set(VALUE, item);
     else if (isBatch(item)) return false;
     else for (const name in item) this.#set(name, (item as Record<string, unknown>)[name]);
     this.#held++;

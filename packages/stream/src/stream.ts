@@ -4,6 +4,7 @@ import {
   type BootstrapOptions,
   bootstrapSteps,
   checkChoice,
+  checkColumn,
   checkInteger,
   checkInterval,
   checkLevel,
@@ -98,9 +99,7 @@ export async function bootstrapStream(
     seed: chooseSeed(options.seed),
   };
   const weighted = checkChoice("weights", weights, ["buckets", "poisson"]) === "poisson";
-  if (cluster !== undefined && typeof cluster !== "string") {
-    throw new RedealError("INVALID_OPTION", `cluster must be the name of a column, but was ${show(cluster)}.`);
-  }
+  if (cluster !== undefined) checkColumn("cluster", cluster);
   const checked = toStatistic(statistic);
   const digest = new Digest({
     statistic: checked,

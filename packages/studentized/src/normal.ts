@@ -1,13 +1,12 @@
 import {
+  checkBoolean,
   checkCentred,
   checkOptions,
   type Interval,
   type Limits,
   portable,
-  RedealError,
   replicates,
   type Steps,
-  show,
 } from "@redeal/core";
 import { normalQuantile } from "@redeal/distributions";
 import { ORIGIN } from "./origin.js";
@@ -27,9 +26,7 @@ export interface NormalOptions {
 export function normal(options: NormalOptions = {}): Interval {
   checkOptions("normal", options, ["correctBias"]);
   const { correctBias = true } = options;
-  if (typeof correctBias !== "boolean") {
-    throw new RedealError("INVALID_OPTION", `correctBias must be true or false, but was ${show(correctBias)}.`);
-  }
+  checkBoolean("correctBias", correctBias);
   return portable(ORIGIN, "normal", [options], {
     name: "normal",
     *fit(term): Steps<Limits> {

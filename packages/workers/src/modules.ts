@@ -1,12 +1,12 @@
 import { realpathSync } from "node:fs";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { isRedealError, portable, RedealError, type Statistic, show, suggest } from "@redeal/core";
+import { isRedealError, portable, RedealError, reasonOf, type Statistic, show, suggest } from "@redeal/core";
 import { stamp } from "./stamp.js";
 
 /** Turns what went wrong in loading a module into `MODULE_FAILED`. */
 export function cannotLoad(module: string | URL, cause: unknown): RedealError {
   if (isRedealError(cause)) return cause;
-  const reason = cause instanceof Error ? cause.message : String(cause);
+  const reason = reasonOf(cause);
   const message = `Cannot load the module ${JSON.stringify(module)}: ${reason}. Check its path, and that Node can import it.`;
   return new RedealError("MODULE_FAILED", message, { cause });
 }

@@ -1,4 +1,4 @@
-import { type Recipe, RedealError, type Session } from "@redeal/core";
+import { type Recipe, RedealError, reasonOf, type Session } from "@redeal/core";
 import { type Catalogue, type Order, retain, type Setup } from "./host.js";
 import { snapshotOf, withoutParts } from "./parts.js";
 import { type Reply, readReply } from "./reply.js";
@@ -47,7 +47,7 @@ const closed = (): RedealError =>
   new RedealError("EXECUTOR_CLOSED", "The executor was closed during the run. Await the run before closing it.");
 
 function lost(cause: unknown): RedealError {
-  const reason = cause instanceof Error ? cause.message : String(cause);
+  const reason = reasonOf(cause);
   if (cause instanceof Error && cause.name === "DataCloneError") {
     const remedy = "A plugin's arguments must be data or portable plugins.";
     return new RedealError("NOT_PORTABLE", `This task cannot be sent to workers: ${reason} ${remedy}`, { cause });
