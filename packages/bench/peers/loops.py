@@ -25,18 +25,24 @@ def means(x, resamples):
 def feature_means(k):
     """The loop for `k` features, written out: totals in an array would run several times slower than in variables."""
     names = range(k)
+    totals = ", ".join(f"t{j}" for j in names)
     source = f"""
+@njit
+def one(rows):
+    n = len(rows)
+    {totals.replace(",", " =")} = 0.0
+    for _ in range(n):
+        i = np.random.randint(n)
+        {"; ".join(f"t{j} += rows[i, {j}]" for j in names)}
+    return {totals}
+
 def loop(rows, resamples):
-    n, out = len(rows), np.empty(({k}, resamples))
+    out = np.empty(({k}, resamples))
     for b in range(resamples):
-        {" = ".join(f"t{j}" for j in names)} = 0.0
-        for _ in range(n):
-            i = np.uint64(np.random.randint(n))
-            {"; ".join(f"t{j} += rows[i, {j}]" for j in names)}
-        {"; ".join(f"out[{j}, b] = t{j} / n" for j in names)}
-    return out
+        {", ".join(f"out[{j}, b]" for j in names)} = one(rows)
+    return out / len(rows)
 """
-    scope = {"np": np}
+    scope = {"np": np, "njit": njit}
     exec(source, scope)
     return njit(scope["loop"])
 

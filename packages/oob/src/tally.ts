@@ -16,12 +16,16 @@ export function writeTally(pairs: Float64Array, n: number, out: Float64Array, at
 
 /** The usual case has a loop of its own, with no call in it, which saves a tenth of the time of least squares. */
 function addSquares(values: Float64Array, from: number, end: number, totals: Float64Array): void {
+  // Reading a row's totals before writing any lets the processor overlap the rows.
   for (let k = from | 0, stop = end | 0; k < stop; k = (k + 2) | 0) {
     const at = Math.imul(values[k] | 0, 3);
     const error = values[(k + 1) | 0];
-    totals[at]++;
-    totals[(at + 1) | 0] += error;
-    totals[(at + 2) | 0] += error * error;
+    const squares = totals[(at + 2) | 0] + error * error;
+    const sum = totals[(at + 1) | 0] + error;
+    const count = totals[at] + 1;
+    totals[(at + 2) | 0] = squares;
+    totals[(at + 1) | 0] = sum;
+    totals[at] = count;
   }
 }
 
