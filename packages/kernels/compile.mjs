@@ -5,7 +5,9 @@ import asc from "assemblyscript/asc";
 async function compile(entry, flags, target) {
   let bytes;
   const { error, stderr } = await asc.main(
-    `assembly/${entry}.ts -O3 --enable simd --runtime stub --use abort= --noAssert ${flags} -o kernels.wasm`.split(" "),
+    `assembly/${entry}.ts --optimizeLevel 3 --shrinkLevel 1 --enable simd --runtime stub --use abort= --noAssert ${flags} -o kernels.wasm`.split(
+      " ",
+    ),
     { writeFile: (_name, contents) => (bytes = contents) },
   );
   if (error) throw new Error(stderr.toString());

@@ -7,7 +7,7 @@ import { filesIn, published, root } from "./workspaces.js";
 
 /** The gzipped bytes of a minified browser bundle of `code`. */
 export async function bundleSize(code, resolveDir = root) {
-  const options = { bundle: true, minify: true, format: "esm", write: false, legalComments: "none" };
+  const options = { bundle: true, minify: true, format: "esm", write: false, legalComments: "none", tsconfigRaw: {} };
   const { outputFiles } = await build({ ...options, stdin: { contents: code, resolveDir } });
   return gzipSync(outputFiles[0].contents).length;
 }

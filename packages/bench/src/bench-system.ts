@@ -14,7 +14,7 @@ const SCRIPT = fileURLToPath(new URL("../peers/script.py", import.meta.url));
 const run = (program: string, ...args: string[]): string =>
   execFileSync(program, args, { cwd: fileURLToPath(new URL(".", import.meta.url)), env: PEER_ENV, encoding: "utf8" });
 
-const evaluate = (code: string): number => Number(run(process.execPath, "--input-type=module", "-e", code));
+const evaluate = (code: string): number => Number(run(process.execPath, "-e", `(async () => { ${code} })()`));
 
 /** Whole commands, from starting the process to the printed result, against a SciPy script on the same file. */
 export async function* commandLines(folder: string): AsyncGenerator<string> {
@@ -45,8 +45,15 @@ async function defaultCost(statistic: redeal.Statistic, data: object): Promise<n
   return (await fastest(() => redeal.bootstrap(data, statistic, { seed: 1 }))) / percentile;
 }
 
+/** The milliseconds of one call of several seconds, in a new process. */
+const longJob = (call: string, more: string): number =>
+  evaluate(`const redeal = await import("redeal");
+    const [x, began] = [new Float64Array(1e5).map(Math.random), performance.now()];
+    ${call}(x, redeal.mean(), { resamples: 99_999, ${more} });
+    console.log(performance.now() - began)`);
+
 const peakMegabytes = (work: string): number =>
-  evaluate(`import * as redeal from "redeal"; ${work}; console.log(process.resourceUsage().maxRSS / 1024)`);
+  evaluate(`const redeal = await import("redeal"); ${work}; console.log(process.resourceUsage().maxRSS / 1024)`);
 
 const streamed = (batches: number): string =>
   `async function* rows() { for (let i = 0; i < ${batches}; i++) yield { x: new Float64Array(1e4).map(Math.random) }; }
@@ -82,13 +89,10 @@ export async function* systemLines(folder: string): AsyncGenerator<string> {
     );
   }
 
-  const [long, options] = [DATA.one(100_000), { resamples: 49_999, seed: 1 }];
-  const alone = await fastest(() => redeal.bootstrap(long, redeal.mean(), options));
-  const sliced = await fastest(() => redeal.bootstrapAsync(long, redeal.mean(), options));
+  const [alone, sliced] = ["redeal.bootstrap", "await redeal.bootstrapAsync"].map((call) => longJob(call, ""));
   yield line("Cost of `bootstrapAsync` over `bootstrap`, mean of 100,000 rows", `${rounded(sliced / alone)}x`, "");
   for (let threads = 2; threads <= availableParallelism(); threads *= 2) {
-    const executor = redeal.workers({ threads });
-    const time = await fastest(() => redeal.bootstrapAsync(long, redeal.mean(), { ...options, executor }));
+    const time = longJob("await redeal.bootstrapAsync", `executor: redeal.workers({ threads: ${threads} })`);
     yield line(
       `Speed-up on ${threads} threads, starting them included`,
       `${rounded(alone / time)}x`,
@@ -99,6 +103,6 @@ export async function* systemLines(folder: string): AsyncGenerator<string> {
   const bca =
     "redeal.bootstrap(new Float64Array(1e7).map(Math.random), redeal.mean(), { interval: redeal.bca(), resamples: 199 })";
   yield line("Peak memory, BCa mean of 10,000,000 rows", `${rounded(peakMegabytes(bca))} MB`, "under 500");
-  const peaks = [100, 10_000].map((batches) => rounded(peakMegabytes(streamed(batches))));
-  yield line("Peak memory, streaming 1,000,000 and 100,000,000 rows", `${peaks.join(" and ")} MB`, "no growth");
+  const peaks = [1000, 10_000].map((batches) => rounded(peakMegabytes(streamed(batches))));
+  yield line("Peak memory, streaming 10,000,000 and 100,000,000 rows", `${peaks.join(" and ")} MB`, "no growth");
 }

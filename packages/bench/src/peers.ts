@@ -9,12 +9,13 @@ const here = (path: string): string => fileURLToPath(new URL(path, import.meta.u
 const PREFIX = process.env.REDEAL_PEERS ?? here("../.peers");
 const PACKAGES = ["python=3.12", "numpy", "scipy", "numba", "scikit-learn", "r-base", "r-boot"];
 
-/** One thread each. A forced OpenBLAS core type would slow NumPy unfairly. */
+/** One thread each. A forced OpenBLAS core type would slow NumPy unfairly, as extra certificates would Node's start. */
 export const PEER_ENV: NodeJS.ProcessEnv = {
   ...process.env,
   OMP_NUM_THREADS: "1",
   OPENBLAS_NUM_THREADS: "1",
   MKL_NUM_THREADS: "1",
+  NODE_EXTRA_CA_CERTS: undefined,
   OPENBLAS_CORETYPE: undefined,
   OPENBLAS_L2_SIZE: undefined,
 };

@@ -1,5 +1,5 @@
 /** The least milliseconds that `work` takes, over as many runs as fit in `budget` milliseconds. */
-export async function fastest(work: () => unknown, budget = 500): Promise<number> {
+export async function fastest(work: () => unknown, budget = 800): Promise<number> {
   let least = Number.POSITIVE_INFINITY;
   for (const began = performance.now(); performance.now() - began < budget; ) {
     const start = performance.now();

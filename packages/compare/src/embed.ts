@@ -78,11 +78,16 @@ function embedSums(form: Sums, width: number, start: number, size: number, n: nu
     padded.set(feature, start);
     return padded;
   });
-  const own = new Float64Array(count);
+  let latest: Float64Array | undefined;
+  let view: Float64Array = new Float64Array(count);
+  // Callers pass the same array again and again, so a view of it is cheaper than a copy.
+  const own = (sums: Float64Array): Float64Array => {
+    if (sums !== latest) [latest, view] = [sums, sums.subarray(0, count)];
+    return view;
+  };
   const slopes = new Float64Array(width * (count + 1));
   const gradient: Sums["gradient"] = (sums, _weight, out) => {
-    for (let j = 0; j < count; j++) own[j] = sums[j];
-    form.gradient?.(own, sums[count], slopes);
+    form.gradient?.(own(sums), sums[count], slopes);
     for (let t = 0, from = 0, to = 0; t < width; t++) {
       for (let j = 0; j <= count; j++) out[to++] = slopes[from++];
       out[to++] = 0;
@@ -91,8 +96,7 @@ function embedSums(form: Sums, width: number, start: number, size: number, n: nu
   return {
     features: [...features, new Float64Array(n).fill(1, start, start + size)],
     combine(sums, _weight, out) {
-      for (let j = 0; j < count; j++) own[j] = sums[j];
-      if (sums[count] > 0) form.combine(own, sums[count], out);
+      if (sums[count] > 0) form.combine(own(sums), sums[count], out);
       else out.fill(Number.NaN);
     },
     gradient: form.gradient && gradient,

@@ -45,16 +45,23 @@ export interface Jackknife {
   readonly failed: number;
 }
 
+/** By column, since an extended run shares its columns. */
+const jackknives = new WeakMap<Float64Array, Jackknife>();
+
 /** The jackknife over the scheme's units. O(n) for sums; past 2,000 units, a slow statistic deletes them in groups. */
-export function jackknife({ run, index }: RunTerm): Steps<Jackknife> {
+export function* jackknife({ run, index }: RunTerm): Steps<Jackknife> {
   const { resampler } = run;
-  return run.once(`jackknife ${index}`, function* () {
+  // A pass of its own name, which nothing else reads, so it can be overwritten: a copy would cost 8 bytes a row.
+  const influence = (yield* run.pass(deletionPass(MOST_DELETIONS, "jackknife")))[index];
+  let known = jackknives.get(influence);
+  if (known === undefined) {
     const { strata } = new Deletions(resampler, MOST_DELETIONS).of(resampler.sampler.sample, -1);
-    const influence = (yield* run.pass(deletionPass(MOST_DELETIONS)))[index].slice();
     let failed = 0;
     for (let i = 0; i < influence.length; i++) if (!Number.isFinite(influence[i])) failed++;
-    return { influence, strata, standardError: toInfluence(influence, strata), failed };
-  });
+    known = { influence, strata, standardError: toInfluence(influence, strata), failed };
+    jackknives.set(influence, known);
+  }
+  return known;
 }
 
 /** Replicates with a standard error each. */

@@ -45,9 +45,9 @@ export function replicatePass(): Pass {
 }
 
 /** The statistic without each unit of the data, or each of about `most` groups of them. @internal */
-export function deletionPass(most: number): Pass {
-  return portable(CORE, "deletionPass", [most], {
-    name: `jackknife(${most})`,
+export function deletionPass(most: number, name = "deletions"): Pass {
+  return portable(CORE, "deletionPass", [most, name], {
+    name: `${name}(${most})`,
     open(resampler) {
       const deletions = new Deletions(resampler, most).of(resampler.sampler.sample, -1);
       return {

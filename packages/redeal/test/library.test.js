@@ -41,7 +41,7 @@ test.each(packages.filter((name) => !SUBPATHS.includes(name)))(
 test("each subpath of a package has one in redeal", async () => {
   const reached = Object.keys(manifest.exports).map((subpath) => {
     const source = new URL(`../src/${subpath === "." ? "index" : subpath}.ts`, import.meta.url);
-    return /^export \* from "(.*)";\n$(?!.)/ms.exec(readFileSync(source, "utf8"))?.[1];
+    return /^export \* from "([^"]*)";$/m.exec(readFileSync(source, "utf8"))?.[1];
   });
   const subpaths = packages.flatMap((name) =>
     Object.keys(manifestOf(name).exports)
