@@ -39,6 +39,7 @@ export function replicatePass(): Pass {
       width: resampler.rowWidth,
       cost: resampler.direct ? 1 : costOf(resampler),
       replicates: true,
+      overwrites: true,
       fill: (start, end, out) => resampler.fill(start, end, out),
     }),
   });

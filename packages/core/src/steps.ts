@@ -10,6 +10,8 @@ export type Steps<T> = Generator<Request | PromiseLike<unknown>, T, unknown>;
 export interface Task {
   /** Numbers in a row. */
   readonly width: number;
+  /** Set if `fill` does not need `out` to start as zeros, which spares clearing wide rows. */
+  readonly overwrites?: boolean;
   /** Writes the rows from `start` up to `end` to `out`, one after another. `out` starts as zeros. */
   fill(start: number, end: number, out: Float64Array): Steps<void>;
 }
@@ -39,12 +41,12 @@ export function mostRows({ width }: Task, numbers: number): number {
 
 function serve({ task, start: first, end, collect }: Request): void {
   // One buffer, small enough to stay in cache.
-  const size = Math.min(mostRows(task, 2 ** 15), end - first);
+  const size = Math.min(mostRows(task, 2 ** 14), end - first);
   const buffer = new Float64Array(size * task.width);
   for (let start = first; start < end; start += size) {
     const stop = Math.min(start + size, end);
     const rows = buffer.subarray(0, (stop - start) * task.width);
-    runSync(task.fill(start, stop, start === first ? rows : rows.fill(0)));
+    runSync(task.fill(start, stop, start === first || task.overwrites ? rows : rows.fill(0)));
     collect(start, rows);
   }
 }

@@ -14,19 +14,24 @@ export function writeTally(pairs: Float64Array, n: number, out: Float64Array, at
   for (let k = 0; k < pairs.length; k += 2) out[at + 1 + pairs[k]] = pairs[k + 1];
 }
 
-/** The usual case has a loop of its own, with no call in it, which saves a tenth of the time of least squares. */
+function addSquare(values: Float64Array, k: number, totals: Float64Array): void {
+  const at = Math.imul(values[k] | 0, 3);
+  const error = values[(k + 1) | 0];
+  totals[at]++;
+  totals[(at + 1) | 0] += error;
+  totals[(at + 2) | 0] += error * error;
+}
+
+/** The usual case has a loop of its own, four rows a turn, since V8 reloads each array's address on every turn. */
 function addSquares(values: Float64Array, from: number, end: number, totals: Float64Array): void {
-  // Reading a row's totals before writing any lets the processor overlap the rows.
-  for (let k = from | 0, stop = end | 0; k < stop; k = (k + 2) | 0) {
-    const at = Math.imul(values[k] | 0, 3);
-    const error = values[(k + 1) | 0];
-    const squares = totals[(at + 2) | 0] + error * error;
-    const sum = totals[(at + 1) | 0] + error;
-    const count = totals[at] + 1;
-    totals[(at + 2) | 0] = squares;
-    totals[(at + 1) | 0] = sum;
-    totals[at] = count;
+  let k = from | 0;
+  for (; k + 6 < end; k = (k + 8) | 0) {
+    addSquare(values, k, totals);
+    addSquare(values, (k + 2) | 0, totals);
+    addSquare(values, (k + 4) | 0, totals);
+    addSquare(values, (k + 6) | 0, totals);
   }
+  for (; k < end; k += 2) addSquare(values, k, totals);
 }
 
 /** The totals hold, for each row: how often it was left out, its summed error, and its summed loss. */
