@@ -12,7 +12,7 @@ export interface Task {
   readonly width: number;
   /** Set if `fill` does not need `out` to start as zeros, which spares clearing wide rows. */
   readonly overwrites?: boolean;
-  /** Writes the rows from `start` up to `end` to `out`, one after another. `out` starts as zeros. */
+  /** Writes the rows from `start` up to `end` to `out`, one after another. Unless it `overwrites`, they start as zeros. */
   fill(start: number, end: number, out: Float64Array): Steps<void>;
 }
 
