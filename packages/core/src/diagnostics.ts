@@ -1,8 +1,9 @@
 import type { Distribution } from "./distribution.js";
 import { list } from "./errors.js";
-import type { Diagnostic, Limits } from "./interval.js";
+import type { Limits } from "./interval.js";
 import type { TermResult } from "./result.js";
 import type { Run } from "./run.js";
+import type { Diagnostic } from "./wording.js";
 
 /** An end should have at least this many replicates beyond it. */
 const TAIL_REPLICATES = 10;

@@ -1,17 +1,26 @@
 import { distance } from "fastest-levenshtein";
 import { ASYNC_OPTIONS } from "./executor.js";
+import { type Mention, type OptionMention, partsOf, type Text, wordsOf } from "./wording.js";
 
 /** The one error type. `code` is stable; the message names the cause, the place and the remedy. */
 export class RedealError extends Error {
   override readonly name = "RedealError";
+  /** The message with its mentions as data, for an interface that words them in its own way. */
+  readonly parts: readonly (string | Mention)[];
 
   constructor(
     /** Stable across releases: branch on this, not on the message. */
     readonly code: string,
-    message: string,
+    message: Text,
     options?: ErrorOptions,
   ) {
-    super(message, options);
+    super(wordsOf(message), options);
+    this.parts = partsOf(message);
+  }
+
+  /** The settings that the message proposes, such as `{ option: "missing", value: "drop" }`. */
+  get remedies(): OptionMention[] {
+    return this.parts.filter((part): part is OptionMention => typeof part !== "string" && "value" in part);
   }
 }
 
@@ -57,17 +66,22 @@ export function suggest(name: string, known: readonly string[]): string {
   return nearest === undefined ? `Choose from ${list(known)}.` : `Did you mean ${show(nearest)}?`;
 }
 
+/** The error for an option whose value breaks `rule`, such as "be above 0". */
+export function invalidOption(name: Text, rule: Text, value: unknown): RedealError {
+  return new RedealError("INVALID_OPTION", [name, " must ", rule, `, but was ${show(value)}.`]);
+}
+
 /** Returns `value` if it is a whole number from `least` to `most`, and throws `INVALID_OPTION` otherwise. */
-export function checkInteger(name: string, value: unknown, least: number, most = Number.MAX_SAFE_INTEGER): number {
+export function checkInteger(name: Text, value: unknown, least: number, most = Number.MAX_SAFE_INTEGER): number {
   if (typeof value === "number" && Number.isInteger(value) && value >= least && value <= most) return value;
   const range = most === Number.MAX_SAFE_INTEGER ? `of at least ${least}` : `from ${least} to ${most}`;
-  throw new RedealError("INVALID_OPTION", `${name} must be a whole number ${range}, but was ${show(value)}.`);
+  throw invalidOption(name, `be a whole number ${range}`, value);
 }
 
 /** Returns `value` if it is one of `choices`, and throws `INVALID_OPTION` otherwise. */
-export function checkChoice<T extends string>(name: string, value: unknown, choices: readonly T[]): T {
+export function checkChoice<T extends string>(name: Text, value: unknown, choices: readonly T[]): T {
   if (choices.includes(value as T)) return value as T;
-  throw new RedealError("INVALID_OPTION", `${name} cannot be ${show(value)}. ${suggest(String(value), choices)}`);
+  throw new RedealError("INVALID_OPTION", [name, ` cannot be ${show(value)}. ${suggest(String(value), choices)}`]);
 }
 
 /** Throws `INVALID_OPTION` unless `options` is an object whose keys are all `known`: a typo must not pass as a default. */
@@ -83,15 +97,15 @@ export function checkOptions(owner: string, options: unknown, known: readonly st
 }
 
 /** Returns `value` if it is true or false, and throws `INVALID_OPTION` otherwise. */
-export function checkBoolean(name: string, value: unknown): boolean {
+export function checkBoolean(name: Text, value: unknown): boolean {
   if (typeof value === "boolean") return value;
-  throw new RedealError("INVALID_OPTION", `${name} must be true or false, but was ${show(value)}.`);
+  throw invalidOption(name, "be true or false", value);
 }
 
 /** Returns the column that the option `name` names, and throws `INVALID_OPTION` if it is no name. */
-export function checkColumn(name: string, column: unknown): string {
+export function checkColumn(name: Text, column: unknown): string {
   if (typeof column === "string") return column;
-  throw new RedealError("INVALID_OPTION", `${name} must be the name of a column, but was ${show(column)}.`);
+  throw invalidOption(name, "be the name of a column", column);
 }
 
 /** The message of whatever was thrown. */

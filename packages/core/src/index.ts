@@ -24,6 +24,7 @@ export {
   checkColumn,
   checkInteger,
   checkOptions,
+  invalidOption,
   isRedealError,
   list,
   RedealError,
@@ -49,7 +50,6 @@ export {
   type WeightedSpec,
 } from "./from-weighted.js";
 export {
-  type Diagnostic,
   defineInterval,
   type Interval,
   type IntervalSpec,
@@ -108,3 +108,12 @@ export {
   withColumn,
 } from "./table.js";
 export type { Traits } from "./traits.js";
+export {
+  type Diagnostic,
+  diagnostic,
+  type Mention,
+  type OptionMention,
+  type Text,
+  type Voice,
+  wordsOf,
+} from "./wording.js";

@@ -1,15 +1,7 @@
 import type { Run } from "./run.js";
 import type { Term } from "./statistic.js";
 import type { Steps } from "./steps.js";
-
-/** A doubt about a result. It never replaces one. */
-export interface Diagnostic {
-  /** Stable across releases. */
-  readonly code: string;
-  readonly message: string;
-  /** The terms that it concerns, if not the whole run. */
-  readonly terms?: readonly string[];
-}
+import type { Diagnostic } from "./wording.js";
 
 /** One term of a running bootstrap: what an interval is fitted to. */
 export interface RunTerm extends Term {

@@ -1,4 +1,5 @@
 import { RedealError } from "./errors.js";
+import type { Text } from "./wording.js";
 
 /** Sizes past which a run is refused before anything is allocated. */
 export const LIMITS = {
@@ -11,8 +12,8 @@ export const LIMITS = {
 } as const;
 
 /** Throws `TOO_LARGE` if `size` is over `limit`. */
-export function checkLimit(what: string, size: number, limit: number, remedy: string): void {
+export function checkLimit(what: string, size: number, limit: number, remedy: Text): void {
   if (size <= limit) return;
   const [found, most] = [size, limit].map((count) => Math.round(count).toLocaleString("en-US"));
-  throw new RedealError("TOO_LARGE", `This run needs ${found} ${what}, and the limit is ${most}. ${remedy}`);
+  throw new RedealError("TOO_LARGE", [`This run needs ${found} ${what}, and the limit is ${most}. `, remedy]);
 }

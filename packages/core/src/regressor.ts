@@ -1,7 +1,7 @@
-import type { Diagnostic } from "./interval.js";
 import type { Random } from "./random.js";
 import type { Deleter, Preparation, Sums } from "./statistic.js";
 import type { Traits } from "./traits.js";
+import type { Diagnostic } from "./wording.js";
 
 /** The rows that a model learns from: one resample, with repeats. The arrays are the regressor's to keep or change. */
 export interface TrainingSet {

@@ -1,7 +1,8 @@
 import type { Alternative, LevelOptions } from "./ends.js";
 import type { AsyncOptions } from "./executor.js";
-import type { Diagnostic, Interval } from "./interval.js";
+import type { Interval } from "./interval.js";
 import type { Seed } from "./random.js";
+import type { Diagnostic } from "./wording.js";
 
 /** One term's estimate and interval. */
 export interface TermResult {

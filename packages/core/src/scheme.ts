@@ -1,9 +1,9 @@
 import { RedealError, show } from "./errors.js";
-import type { Diagnostic } from "./interval.js";
 import type { Random } from "./random.js";
 import { CORE, portable } from "./recipe.js";
 import { type Sample, UnitPicker, unitCount } from "./sample.js";
 import type { Table } from "./table.js";
+import type { Diagnostic } from "./wording.js";
 
 /** How resamples are made, and what the independent units are. */
 export interface Scheme {

@@ -1,8 +1,8 @@
-import type { Diagnostic } from "./interval.js";
 import type { Random } from "./random.js";
 import type { Reusable, Sample } from "./sample.js";
 import type { Table } from "./table.js";
 import type { Traits } from "./traits.js";
+import type { Diagnostic } from "./wording.js";
 
 /**
  * Something computed from data: a named vector, of which a scalar has one term.

@@ -2,7 +2,7 @@ import { diagnoseRun, diagnoseTerm, mergeDiagnostics } from "./diagnostics.js";
 import { checkLevel, endsOf, type Level, type LevelOptions, monteCarloError, probabilities, pValueOf } from "./ends.js";
 import { checkInteger, checkOptions, list, RedealError, show, suggest } from "./errors.js";
 import { ASYNC_OPTIONS, type AsyncOptions } from "./executor.js";
-import type { Diagnostic, Interval, Limits, RunTerm } from "./interval.js";
+import type { Interval, Limits, RunTerm } from "./interval.js";
 import { LIMITS } from "./limits.js";
 import { replicates } from "./needs.js";
 import type { Seed } from "./random.js";
@@ -10,6 +10,7 @@ import type { IntervalOptions, Result, TermResult } from "./result.js";
 import type { Run } from "./run.js";
 import { runAsync } from "./run-async.js";
 import { runSync, type Steps } from "./steps.js";
+import type { Diagnostic } from "./wording.js";
 
 /** What a result is made from, besides its run. */
 export interface Settings extends Level {

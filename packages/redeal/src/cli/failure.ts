@@ -1,8 +1,9 @@
 import { inspect } from "node:util";
-import { isRedealError } from "@redeal/core";
+import { isRedealError, wordsOf } from "@redeal/core";
 import { plainText } from "@redeal/report";
 import { EXIT } from "./exit.js";
-import { inFlags } from "./wording.js";
+import { inFlags } from "./voice.js";
+import { inFlags as rewritten } from "./wording.js";
 
 const USAGE_CODES = ["INVALID_OPTION", "INVALID_LEVEL", "INVALID_POPULATION", "UNKNOWN_POPULATION"];
 
@@ -13,7 +14,7 @@ export function tell(message: string): void {
 
 /** Says what went wrong, and returns the exit code. */
 export function reportFailure(error: unknown): number {
-  if (isRedealError(error)) tell(`${inFlags(error.message)} (${error.code})`);
+  if (isRedealError(error)) tell(`${rewritten(wordsOf(error.parts, inFlags))} (${error.code})`);
   else tell(`${String(error)} (a fault in a plugin or in redeal; set REDEAL_DEBUG=1 to see where)`);
   if (process.env.REDEAL_DEBUG) process.stderr.write(`${inspect(error)}\n`);
   return isRedealError(error) && USAGE_CODES.includes(error.code) ? EXIT.usage : EXIT.failed;

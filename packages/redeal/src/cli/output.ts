@@ -6,6 +6,7 @@ import { checkOutput, inputs, writeWhole } from "./files.js";
 import type { Flags } from "./flags.js";
 import type { Reading } from "./input.js";
 import { version } from "./package-files.js";
+import { forTerminal, quoted } from "./voice.js";
 import { inFlags } from "./wording.js";
 
 /** The width and colour of standard output. */
@@ -38,11 +39,11 @@ export function annotate<T extends { diagnostics: readonly Diagnostic[]; dropped
   const own = result.diagnostics
     .filter(({ code }) => code !== "DROPPED_ROWS")
     .map((diagnostic) => ({ ...diagnostic, message: inFlags(diagnostic.message) }));
-  const diagnostics = [...droppedRows(dropped), ...readings.flatMap((reading) => reading.diagnostics), ...own];
+  const diagnostics = [...droppedRows(dropped), ...readings.flatMap((reading) => reading.diagnostics), ...own].map(
+    forTerminal,
+  );
   return Object.assign(result, { diagnostics }, readings.length > 0 && { dropped });
 }
-
-const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 /** The command line that repeats a result. It leaves out Redis, whose URL may hold a password and changes no bit. */
 function commandFor(flags: Flags, seed: Seed): string {

@@ -1,0 +1,24 @@
+import { type Diagnostic, type Voice, wordsOf } from "@redeal/core";
+import { kebab } from "./exit.js";
+
+/** The options whose flag is not simply their name. */
+const FLAGS: Readonly<Record<string, string>> = { format: "input-format", columns: "column" };
+
+/** A word as a shell must be given it. */
+export const quoted = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+
+/** What the command line calls the things that a message mentions. */
+export const inFlags: Voice = (mention) => {
+  if ("plugin" in mention) return kebab(mention.plugin);
+  if ("row" in mention) return `data row ${mention.row + 1}`;
+  if ("forPrograms" in mention) return "";
+  const { option, value } = mention;
+  const flag = `--${value === false ? "no-" : ""}${FLAGS[option] ?? kebab(option)}`;
+  return value === undefined || typeof value === "boolean" ? flag : `${flag} ${quoted(String(value))}`;
+};
+
+/** A diagnostic in the command line's words. */
+export function forTerminal({ parts, ...diagnostic }: Diagnostic): Diagnostic {
+  return parts ? { ...diagnostic, message: wordsOf(parts, inFlags) } : diagnostic;
+}
