@@ -1,4 +1,5 @@
 // Form controls. Everything is set as text or as a property, never as markup.
+
 import { h, type VNode } from "vue";
 import { LEVELS, METHODS, STATISTICS, type StatisticName } from "./choices.js";
 import type { Settings } from "./requests.js";

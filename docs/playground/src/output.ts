@@ -1,4 +1,5 @@
 // The parts that both pages show results with.
+
 import { h, type VNode, type VNodeChild } from "vue";
 import type { Job } from "./job.js";
 import type { Report } from "./requests.js";

@@ -1,4 +1,5 @@
 // The worker's side of the menus: the plugin behind each name, and the checks on what was typed.
+
 import { auto } from "@redeal/auto";
 import { basic } from "@redeal/basic";
 import { bca } from "@redeal/bca";

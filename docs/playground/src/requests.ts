@@ -1,4 +1,5 @@
 // What the page and the worker say to each other. Numbers travel as they were typed, and the worker checks them.
+
 import type { CoverageRow, Study, TrialInterval } from "@redeal/coverage";
 import type { BootstrapResult } from "@redeal/report";
 import type { MethodName, READING, StatisticName } from "./choices.js";

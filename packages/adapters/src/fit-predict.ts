@@ -1,4 +1,5 @@
-import { checkOptions, isPromise, type Model, RedealError, type Regressor, show, type TrainingSet } from "@redeal/core";
+import { checkOptions, type Model, RedealError, type Regressor, show, type TrainingSet } from "@redeal/core";
+import { isPromise } from "@redeal/core/engine";
 import { Design } from "./basis.js";
 import { checkTask, failedFit } from "./shared.js";
 

@@ -2,6 +2,7 @@
  * The adapter for ml-cart.
  * @module
  */
+
 import { checkOptions, type Regressor } from "@redeal/core";
 // @ts-expect-error The package has no types.
 import { DecisionTreeRegression } from "ml-cart";

@@ -2,7 +2,9 @@
  * The adapter for ml-levenberg-marquardt.
  * @module
  */
-import { centre, checkInteger, checkOptions, RedealError, type Regressor, scaleOf, show } from "@redeal/core";
+
+import { centre, checkInteger, checkOptions, RedealError, type Regressor, show } from "@redeal/core";
+import { scaleOf } from "@redeal/core/engine";
 import { levenbergMarquardt as minimise } from "ml-levenberg-marquardt";
 import { type Basis, basisOf, projected } from "./basis.js";
 import { adapter, failedFit } from "./shared.js";

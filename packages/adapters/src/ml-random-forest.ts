@@ -2,6 +2,7 @@
  * The adapter for ml-random-forest.
  * @module
  */
+
 import { checkInteger, checkOptions, RedealError, type Regressor, show } from "@redeal/core";
 import { RandomForestRegression } from "ml-random-forest";
 import { adapter } from "./shared.js";

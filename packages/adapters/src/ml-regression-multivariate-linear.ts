@@ -2,6 +2,7 @@
  * The adapter for ml-regression-multivariate-linear.
  * @module
  */
+
 import type { Regressor } from "@redeal/core";
 import MultivariateLinearRegression from "ml-regression-multivariate-linear";
 import { type LinearSolver, leastSquares } from "./basis.js";

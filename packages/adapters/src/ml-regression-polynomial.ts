@@ -2,6 +2,7 @@
  * The adapter for ml-regression-polynomial.
  * @module
  */
+
 import type { Regressor } from "@redeal/core";
 import { PolynomialRegression } from "ml-regression-polynomial";
 import { type PolynomialSolver, polynomialBy } from "./polynomial.js";

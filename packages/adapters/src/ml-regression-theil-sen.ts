@@ -2,7 +2,8 @@
  * The adapter for ml-regression-theil-sen.
  * @module
  */
-import { checkLimit, Distribution, type Regressor } from "@redeal/core";
+import { Distribution, type Regressor } from "@redeal/core";
+import { checkLimit } from "@redeal/core/engine";
 // @ts-expect-error The package has no types.
 import { TheilSenRegression } from "ml-regression-theil-sen";
 import { adapter, onlyPredictor } from "./shared.js";

@@ -1,4 +1,5 @@
-import { keyOf, Random } from "@redeal/core";
+import { Random } from "@redeal/core";
+import { keyOf } from "@redeal/core/engine";
 import { expect } from "vitest";
 
 export const steps = (count, from = 0) => Array.from({ length: count }, (_, i) => from + i);

@@ -1,12 +1,10 @@
-import { jackknife, type Limits, RedealError, type RunTerm, replicates, type Steps, show } from "@redeal/core";
-import { spacingLimits } from "@redeal/nonsmooth";
+import { jackknife, RedealError, type RunTerm, replicates, type Steps, show } from "@redeal/core";
+import { provenanceOf, slopesOf } from "./parents.js";
 
 /** A statistic of a few order statistics has no more distinct influence values than this. */
 const FEW_VALUES = 12;
 /** A bias of this many standard errors, seen in that many replicates, is beyond correction. */
 const HOPELESS = { bias: 3, replicates: 50 };
-/** An extreme repeats in 63% of resamples, and a range in 40%. */
-const LEAST_REPEATS = 0.2;
 
 /** How many of `values` differ by more than `tolerance`, counted no further than `most`. */
 function distinct(values: ArrayLike<number>, tolerance: number, most: number): number {
@@ -24,7 +22,7 @@ export function* looksRough(term: RunTerm): Steps<boolean> {
   const levels = distinct(influence, tolerance, FEW_VALUES + 1);
   if (levels === 1) return true;
   if (levels > FEW_VALUES || 2 * levels > influence.length) return false;
-  const { table, columns } = term.run.resampler.job;
+  const { table, columns } = (term.alone?.part ?? term.run.resampler).job;
   return columns.some((name) => {
     const column = table.columns.get(name);
     return column instanceof Float64Array && distinct(column, 0, 2 * levels) === 2 * levels;
@@ -58,23 +56,11 @@ export function* checkEnoughUnits(term: RunTerm): Steps<void> {
   );
 }
 
-/** Limits for a term that resampling can move only one way, such as a range. Undefined for any other. */
-export function* edgeLimits(term: RunTerm): Steps<Limits | undefined> {
-  const { estimate } = term;
-  const distribution = yield* replicates(term);
-  const { size } = distribution;
-  const { below, equal } = distribution.count(estimate);
-  const above = size - below - equal;
-  if (below > 0 === above > 0 || equal < LEAST_REPEATS * size) return undefined;
-  const sign = below > 0 ? 1 : -1;
-  const { influence, standardError } = yield* jackknife(term);
-  if (standardError > distribution.tolerance(estimate)) {
-    // Most units have the least influence, and leave the estimate as it is. The rest each move it by a gap.
-    const idle = influence.reduce((least, value) => Math.min(least, sign * value), Infinity);
-    const gap = influence.reduce((sum, value) => sum + sign * value - idle, 0) / (1 - 1 / influence.length);
-    return spacingLimits(term, { gap: sign * gap, ties: 1 });
-  }
-  // The edge is tied. A resample misses all of m units with probability e^−m.
-  const next = distribution.at(below > 0 ? below - 1 : equal);
-  return spacingLimits(term, { gap: estimate - next, ties: Math.max(1, Math.round(-Math.log(1 - equal / size))) });
+/** Whether a function of several terms stands still as they move a little, and then jumps, as a rank does. */
+export function* isStepped(term: RunTerm): Steps<boolean> {
+  const provenance = provenanceOf(term);
+  if (!provenance || term.derived?.from.difference) return false;
+  const spreads: number[] = [];
+  for (const parent of provenance.parents) spreads.push((yield* replicates(parent)).sd);
+  return spreads.every(Boolean) && !slopesOf(provenance, spreads).some(Boolean);
 }

@@ -1,52 +1,50 @@
-import { corrections } from "@redeal/bca";
-import { type Limits, type RunTerm, replicates, type Steps } from "@redeal/core";
-import { normalCdf, tQuantile } from "@redeal/distributions";
-import { scaleFor } from "@redeal/studentized";
-import { endAt, leastStep, outerQuantile, readable } from "./guarded.js";
-import type { Shape } from "./shape.js";
+import { type Distribution, factory, type Interval, type Limits, replicates, type Steps } from "@redeal/core";
+import { lostVariance } from "@redeal/core/engine";
+import { normalCdf, normalQuantile, tQuantile } from "@redeal/distributions";
+import { isStepped } from "./behaviour.js";
+import { endAt, inRange } from "./ends.js";
+import { ORIGIN } from "./origin.js";
+import { provenanceOf } from "./parents.js";
+
+/** The quantile that a new draw falls below with probability `p`. Type 7 lies inside it, and would cost coverage. */
+export function outerQuantile(distribution: Distribution, p: number): number {
+  const { size } = distribution;
+  return distribution.quantile((p * (size + 1) - 1) / (size - 1));
+}
 
 /**
- * The normal score at which a percentile interval is as wide as Student's.
+ * The percentile interval, read at the level that makes it as wide as Student's, and stretched for the variance that
+ * resamples lose in each stratum. A function of several terms that moves in steps, such as a rank, shares its tail among
+ * them, since any of them can carry it over a step.
  *
  * @see Hesterberg (2015), "What teachers should know about the bootstrap", *The American Statistician* 69, 371–386.
  */
-function expandedScore({ run }: RunTerm, p: number, df: number): number {
-  const { units } = run.design;
-  const { side, tail } = endAt(p);
-  return -side * readable(Math.sqrt(units / (units - 1)) * tQuantile(tail, df), tail);
-}
-
-/** Moves `end` outward for the variance that resamples lose in each stratum after the first. */
-function stretch({ run, estimate, range: [least, most] = [-Infinity, Infinity] }: RunTerm, end: number): number {
-  const { units, strata, kind } = run.design;
-  if (strata === 1) return end;
-  // Weights that are normalised within strata lose as much again.
-  const factor = Math.sqrt((units - 1 + (kind === "weights" ? strata : 0)) / (units - strata));
-  return Math.max(least, Math.min(most, estimate + factor * (end - estimate)));
-}
-
-/** The percentile interval, widened for the number of units. */
-export function* expandedPercentile(term: RunTerm): Steps<Limits> {
-  const distribution = yield* replicates(term);
-  const { units, strata } = term.run.design;
-  const reads = (p: number): number => normalCdf(expandedScore(term, p, units - strata));
-  return { method: "expanded-percentile", reads, limit: (p) => stretch(term, outerQuantile(distribution, reads(p))) };
-}
-
-/** The BCa interval, widened for the degrees of freedom of the term's variance. */
-export function* expandedBca(term: RunTerm, shape: Shape): Steps<Limits> {
-  const { adjust, diagnostics } = yield* corrections(term);
-  const distribution = yield* replicates(term);
-  const scale = scaleFor(term.estimate, term.range);
-  const reads = (p: number): number => adjust(shape.inflation * expandedScore(term, p, shape.df));
-  return {
-    method: "expanded-bca",
-    reads,
-    limit(p) {
-      const { side } = endAt(p);
-      const ends = [stretch(term, outerQuantile(distribution, reads(p))), scale.move(side * leastStep(shape, p))];
-      return side > 0 ? Math.max(...ends) : Math.min(...ends);
+export const expandedPercentile = /* @__PURE__ */ factory(
+  ORIGIN,
+  { kind: "interval", name: "expandedPercentile" },
+  (): Interval => ({
+    name: "expanded-percentile",
+    // biome-ignore lint/correctness/useYield: it suits whatever is left
+    *suits({ smooth }) {
+      return `The statistic ${smooth ? "has too many terms for a jackknife" : "is not smooth"}, so this is the percentile interval, widened as Student's t is.`;
     },
-    diagnose: () => [...diagnostics, ...shape.diagnostics],
-  };
-}
+    *fit(term): Steps<Limits> {
+      const { estimate, run } = term;
+      const distribution = yield* replicates(term);
+      const { units, strata } = run.design;
+      const steps = (yield* isStepped(term)) ? provenanceOf(term)?.parents.length : undefined;
+      const lost = Math.sqrt(yield* lostVariance(term));
+      const reads = (p: number): number => {
+        const { side, tail } = endAt(p);
+        const shared = tail / (steps ?? 1) ** (1 - 2 * tail);
+        const score = (steps ? lost : Math.sqrt(units / (units - 1))) * tQuantile(shared, units - strata);
+        // Past 1 more than the normal score, too few replicates are left to read.
+        return normalCdf(-side * Math.max(score, normalQuantile(shared) - 1));
+      };
+      const stretch = steps || strata === 1 ? 1 : lost * Math.sqrt(1 - 1 / units);
+      const stretched = (end: number): number =>
+        stretch === 1 ? end : inRange(term, estimate + stretch * (end - estimate));
+      return { reads, limit: (p) => stretched(outerQuantile(distribution, reads(p))) };
+    },
+  }),
+);

@@ -1,23 +1,40 @@
-import { Distribution, jackknife, type Run, type RunTerm, replicates, type Steps, type Traits } from "@redeal/core";
+import { columnOf, Distribution, jackknife, type RunTerm, replicates, type Steps, type Traits } from "@redeal/core";
+import {
+  correlationTraits,
+  meanOf,
+  ownTerm,
+  type Prepared,
+  proportionTraits,
+  Resampler,
+  spreadTraits,
+} from "@redeal/core/engine";
+import { checkEnoughUnits, checkResemblance, looksRough } from "./behaviour.js";
+import { provenanceOf } from "./parents.js";
 
 /** A column this long shows a quantile's p to four digits, whichever rule interpolates it. */
 const LONG = 10_001;
 
 const near = (a: number, b: number): boolean => Math.abs(a - b) <= 1e-9 * Math.abs(b);
 
-/** The values of a statistic that reads one column of numbers. */
-function onlyColumn({ resampler: { job } }: Run): Float64Array | undefined {
-  const column = job.columns.length === 1 ? job.table.columns.get(job.columns[0]) : undefined;
-  return column instanceof Float64Array ? column : undefined;
+/** The statistic that a term belongs to, if it is part of a larger one, and its place there. */
+const ownerOf = ({ alone, run, index }: RunTerm): { part: Prepared; index: number } =>
+  alone ?? { part: run.resampler, index };
+
+/** The columns that a term's statistic reads, if they all hold numbers and there are `count` of them. */
+function columnsOf(term: RunTerm, count: number): Float64Array[] {
+  const { table, columns } = ownerOf(term).part.job;
+  const found = columns.map((name) => columnOf(table, name));
+  return found.length === count && found.every((column) => column instanceof Float64Array) ? found : [];
 }
 
-/** The term on a made-up column, or NaN if the statistic will not take it. */
-function* probe({ run, index }: RunTerm, name: string, column: () => Float64Array): Steps<number> {
-  const values = yield* run.once(`probe ${name}`, function* () {
-    const made = column();
-    const table = { n: made.length, columns: new Map([[run.resampler.job.columns[0], made]]) };
+/** The term on made-up columns, or NaN if the statistic will not take them. */
+function* probe(term: RunTerm, name: string, make: () => Float64Array | Float64Array[]): Steps<number> {
+  const { part, index } = ownerOf(term);
+  const values = yield* term.run.once(`probe ${name} from ${term.index - index}`, function* () {
+    const made = [make()].flat();
+    const table = { n: made[0].length, columns: new Map(made.map((column, j) => [part.job.columns[j], column])) };
     try {
-      return yield* run.resampler.evaluate({ table });
+      return yield* Resampler.open(part).evaluate({ table });
     } catch {
       // It worked on the data, so it only is not what the probe looks for.
       return undefined;
@@ -30,7 +47,7 @@ const ranks = (n: number): Float64Array => new Float64Array(n).map((_, i) => i +
 
 /** Recognises a quantile or an extreme: it picks the same rank from any column, in any order. */
 function* rankTraits(term: RunTerm): Steps<Traits | undefined> {
-  const values = onlyColumn(term.run);
+  const [values] = columnsOf(term, 1);
   if (!values || values.length < 3) return undefined;
   if (!values.some((value) => value <= term.estimate) || !values.some((value) => value >= term.estimate))
     return undefined;
@@ -45,7 +62,10 @@ function* rankTraits(term: RunTerm): Steps<Traits | undefined> {
   if (Math.abs(data.quantile(seen) - term.estimate) > 4 * data.tolerance(term.estimate)) return undefined;
   const finer = n < LONG ? ((yield* probe(term, "long", () => ranks(LONG))) - 1) / (LONG - 1) : seen;
   const p = finer > 0 && finer < 1 && Math.abs(finer - seen) * (n - 1) <= 1.01 ? finer : seen;
-  return p > 0 && p < 1 ? { quantile: { p, values } } : { extreme: { side: p > 0 ? "max" : "min", values } };
+  return {
+    smooth: false,
+    ...(p > 0 && p < 1 ? { quantile: { p, values } } : { extreme: { side: p > 0 ? "max" : "min", values } }),
+  };
 }
 
 /** Whether changing two rows moves a term of 0 or 1 by two rows' worth. */
@@ -65,19 +85,15 @@ function* shareTraits(term: RunTerm): Steps<Traits | undefined> {
   const isShare = (value: number): boolean =>
     value >= 0 && value <= 1 && near(Math.round(value * trials), value * trials);
   if (!isShare(estimate)) return undefined;
-  const traits = { proportion: { successes: Math.round(estimate * trials), trials } };
-  const values = onlyColumn(run);
+  const traits = { range: [0, 1] as const, proportion: { successes: Math.round(estimate * trials), trials } };
+  const [values] = columnsOf(term, 1);
   if (estimate === 0 || estimate === 1) {
     const flat = (yield* jackknife(term)).standardError === 0;
     return flat && values && run.design.strata === 1 && trials > 2 && (yield* countsRows(term, values))
       ? traits
       : undefined;
   }
-  if (!run.design.iid) {
-    const mean =
-      values?.every((value) => value === 0 || value === 1) && near(values.reduce((a, b) => a + b) / trials, estimate);
-    return mean ? traits : undefined;
-  }
+  if (!run.design.iid) return undefined;
   const { standardError, influence } = yield* jackknife(term);
   const ratio = standardError / Math.sqrt((estimate * (1 - estimate)) / (trials - 1));
   // A grouped jackknife is only roughly right.
@@ -85,7 +101,58 @@ function* shareTraits(term: RunTerm): Steps<Traits | undefined> {
   return binomial && (yield* replicates(term)).values.every(isShare) ? traits : undefined;
 }
 
-/** The quantile, extreme or proportion trait that a term's behaviour shows, for a statistic that declares none. */
-export function* recognisedTraits(term: RunTerm): Steps<Traits | undefined> {
-  return (yield* rankTraits(term)) ?? (term.run.design.kind === "model" ? undefined : yield* shareTraits(term));
+/** Recognises the mean of a column with two values. */
+function* meanTraits(term: RunTerm): Steps<Traits | undefined> {
+  const [values] = columnsOf(term, 1);
+  const traits = values && proportionTraits(values);
+  if (!traits || !near(meanOf(values), term.estimate)) return undefined;
+  const squares = (): Float64Array => ranks(values.length).map((i) => (values.length + 1 - i) ** 2);
+  return near(yield* probe(term, "squares", squares), meanOf(squares())) ? traits : undefined;
+}
+
+/** Recognises a measure of spread, which follows the scale of a column but not its origin or sign, and a correlation. */
+function* textbookTraits(term: RunTerm): Steps<Traits | undefined> {
+  const { estimate } = term;
+  const [values] = columnsOf(term, 1);
+  if (values && estimate > 0) {
+    const moved = yield* probe(term, "moved", () =>
+      values.map((value) => 2 * (values[0] - value) + (values[1] - values[0])),
+    );
+    const power = [1, 2].find((each) => Math.abs(moved / estimate / 2 ** each - 1) < 1e-6);
+    return power && (yield* replicates(term)).quantile(0) >= 0 ? spreadTraits(power) : undefined;
+  }
+  const [x] = columnsOf(term, 2);
+  if (!x || Math.abs(estimate) > 1 || !near(yield* probe(term, "same", () => [x, x]), 1)) return undefined;
+  return near(yield* probe(term, "opposed", () => [x, x.map((value) => -value)]), -1) ? correlationTraits() : undefined;
+}
+
+function* behaviourOf(term: RunTerm): Steps<Traits> {
+  const ranked = yield* rankTraits(term);
+  if (ranked) return ranked;
+  const share = term.run.design.generated ? undefined : ((yield* meanTraits(term)) ?? (yield* shareTraits(term)));
+  if (share) return { ...share, smooth: true };
+  yield* checkEnoughUnits(term);
+  yield* checkResemblance(term);
+  return (yield* looksRough(term)) ? { smooth: false } : { ...(yield* textbookTraits(term)), smooth: true };
+}
+
+function* traitsOf(term: RunTerm): Steps<Traits> {
+  const parents = provenanceOf(term)?.parents;
+  if (!parents) return yield* behaviourOf(term);
+  let smooth = true;
+  for (const parent of parents) smooth &&= (yield* examined(yield* ownTerm(parent))).smooth === true;
+  return { smooth };
+}
+
+/** A term with the traits that its behaviour shows, if it does not say whether it is smooth. */
+export function* examined(term: RunTerm): Steps<RunTerm> {
+  if (term.preferred ?? term.proportion ?? term.quantile ?? term.extreme) return term;
+  if (term.smooth === undefined)
+    return {
+      ...term,
+      ...(yield* term.run.once(`traits ${term.index}`, () => traitsOf(term))),
+      ...(term.range && { range: term.range }),
+    };
+  if (!term.derived) yield* checkEnoughUnits(term);
+  return term;
 }

@@ -1,96 +1,111 @@
-import { type Diagnostic, type Jackknife, jackknife, type RunTerm, type Steps } from "@redeal/core";
-import { betweenBlocks } from "@redeal/nonsmooth";
+import type { Jackknife, RunTerm } from "@redeal/core";
+import { eachRow, meanOf } from "@redeal/core/engine";
+import { constants } from "./constants.js";
 
-/** What the jackknife of the data shows of a term. */
+/** The influence values of one stratum or class, in units of the term's standard error. */
+interface Piece {
+  readonly size: number;
+  readonly variance: number;
+  readonly squares: number;
+  readonly cubes: number;
+  readonly degrees: number;
+}
+
+/** What the jackknife shows of a term's linear part. */
 export interface Shape {
   readonly standardError: number;
+  /** Satterthwaite's degrees of freedom for its variance. */
+  readonly degrees: number;
   /** The skewness of the estimate's linear part. */
   readonly skewness: number;
-  /** Satterthwaite's degrees of freedom for its variance. */
-  readonly df: number;
-  /** The same, counting only kurtosis that a bootstrap-t does not absorb. Infinite for light tails. */
-  readonly tailDf: number;
-  /** What the standard error must be multiplied by, for dependence between blocks. */
-  readonly inflation: number;
-  readonly diagnostics: readonly Diagnostic[];
+  /** The units in its smallest class, or all of them. */
+  readonly fewest: number;
+  /** How many standard errors away the limit at a critical value of t lies. */
+  step(t: number): number;
 }
 
-/** With fewer degrees of freedom than this, the data shows too little of its tail for any interval to be sure. */
-const HEAVY_DF = 8;
-/** Below this many units, one of them often carries half of the variance by chance. */
-const LEAST_TO_DOMINATE = 15;
-
-const HEAVY_TAILS: Diagnostic = {
-  code: "HEAVY_TAILS",
-  message:
-    "The tails are too heavy for a sample of this size. The interval was widened, but on such data no method " +
-    "reaches its level, and the truth is most often beyond the long end. More data helps; more resamples do not.",
-};
-
-function dominant({ run }: RunTerm, unit: number, count: number, share: number): Diagnostic {
-  const { rows, units } = run.resampler.sampler.sample;
-  const position = units ? units.starts[unit] : unit;
-  const row = `value at index ${rows ? rows[position] : position} of the rows used`;
-  const grouped = count < run.design.units || run.resampler.sampler.details?.buckets !== undefined;
-  const which = grouped ? "One group of rows" : `The ${units ? "unit with the " : ""}${row}`;
-  const message = `${which} accounts for ${Math.round(100 * share)}% of the variance. Check that it is not an error.`;
-  return { code: "DOMINANT_UNIT", message };
+/** x + c x² near 0, but always rising: the root of d² = x² (1 + 2 c d), as in Wilson's score interval. */
+export function bend(x: number, c: number): number {
+  const k = c * x;
+  return k < 0 ? x / (Math.hypot(1, k) - k) : x * (Math.hypot(1, k) + k);
 }
 
-/**
- * How far the fourth powers of the influence values pass those of kurtosis 6, within each stratum and class. Pooled,
- * a small group would look like a heavy tail.
- */
-function excessOf({ run, classes }: RunTerm, { influence, standardError, strata }: Jackknife): number {
-  const { rows, units } = run.resampler.sampler.sample;
-  const marks = !units && influence.length === run.design.units ? classes : undefined;
-  let excess = 0;
-  for (let h = 0; h + 1 < strata.length; h++) {
-    for (let mark = 0; mark < (marks ? 2 : 1); mark++) {
-      let [count, squares, fourths] = [0, 0, 0];
-      for (let i = strata[h]; i < strata[h + 1]; i++) {
-        if (marks && marks[rows ? rows[i] : i] !== mark) continue;
-        const square = (influence[i] / standardError) ** 2;
-        count++;
-        squares += square;
-        fourths += square * square;
-      }
-      if (count > 0) excess += Math.max(0, fourths - (6 * squares * squares) / count);
-    }
-  }
-  return excess;
-}
-
-/** The moments of a term's influence values. */
-export function* shapeOf(term: RunTerm): Steps<Shape> {
-  const deletions = yield* jackknife(term);
-  const { influence, standardError, strata } = deletions;
-  const n = influence.length;
-  const most = Math.max(1, n - (strata.length - 1));
-  if (!(standardError > 0))
-    return { standardError: 0, skewness: 0, df: most, tailDf: Infinity, inflation: 1, diagnostics: [] };
-  let [squares, cubes, fourths, largest] = [0, 0, 0, 0];
-  for (let i = 0; i < n; i++) {
-    const value = influence[i] / standardError;
+function pieceOf(values: Float64Array, scale: number): Piece {
+  const size = values.length;
+  let [squares, cubes, fourths] = [0, 0, 0];
+  for (let i = 0; i < size; i++) {
+    const value = values[i] / scale;
     const square = value * value;
     squares += square;
     cubes += square * value;
     fourths += square * square;
-    if (Math.abs(influence[i]) > Math.abs(influence[largest])) largest = i;
   }
-  const kurtosis = (n * fourths) / squares ** 2;
-  // The constants were chosen by simulation: see docs/intervals/auto.md.
-  const tailDf = squares ** 2 / excessOf(term, deletions);
-  const share = (influence[largest] / standardError) ** 2 / squares;
+  // The variance of the squares, less what moves with the estimate: the skewness allows for that.
+  const unexplained = (size * fourths) / squares ** 2 - 1 - (constants.residual * size * cubes ** 2) / squares ** 3;
+  const degrees = Math.max(1, Math.min(size - 1, unexplained > 0 ? (constants.dfGain * size) / unexplained : size));
+  return { size, variance: size > 1 ? (squares * size) / (size - 1) : 0, squares, cubes, degrees };
+}
+
+const sum = (pieces: readonly Piece[], of: (piece: Piece) => number): number =>
+  pieces.reduce((total, piece) => total + of(piece), 0);
+
+/** A small sample shows a skewness by chance, so it counts only as the sample grows. */
+export const trust = (units: number): number => units / (units + constants.skewPrior);
+
+/** Half of how fast the variance grows with the truth, in standard errors. */
+function leanOf(pieces: readonly Piece[], variance: number): number {
+  const lean =
+    (constants.skewGain * sum(pieces, ({ cubes }) => cubes)) /
+    (2 * sum(pieces, ({ squares }) => squares) * Math.sqrt(variance));
+  return trust(sum(pieces, ({ size }) => size)) * lean || 0;
+}
+
+function skewed(t: number, lean: number): number {
+  return bend(t, t * lean < 0 ? constants.short * lean : lean);
+}
+
+/** The influence values of each class of units, as they would be if the classes were strata. */
+export function byClass({ run, classes }: RunTerm, { influence }: Jackknife): Float64Array[] | undefined {
+  const { units, strata } = run.design;
+  if (!classes || strata > 1 || influence.length < units) return undefined;
+  // A unit with any row of class 1 is in it, as a cluster that is treated for part of the time is.
+  const marks = new Uint8Array(units).fill(2);
+  eachRow(run.resampler.sampler.sample, (row, unit) => {
+    if (marks[unit] !== 1 && classes[row] !== 2) marks[unit] = classes[row];
+  });
+  const parts = [0, 1, 2].map((mark) => influence.filter((_, unit) => marks[unit] === mark));
+  if (parts[0].length === 0 || parts[1].length === 0) return undefined;
+  return parts.map((part) => {
+    const [mean, factor] = [meanOf(part), (1 - 1 / part.length) / (1 - 1 / units)];
+    return part.map((value) => (value - mean) * factor);
+  });
+}
+
+/** The shape of some influence values, which are in strata or, if `classed`, in classes. */
+export function shapeOf(parts: readonly Float64Array[], scale: number, classed: boolean): Shape {
+  const pieces = parts.map((part) => pieceOf(part, scale));
+  const variance = sum(pieces, (piece) => piece.variance);
+  const lean = leanOf(pieces, variance);
+  const leans = pieces.map((piece) => leanOf([piece], piece.variance));
   return {
-    standardError,
-    skewness: cubes / squares ** 1.5,
-    df: Math.min(most, (2 * n) / Math.max(0, kurtosis - 1)),
-    tailDf,
-    inflation: Math.sqrt(betweenBlocks(term.run, influence)),
-    diagnostics: [
-      ...(tailDf < HEAVY_DF ? [HEAVY_TAILS] : []),
-      ...(share > 0.5 && n >= LEAST_TO_DOMINATE ? [dominant(term, largest, n, share)] : []),
-    ],
+    standardError: scale * Math.sqrt(variance),
+    degrees:
+      variance ** 2 / sum(pieces, (piece) => piece.variance ** 2 / piece.degrees) ||
+      sum(pieces, ({ size }) => size - 1),
+    skewness: sum(pieces, ({ cubes }) => cubes) / sum(pieces, ({ squares }) => squares) ** 1.5 || 0,
+    fewest: classed ? Math.min(pieces[0].size, pieces[1].size) : sum(pieces, ({ size }) => size),
+    step(t) {
+      if (!classed || !(variance > 0)) return skewed(t, lean);
+      // Each class reaches by its own skew, as two groups do under MOVER.
+      return (
+        Math.sign(t) *
+        Math.sqrt(pieces.reduce((total, piece, k) => total + piece.variance * skewed(t, leans[k]) ** 2, 0) / variance)
+      );
+    },
   };
+}
+
+/** Influence values, cut into their strata. */
+export function byStratum({ influence, strata }: Pick<Jackknife, "influence" | "strata">): Float64Array[] {
+  return Array.from(strata.subarray(1), (end, h) => influence.subarray(strata[h], end));
 }

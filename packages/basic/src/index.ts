@@ -2,7 +2,10 @@
  * The basic interval.
  * @module
  */
-import { checkCentred, type Interval, portable, replicates } from "@redeal/core";
+import { factory, type Interval, type Origin, replicates } from "@redeal/core";
+import { checkCentred } from "@redeal/core/engine";
+
+const ORIGIN: Origin = { id: "@redeal/basic", url: import.meta.url };
 
 /**
  * The basic interval: quantiles of the replicates, reflected about the estimate.
@@ -10,8 +13,10 @@ import { checkCentred, type Interval, portable, replicates } from "@redeal/core"
  * @remarks First-order accurate. Reflection can leave the parameter's range, as it does in SciPy and R.
  * @see Davison & Hinkley (1997), *Bootstrap Methods and Their Application*, §5.2, eq. 5.6.
  */
-export function basic(): Interval {
-  const interval: Interval = {
+export const basic = /* @__PURE__ */ factory(
+  ORIGIN,
+  { kind: "interval", name: "basic" },
+  (): Interval => ({
     name: "basic",
     *fit(term) {
       checkCentred(term, "basic");
@@ -19,6 +24,5 @@ export function basic(): Interval {
       // Reflection swaps the tails, so the limit at p reads the quantile at 1 − p.
       return { limit: (p) => term.estimate + (term.estimate - distribution.quantile(1 - p)) };
     },
-  };
-  return portable({ id: "@redeal/basic", url: import.meta.url }, "basic", [], interval);
-}
+  }),
+);

@@ -3,17 +3,18 @@
  * @module
  */
 import {
-  checkCentred,
   type Diagnostic,
+  factory,
   type Interval,
   type Jackknife,
   jackknife,
   type Limits,
-  portable,
+  type Origin,
   type RunTerm,
   replicates,
   type Steps,
 } from "@redeal/core";
+import { checkCentred } from "@redeal/core/engine";
 import { normalCdf, normalQuantile } from "@redeal/distributions";
 
 /** The two constants of a BCa interval. */
@@ -71,6 +72,8 @@ export function* corrections(term: RunTerm): Steps<Corrections> {
   return { z0, acceleration, adjust, diagnostics };
 }
 
+const ORIGIN: Origin = { id: "@redeal/bca", url: import.meta.url };
+
 /**
  * The BCa interval: quantiles of the replicates, at levels moved for bias and skewness.
  *
@@ -78,8 +81,10 @@ export function* corrections(term: RunTerm): Steps<Corrections> {
  * interval, it is too narrow for small samples.
  * @see Efron (1987), "Better bootstrap confidence intervals", *JASA* 82, 171–185.
  */
-export function bca(): Interval {
-  return portable({ id: "@redeal/bca", url: import.meta.url }, "bca", [], {
+export const bca = /* @__PURE__ */ factory(
+  ORIGIN,
+  { kind: "interval", name: "bca" },
+  (): Interval => ({
     name: "bca",
     *fit(term): Steps<Limits> {
       checkCentred(term, "BCa");
@@ -88,5 +93,5 @@ export function bca(): Interval {
       const reads = (p: number): number => adjust(normalQuantile(p));
       return { limit: (p) => distribution.quantile(reads(p)), reads, diagnose: () => diagnostics };
     },
-  });
-}
+  }),
+);

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
-import { keyOf, Random } from "@redeal/core";
+import { Random } from "@redeal/core";
+import { keyOf } from "@redeal/core/engine";
 
 export type Columns = Record<string, Float64Array>;
 

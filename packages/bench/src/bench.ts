@@ -1,4 +1,5 @@
 // npm run bench [-- PATTERN] [-- --max-rows N] [-- --write]: times redeal beside its peers. See docs/benchmarks.md.
+
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";

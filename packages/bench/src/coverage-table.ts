@@ -1,4 +1,5 @@
 /** Measures the intervals' coverage, and rewrites the tables of docs/guide/coverage-table.md between their markers. */
+
 import { readFileSync, writeFileSync } from "node:fs";
 import { auto } from "@redeal/auto";
 import { basic } from "@redeal/basic";

@@ -1,4 +1,5 @@
 // Times one case at one size, in a process of its own, so that no case runs on code that another has tuned or spoilt.
+
 import { writeFileSync } from "node:fs";
 import { CASES } from "./bench-cases.js";
 import { fastest } from "./timing.js";

@@ -3,23 +3,20 @@
  * @module
  */
 import {
-  checkCentred,
   checkInteger,
-  checkOptions,
-  costOf,
   type Diagnostic,
   Distribution,
+  factory,
   type Interval,
   type Limits,
   type Origin,
-  type Pass,
   portable,
   RedealError,
-  type Resampler,
   replicates,
   type Steps,
   show,
 } from "@redeal/core";
+import { checkCentred, costOf, type Pass, type Resampler } from "@redeal/core/engine";
 
 const ORIGIN: Origin = { id: "@redeal/calibrated", url: import.meta.url };
 
@@ -70,33 +67,36 @@ export function positionPass(inner: number): Pass {
  * percentile interval, and cannot reach past the replicates.
  * @see Davison & Hinkley (1997), *Bootstrap Methods and Their Application*, §5.6.
  */
-export function calibrated(options: CalibratedOptions = {}): Interval {
-  checkOptions("calibrated", options, ["inner"]);
-  const inner = checkInteger("inner", options.inner ?? 249, 2, 100_000);
-  const exhausted: Diagnostic = {
-    code: "CALIBRATION_LIMIT",
-    message:
-      `An end needs a level beyond what ${inner} inner resamples can show, so the interval may be too narrow. ` +
-      "Raise `inner`, or use the default interval.",
-  };
-  return portable(ORIGIN, "calibrated", [options], {
-    name: "calibrated",
-    *fit(term): Steps<Limits> {
-      checkCentred(term, "calibrated");
-      const positions = new Distribution((yield* term.run.pass(positionPass(inner)))[term.index]);
-      const distribution = yield* replicates(term);
-      if (positions.size < 2) {
-        throw new RedealError(
-          "REPLICATES_FAILED",
-          `${show(term.name)} is undefined in nearly all inner resamples. Use an interval without an inner loop.`,
-        );
-      }
-      // A share of 0 or 1 only says that the level is beyond the inner resamples: it stands for half of one.
-      const reads = (p: number): number => (positions.quantile(p) * inner + 0.5) / (inner + 1);
-      return {
-        limit: (p) => distribution.quantile(reads(p)),
-        diagnose: (read) => (read.some((p) => positions.quantile(p) % 1 === 0) ? [exhausted] : []),
-      };
-    },
-  });
-}
+export const calibrated = /* @__PURE__ */ factory(
+  ORIGIN,
+  { kind: "interval", name: "calibrated", options: ["inner"] },
+  (options: CalibratedOptions = {}): Interval => {
+    const inner = checkInteger("inner", options.inner ?? 249, 2, 100_000);
+    const exhausted: Diagnostic = {
+      code: "CALIBRATION_LIMIT",
+      message:
+        `An end needs a level beyond what ${inner} inner resamples can show, so the interval may be too narrow. ` +
+        "Raise `inner`, or use the default interval.",
+    };
+    return {
+      name: "calibrated",
+      *fit(term): Steps<Limits> {
+        checkCentred(term, "calibrated");
+        const positions = new Distribution((yield* term.run.pass(positionPass(inner)))[term.index]);
+        const distribution = yield* replicates(term);
+        if (positions.size < 2) {
+          throw new RedealError(
+            "REPLICATES_FAILED",
+            `${show(term.name)} is undefined in nearly all inner resamples. Use an interval without an inner loop.`,
+          );
+        }
+        // A share of 0 or 1 only says that the level is beyond the inner resamples: it stands for half of one.
+        const reads = (p: number): number => (positions.quantile(p) * inner + 0.5) / (inner + 1);
+        return {
+          limit: (p) => distribution.quantile(reads(p)),
+          diagnose: (read) => (read.some((p) => positions.quantile(p) % 1 === 0) ? [exhausted] : []),
+        };
+      },
+    };
+  },
+);

@@ -1,149 +1,188 @@
 import { auto } from "@redeal/auto";
+import { byGroup, bySet, CONTRASTS, type Contrast, contrasted, ownName } from "@redeal/compose";
 import {
   type AsyncOptions,
-  BOOTSTRAP_OPTIONS,
   type BootstrapOptions,
-  bootstrapSteps,
+  type ColumnOf,
   checkChoice,
   checkOptions,
-  childKey,
-  chooseSeed,
   type Data,
   type Diagnostic,
-  type Job,
-  keyOf,
   type PlainFunction,
   RedealError,
-  type Result,
-  Run,
-  runAsync,
-  runSync,
+  type RunTerm,
+  type SchemeSummary,
   type Statistic,
+  type StatisticOf,
   type Steps,
   show,
-  splitAsync,
-  type Table,
-  toStatistic,
+  unitCount,
 } from "@redeal/core";
-import { combine } from "./combined.js";
-import type { Comparison, ComparisonTerm } from "./comparison.js";
-import { CONTRASTS, type Contrast } from "./contrasts.js";
+import {
+  BOOTSTRAP_OPTIONS,
+  type Fitted,
+  type Job,
+  ownTerm,
+  type Prepared,
+  planOf,
+  prepare,
+  pValueOf,
+  Resampler,
+  Run,
+  resultOf,
+  runAsync,
+  runSync,
+  samplerOf,
+  select,
+  splitAsync,
+  stepsInPlace,
+} from "@redeal/core/engine";
+import type { Comparison, ComparisonTerm, GroupSummary } from "./comparison.js";
 import { DESIGN_OPTIONS, type DesignOptions, readDesign, rowsIn } from "./design.js";
-import { schemeOf } from "./groups.js";
-import { stepsInGroup } from "./naming.js";
-import { pairScheme } from "./pair-scheme.js";
-import { type Design, ownName, pairStatistic } from "./pair-statistic.js";
-import { preferredFor } from "./preferred.js";
-import { amongRuns } from "./simultaneous.js";
-import { select, stack } from "./tables.js";
+import { type Groups, type Reading, readingOf, type Side } from "./groups.js";
+import { GROUP, stack } from "./tables.js";
 
 /** The options of {@link compare}. The interval defaults to `auto()`. */
-export interface CompareOptions extends Partial<BootstrapOptions>, DesignOptions {
+export interface CompareOptions<C extends string = string> extends Partial<BootstrapOptions<C>>, DesignOptions<C> {
   /** Default: `"difference"`, the other group less the baseline. A `"lift"` is a fraction: 0.05 is 5%. */
   readonly contrast?: Contrast;
 }
 
-/** A group's own run draws from this child of the key and the next, which no purpose of core's uses. */
-const OWN_KEY = 100;
-
 /** A ratio is in doubt if the baseline reaches zero in more than this share of the resamples. */
 const ZERO_SHARE = 0.005;
 
-/** The scheme's columns, and then both groups' own. */
-function sideBySide(jobs: readonly Job[]): Table {
-  const [{ table, scheme, columns }] = jobs;
-  const own = jobs.map((job, k) =>
-    select(
-      job.table,
-      columns,
-      columns.map((column) => `${column} of group ${k + 1}`),
-    ),
-  );
-  const parts = [select(table, scheme.columns ?? []), ...own];
-  return { n: table.n, columns: new Map(parts.flatMap((part) => [...part.columns])) };
+/** One group against the baseline: a job of its own, so that other groups change nothing in it. */
+function pairJob(
+  sides: readonly Side[],
+  { columns, paired }: Groups,
+  { statistic, scheme, key }: Reading,
+  contrast: Contrast,
+): Job {
+  const names = sides.map(({ name }) => name);
+  if (!paired) {
+    const both = contrasted(byGroup(GROUP, statistic), names, contrast);
+    return { statistic: both, scheme, key, table: stack(sides), columns: [...columns, GROUP] };
+  }
+  const sets = sides.map((_, k) => columns.map((column) => `${column} of group ${k + 1}`));
+  const parts = [
+    select(sides[0].table, scheme.columns ?? []),
+    ...sides.map(({ table }, k) => select(table, columns, sets[k])),
+  ];
+  const table = { ...sides[0].table, columns: new Map(parts.flatMap((part) => [...part.columns])) };
+  return {
+    statistic: contrasted(bySet(statistic, columns, sets, names), names, contrast),
+    scheme,
+    key,
+    table,
+    columns: sets.flat(),
+  };
 }
 
-/** One group against the baseline: a bootstrap of its own, so that other groups change nothing in it. */
-function pairSteps(runs: readonly Run[], design: Design, options: BootstrapOptions): Steps<Result> {
-  const opened = runs.map(({ resampler }) => resampler);
-  const jobs = opened.map(({ job }) => job);
-  const preferred = runs[0].terms.map((_, t) => runs[1].terms[t] && preferredFor(runs, t, design));
-  const statistic = pairStatistic(jobs, { ...design, keepGroups: preferred.some(Boolean) }, opened, preferred);
-  if (design.paired) return bootstrapSteps(sideBySide(jobs), statistic, options);
-  const scheme = pairScheme(
-    jobs,
-    opened.map(({ sampler }) => sampler),
-  );
-  return bootstrapSteps(stack(jobs[0].table, jobs[1].table), statistic, { ...options, scheme });
-}
+/** The baseline's term and the other group's, that a contrast is made of. */
+const sidesOf = ({ derived, run }: RunTerm): RunTerm[] => derived?.from.parents.map((t) => run.all[t]) ?? [];
 
-function refuseZero({ terms }: Run, baseline: string, contrast: Contrast): void {
-  const zero = terms.find(({ estimate }) => estimate === 0);
+function* refuseZero(prepared: Prepared, baseline: string, contrast: Contrast): Steps<void> {
+  const { terms } = prepared.evaluator;
+  const values = yield* Resampler.open(prepared).evaluate({ table: prepared.job.table });
+  const zero = terms
+    .flatMap(({ derived, auxiliary }) => (auxiliary ? [] : (derived?.from.parents[0] ?? [])))
+    .find((t) => values[t] === 0);
   if (zero === undefined) return;
   throw new RedealError(
     "ZERO_BASELINE",
-    `${show(zero.name)} is 0 in the baseline ${show(baseline)}, so there is no ${contrast}. Compare by difference.`,
+    `${show(ownName(terms[zero], baseline))} is 0 in the baseline ${show(baseline)}, so there is no ${contrast}. Compare by difference.`,
   );
 }
 
-/** Doubts about closed intervals for ratios whose baseline the resamples carry to zero or past it. */
-function unstableRatios(part: Result, { terms }: Run, baseline: string): Diagnostic[] {
-  return part.terms.flatMap(({ term, method }, t) => {
-    const sign = Math.sign(terms[t].estimate);
-    const reached = part.replicates(ownName(terms[t].name, baseline)).filter((value) => value * sign <= 0).length;
-    if (method.includes("mover") || reached <= ZERO_SHARE * part.resamples) return [];
-    const message =
-      `The baseline is zero or changes sign in ${reached} of ${part.resamples} resamples, so ${show(term)} may have no ` +
-      "bound, which this method cannot show. Use the default interval, or compare by difference.";
-    return [{ code: "UNSTABLE_RATIO", message, terms: [term] }];
-  });
+/** Opens the run of one pair of groups, and sums up each of them. */
+function* openPair(
+  job: Job,
+  names: readonly string[],
+  contrast: Contrast,
+  resamples: number,
+): Steps<[Run, GroupSummary[][]]> {
+  const prepared = prepare(job);
+  if (contrast !== "difference") yield* refuseZero(prepared, names[0], contrast);
+  const run = yield* Run.open(prepared, resamples);
+  const summaries: GroupSummary[][] = [[], []];
+  for (const term of run.terms) {
+    for (const [k, side] of sidesOf(term).entries()) {
+      const { resampler, design } = (yield* stepsInPlace(show(names[k]), ownTerm(side))).run;
+      summaries[k].push({
+        group: names[k],
+        term: ownName(side, names[k]),
+        estimate: side.estimate,
+        n: resampler.job.table.n,
+        units: design.units,
+      });
+    }
+  }
+  return [run, summaries];
 }
 
-function* compareSteps(data: Data, given: Statistic | PlainFunction, options: CompareOptions): Steps<Comparison> {
+/** A doubt about a ratio whose baseline the resamples carry to zero or past it, from a method that cannot show that. */
+function* unstableRatio({ term, limits }: Fitted): Steps<Diagnostic[]> {
+  if (limits.opens) return [];
+  const [{ estimate, index, run }] = sidesOf(term);
+  const reached = (yield* run.replicates(index)).filter((value) => value * Math.sign(estimate) <= 0).length;
+  if (reached <= ZERO_SHARE * run.resamples) return [];
+  const message =
+    `The baseline is zero or changes sign in ${reached} of ${run.resamples} resamples, so ${show(term.name)} may have no ` +
+    "bound, which this method cannot show. Use the default interval, or compare by difference.";
+  return [{ code: "UNSTABLE_RATIO", message, terms: [term.name] }];
+}
+
+/** The scheme over every group at once, in which a cluster that several share counts once. */
+function schemeOver({ groups, columns }: Groups, { statistic, scheme, key }: Reading): SchemeSummary {
+  const job = { statistic: byGroup(GROUP, statistic), scheme, key, table: stack(groups), columns: [...columns, GROUP] };
+  const { sample, details } = samplerOf(job);
+  return { ...details, name: scheme.name, units: unitCount(sample) };
+}
+
+function* compareSteps(data: Data, statistic: Statistic | PlainFunction, options: CompareOptions): Steps<Comparison> {
   checkOptions("compare", options, [...BOOTSTRAP_OPTIONS, ...DESIGN_OPTIONS, "contrast"]);
-  const { contrast = "difference", interval = auto(), level, alternative, resamples = 9999, precision } = options;
-  const { nullValue } = CONTRASTS[checkChoice("contrast", contrast, ["difference", "ratio", "lift"])];
-  const [statistic, scheme, seed] = [toStatistic(given), schemeOf(options), chooseSeed(options.seed)];
-  const key = keyOf(seed);
-  const design = readDesign(data, options, { statistic, scheme, missing: options.missing, key });
-  const { groups, paired, dropped } = design;
-  const baseline = groups[0].name;
-
-  const runs: Run[] = [];
-  for (const [k, { name, job }] of groups.entries()) {
-    const own = { ...job, key: childKey(key, OWN_KEY + Math.min(k, 1)) };
-    runs.push(yield* stepsInGroup(name, Run.open(own, resamples)));
+  const { contrast = "difference", interval = auto() } = options;
+  const { nullValue } = CONTRASTS[checkChoice({ option: "contrast" }, contrast, ["difference", "ratio", "lift"])];
+  const plan = planOf({ ...options, interval });
+  const reading = readingOf(statistic, options, plan.seed);
+  const design = readDesign(data, options, reading);
+  const {
+    groups: [baseline, ...others],
+    paired,
+    dropped,
+  } = design;
+  const [runs, groups]: [Run[], GroupSummary[]] = [[], []];
+  for (const other of others) {
+    const job = pairJob([baseline, other], design, reading, contrast);
+    const [run, summaries] = yield* openPair(job, [baseline.name, other.name], contrast, plan.resamples);
+    groups.push(...summaries.slice(Math.min(1, runs.length)).flat());
+    runs.push(run);
   }
-  if (contrast !== "difference") refuseZero(runs[0], baseline, contrast);
-  const each = amongRuns(interval, groups.length - 1);
-  const settings = { interval: each, level, alternative, resamples, precision, scheme, seed };
-  const parts: Result[] = [];
-  for (let k = 1; k < groups.length; k++) {
-    parts.push(yield* pairSteps([runs[0], runs[k]], { names: [baseline, groups[k].name], contrast, paired }, settings));
-  }
-
-  const summaries = runs.flatMap(({ terms, design: { units } }, k) =>
-    terms.map(({ name, estimate }) => ({
-      group: groups[k].name,
-      term: name,
-      estimate,
-      n: groups[k].job.table.n,
-      units,
-    })),
-  );
-  const apart = !paired && parts.length > 1;
-  const units = runs.reduce((sum, run) => sum + run.design.units, 0);
-  const fields = { n: rowsIn(design), dropped, contrast, nullValue, paired, baseline, groups: summaries };
-  return combine(parts, {
-    fields: apart ? { ...fields, scheme: { name: scheme.name, units } } : fields,
-    term: (part, t, k): ComparisonTerm => ({
-      ...part.terms[t],
-      group: groups[k + 1].name,
-      baselineEstimate: runs[0].terms[t].estimate,
-      groupEstimate: runs[k + 1].terms[t].estimate,
-      pValue: part.pValue(nullValue, t),
-    }),
-    diagnose: (part) => (contrast === "difference" ? [] : unstableRatios(part, runs[0], baseline)),
+  const added = {
+    kind: "comparison",
+    ...(!paired && others.length > 1 && { scheme: schemeOver(design, reading) }),
+    contrast,
+    nullValue,
+    paired,
+    baseline: baseline.name,
+    ...(options.group !== undefined && options.baseline === undefined && { baselineGuessed: true as const }),
+    groups,
+  } as const;
+  return yield* resultOf<Comparison>(runs, {
+    ...plan,
+    dropped,
+    rows: rowsIn(design),
+    nullValue,
+    *extras(fields, fitted, latest) {
+      const diagnostics = [...fields.diagnostics];
+      if (contrast !== "difference") for (const each of fitted) diagnostics.push(...(yield* unstableRatio(each)));
+      const terms = fitted.map(({ term, limits, result }): ComparisonTerm => {
+        const [baselineEstimate, groupEstimate] = sidesOf(term).map(({ estimate }) => estimate);
+        const pValue = pValueOf(limits, nullValue, fields.alternative, fields.resamples);
+        return { ...result, group: others[latest.indexOf(term.run)].name, baselineEstimate, groupEstimate, pValue };
+      });
+      return { ...fields, ...added, terms, diagnostics };
+    },
   });
 }
 
@@ -157,15 +196,19 @@ function* compareSteps(data: Data, given: Statistic | PlainFunction, options: Co
  * compare([modelA, modelB], mean("correct"), { id: "item", scheme: cluster("topic") });
  * ```
  */
-export function compare(data: Data, statistic: Statistic | PlainFunction, options: CompareOptions = {}): Comparison {
+export function compare<D extends Data, N extends string>(
+  data: D,
+  statistic: StatisticOf<D>,
+  options: CompareOptions<ColumnOf<D, N>> = {},
+): Comparison {
   return runSync(compareSteps(data, statistic, options));
 }
 
 /** {@link compare} with progress, stopping, executors and asynchronous statistics. It gives the same bits. */
-export async function compareAsync(
-  data: Data,
-  statistic: Statistic | PlainFunction,
-  options: CompareOptions & AsyncOptions = {},
+export async function compareAsync<D extends Data, N extends string>(
+  data: D,
+  statistic: StatisticOf<D>,
+  options: CompareOptions<ColumnOf<D, N>> & AsyncOptions = {},
 ): Promise<Comparison> {
   const [rest, control] = splitAsync<CompareOptions>(options);
   return runAsync(compareSteps(data, statistic, rest), control);

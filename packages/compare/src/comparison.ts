@@ -1,6 +1,5 @@
-import type { TermResult } from "@redeal/core";
-import type { ResultOf } from "./combined.js";
-import type { Contrast } from "./contrasts.js";
+import type { Contrast } from "@redeal/compose";
+import type { Result, TermResult } from "@redeal/core";
 
 /** One group against the baseline, on one term of the statistic. It is named like `B - A`, `B / A` or `B vs A`. */
 export interface ComparisonTerm extends TermResult {
@@ -23,12 +22,15 @@ export interface GroupSummary {
 }
 
 /** What {@link compare} returns. Its `pValue()` tests `nullValue` unless it is given another. */
-export interface Comparison extends ResultOf<ComparisonTerm> {
+export interface Comparison extends Result<ComparisonTerm> {
+  readonly kind: "comparison";
   readonly contrast: Contrast;
   /** What the contrast is when the groups are equal: 1 for a ratio, and otherwise 0. */
   readonly nullValue: number;
   readonly paired: boolean;
   readonly baseline: string;
+  /** Set if the baseline was not named, and is only the first level in order. There is then no verdict. */
+  readonly baselineGuessed?: true;
   /** The baseline first. */
   readonly groups: readonly GroupSummary[];
 }

@@ -1,40 +1,30 @@
-import {
-  checkColumn,
-  checkLimit,
-  type Data,
-  jobOf,
-  LIMITS,
-  list,
-  RedealError,
-  show,
-  sourceOf,
-  suggest,
-} from "@redeal/core";
-import { type Group, type Groups, MOST_GROUPS, type Reading, splitBy } from "./groups.js";
-import { inGroup } from "./naming.js";
-import { groupOf, pairColumns, pairSets } from "./pairs.js";
+import { MOST_GROUPS } from "@redeal/compose";
+import { checkColumn, type Data, LIMITS, list, RedealError, show, suggest, type Text } from "@redeal/core";
+import { checkLimit, inPlace, jobOf, sourceOf } from "@redeal/core/engine";
+import { type Groups, groupsBy, type Reading, type Side, sideOf } from "./groups.js";
+import { pairColumns, pairSets } from "./pairs.js";
 
 /** Which rows are compared with which. With none of `group`, `paired` and `id`, the data is a list of independent groups. */
-export interface DesignOptions {
+export interface DesignOptions<C extends string = string> {
   /** The column that divides one data set into independent groups. */
-  readonly group?: string;
+  readonly group?: C;
   /**
    * Columns of one data set to compare row by row, such as `["before", "after"]`, or lists of them for a statistic
    * that reads several. `true` pairs a list of data sets by position.
    */
-  readonly paired?: boolean | readonly (string | readonly string[])[];
+  readonly paired?: boolean | readonly (C | readonly C[])[];
   /** The column that pairs the rows of a list of data sets. Each id must be in every one of them, once. */
-  readonly id?: string;
+  readonly id?: C;
   /** Names for the listed data sets or paired columns. Default: A, B and so on, or the columns' own. */
   readonly names?: readonly string[];
-  /** The group that the others are set against. Default: the first listed, or the first level in alphabetical order. */
+  /** The group that the others are set against. Default: the first listed, or else the first level in order, on which no verdict may rest. */
   readonly baseline?: string | number | boolean;
 }
 
 /** The keys of {@link DesignOptions}. */
 export const DESIGN_OPTIONS: readonly string[] = ["group", "paired", "id", "names", "baseline"];
 
-const invalid = (message: string): RedealError => new RedealError("INVALID_OPTION", message);
+const invalid = (message: Text): RedealError => new RedealError("INVALID_OPTION", message);
 
 const letter = (k: number): string => (k < 26 ? String.fromCharCode(65 + k) : String(k + 1));
 
@@ -42,7 +32,7 @@ function namesOf(given: DesignOptions["names"], fallback: string[]): readonly st
   const names = given ?? fallback;
   const valid = Array.isArray(names) && names.every((name) => typeof name === "string");
   if (valid && names.length === fallback.length && new Set(names).size === names.length) return names;
-  throw invalid(`names must be ${fallback.length} different strings, one for each group.`);
+  throw invalid([{ option: "names" }, ` must be ${fallback.length} different strings, one for each group.`]);
 }
 
 /** Whether a value is a data set, and not a number or a row of one. */
@@ -64,14 +54,17 @@ function fromList(data: Data, { paired, id, names: given }: DesignOptions, readi
     given,
     data.map((_, k) => letter(k)),
   );
-  if (data.length < 2) return { groups: [], paired: false, dropped: 0 };
+  if (data.length < 2) return { groups: [], columns: [], paired: false, dropped: 0 };
   if (id !== undefined || paired) {
-    const sets = names.map((name, k) => ({ name, source: inGroup(name, () => sourceOf(data[k])) }));
+    const sets = names.map((name, k) => ({ name, source: inPlace(show(name), () => sourceOf(data[k])) }));
     return pairSets(sets, id === undefined ? id : checkColumn("id", id), reading);
   }
-  const read = names.map((name, k) => inGroup(name, () => jobOf(data[k], reading.statistic, reading, reading.key)));
+  const read = names.map((name, k) =>
+    inPlace(show(name), () => jobOf(data[k], reading.statistic, reading, reading.key)),
+  );
   return {
-    groups: read.map(({ job }, k) => groupOf(names[k], job.table, job.columns, read[0].job.columns, reading)),
+    groups: read.map(({ job }, k) => sideOf(names[k], job.table, job.columns, read[0].job.columns, reading)),
+    columns: read[0].job.columns,
     paired: false,
     dropped: read.reduce((sum, { dropped }) => sum + dropped, 0),
   };
@@ -79,7 +72,7 @@ function fromList(data: Data, { paired, id, names: given }: DesignOptions, readi
 
 function fromColumns(data: Data, paired: readonly unknown[], given: DesignOptions["names"], reading: Reading): Groups {
   const sets = paired.map((set) => [set].flat().map((column) => checkColumn("Each entry of paired", column)));
-  if (sets.length < 2) return { groups: [], paired: true, dropped: 0 };
+  if (sets.length < 2) return { groups: [], columns: [], paired: true, dropped: 0 };
   // A set goes by the column that the others do not have, as a score does beside a shared label.
   const own = sets.map(
     (set, k) => set.find((column) => sets.every((other) => other === set || !other.includes(column))) ?? letter(k),
@@ -93,7 +86,7 @@ function read(data: Data, options: DesignOptions, reading: Reading): Groups {
     throw invalid(`paired must be true, or columns such as ["before", "after"], but was ${show(paired)}.`);
   }
   if (group !== undefined) {
-    if (!paired && id === undefined && names === undefined) return splitBy(data, checkColumn("group", group), reading);
+    if (!paired && id === undefined && names === undefined) return groupsBy(data, checkColumn("group", group), reading);
     throw invalid(
       "group makes independent groups named by their levels, so it cannot go with paired, id or names. " +
         "To pair rows, pass each group as a data set of its own: compare([a, b], statistic, { id }).",
@@ -105,7 +98,7 @@ function read(data: Data, options: DesignOptions, reading: Reading): Groups {
   return Array.isArray(paired) ? fromColumns(data, paired, names, reading) : fromList(data, options, reading);
 }
 
-function baselineFirst(groups: readonly Group[], baseline: DesignOptions["baseline"]): readonly Group[] {
+function baselineFirst(groups: readonly Side[], baseline: DesignOptions["baseline"]): readonly Side[] {
   if (baseline === undefined) return groups;
   const names = groups.map(({ name }) => name);
   // A column of booleans is held as 0s and 1s.
@@ -123,12 +116,12 @@ export function readDesign(data: Data, options: DesignOptions, reading: Reading)
     throw new RedealError("TOO_FEW_GROUPS", `A comparison needs at least two groups${only}.`);
   }
   const groups = baselineFirst(found.groups, options.baseline);
-  const repeated = groups[0].job.table.n * (groups.length - 1);
+  const repeated = groups[0].table.n * (groups.length - 1);
   checkLimit("copies of the baseline's rows", repeated, LIMITS.rows, "Compare fewer groups in each call.");
   return { ...found, groups };
 }
 
 /** The rows that groups were read from. */
 export function rowsIn({ groups, paired }: Groups): number {
-  return paired ? groups[0].job.table.n : groups.reduce((sum, { job }) => sum + job.table.n, 0);
+  return paired ? groups[0].table.n : groups.reduce((sum, { table }) => sum + table.n, 0);
 }

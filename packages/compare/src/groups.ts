@@ -1,73 +1,70 @@
+import { byGroup, splitBy } from "@redeal/compose";
 import {
-  checkLimit,
-  checkScheme,
+  type BootstrapOptions,
   type Data,
   iid,
-  type Job,
-  jobOf,
-  type Key,
-  labelsOf,
-  type Missing,
+  type PlainFunction,
   RedealError,
   type Scheme,
+  type Seed,
   type Statistic,
   show,
-  takeRows,
+  type Table,
 } from "@redeal/core";
-import { select } from "./tables.js";
+import { checkScheme, jobOf, type Key, keyOf, select, toStatistic } from "@redeal/core/engine";
 
-/** More groups than this are more likely a column of ids, named by mistake. */
-export const MOST_GROUPS = 10_000;
-
-/** One group, as the bootstrap that it would be alone. */
-export interface Group {
+/** One group's rows. */
+export interface Side {
   readonly name: string;
-  readonly job: Job;
+  readonly table: Table;
 }
 
 /** The data as groups whose tables have the same columns. */
 export interface Groups {
-  readonly groups: readonly Group[];
+  readonly groups: readonly Side[];
+  /** The statistic's columns. */
+  readonly columns: readonly string[];
   /** Whether row i of each group is the same item. */
   readonly paired: boolean;
   readonly dropped: number;
 }
 
 /** What every way of reading groups needs. */
-export interface Reading {
+export interface Reading extends Pick<BootstrapOptions, "missing" | "weight"> {
   readonly statistic: Statistic;
   readonly scheme: Scheme;
-  readonly missing: Missing | undefined;
   readonly key: Key;
 }
 
-/** The scheme of some options, checked. */
-export function schemeOf({ scheme = iid() }: { readonly scheme?: Scheme }): Scheme {
-  return checkScheme(scheme);
+/** How a call's options read its data. */
+export function readingOf(
+  statistic: Statistic | PlainFunction,
+  { scheme = iid(), missing, weight }: Partial<BootstrapOptions>,
+  seed: Seed,
+): Reading {
+  return { statistic: toStatistic(statistic), scheme: checkScheme(scheme), missing, weight, key: keyOf(seed) };
+}
+
+/** The group that reads the columns `from` of a table, where the statistic knows them as `columns`. */
+export function sideOf(
+  name: string,
+  table: Table,
+  from: readonly string[],
+  columns: readonly string[],
+  { scheme }: Reading,
+): Side {
+  const design = scheme.columns ?? [];
+  return { name, table: select(table, [...design, ...from], [...design, ...columns]) };
 }
 
 /** A group for each value of `column`, in alphabetical or numeric order. Rows keep their order. */
-export function splitBy(data: Data, column: string, { statistic, scheme, missing, key }: Reading): Groups {
-  const design = scheme.columns ?? [];
-  const { job, dropped } = jobOf(
-    data,
-    statistic,
-    { scheme: { ...scheme, columns: [...design, column] }, missing },
-    key,
-  );
-  const { codes, levels } = labelsOf(job.table, column);
-  checkLimit("groups", levels.length, MOST_GROUPS, `Check that ${show(column)} holds groups, not ids or measurements.`);
-  const sizes = new Int32Array(levels.length);
-  for (let row = 0; row < codes.length; row++) sizes[codes[row]]++;
-  const rows = Array.from(sizes, (size) => new Int32Array(size));
-  for (let row = codes.length - 1; row >= 0; row--) rows[codes[row]][--sizes[codes[row]]] = row;
-  const used = select(job.table, [...job.columns, ...design]);
-  const groups = levels.flatMap((name, g) => {
-    if (rows[g].length === 1) {
-      const remedy = "Resampling needs at least two: merge that group with another, or leave it out.";
-      throw new RedealError("TOO_FEW_ROWS", `Group ${show(name)} of column ${show(column)} has one row. ${remedy}`);
-    }
-    return rows[g].length > 0 ? [{ name, job: { ...job, scheme, table: takeRows(used, rows[g]) } }] : [];
+export function groupsBy(data: Data, column: string, reading: Reading): Groups {
+  const { job, dropped } = jobOf(data, byGroup(column, reading.statistic), reading, reading.key);
+  const columns = job.columns.slice(0, -1);
+  const groups = splitBy(job.table, column).groups.map(({ name, table }) => {
+    if (table.n > 1) return sideOf(name, table, columns, columns, reading);
+    const remedy = "Resampling needs at least two: merge that group with another, or leave it out.";
+    throw new RedealError("TOO_FEW_ROWS", `Group ${show(name)} of column ${show(column)} has one row. ${remedy}`);
   });
-  return { groups, paired: false, dropped };
+  return { groups, columns, paired: false, dropped };
 }

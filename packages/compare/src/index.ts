@@ -2,14 +2,12 @@
  * Differences, ratios, lifts and tests between groups or paired systems.
  * @module
  */
+
+export type { Contrast } from "@redeal/compose";
 export { type ByOptions, bootstrapBy, bootstrapByAsync, type GroupedResult, type GroupTerm } from "./by.js";
-export type { ResultOf } from "./combined.js";
 export { type CompareOptions, compare, compareAsync } from "./compare.js";
 export type { Comparison, ComparisonTerm, GroupSummary } from "./comparison.js";
-export type { Contrast } from "./contrasts.js";
 export type { DesignOptions } from "./design.js";
-export { pairScheme } from "./pair-scheme.js";
-export { pairStatistic } from "./pair-statistic.js";
 export {
   type PermutationOptions,
   type PermutationResult,
@@ -17,7 +15,7 @@ export {
   permutationTest,
   permutationTestAsync,
 } from "./permutation.js";
-export { relabelScheme } from "./relabel.js";
+export { relabelledDifference, relabelScheme } from "./relabel.js";
 export { relabelledSums } from "./relabel-sums.js";
 export { simultaneous } from "./simultaneous.js";
 export { type Verdict, type VerdictOptions, verdict } from "./verdict.js";

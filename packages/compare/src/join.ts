@@ -1,24 +1,26 @@
-import { cellsOf, labelsOf, list, RedealError, readColumns, type Source, show } from "@redeal/core";
-import { inGroup } from "./naming.js";
+import { labelsOf, list, RedealError, show, type Text } from "@redeal/core";
+import { cellsOf, inPlace, readColumns, type Source } from "@redeal/core/engine";
 
 /** A data set, and what messages call it. */
-export interface Named {
+export interface DataSet {
   readonly name: string;
   readonly source: Source;
 }
 
 /** The row of each id. Ids are compared as text, so 7 in one file matches "7" in another. */
-function indexOf({ name, source }: Named, id: string): Map<string, number> {
-  const { codes, levels } = inGroup(name, () => labelsOf(readColumns(source, [id], "error").table, id));
+function indexOf({ name, source }: DataSet, id: string): Map<string, number> {
+  const { codes, levels } = inPlace(show(name), () => labelsOf(readColumns(source, [id]).table, id));
   const rows = new Map<string, number>();
   for (let row = 0; row < codes.length; row++) {
     const key = levels[codes[row]];
     if (rows.has(key)) {
-      throw new RedealError(
-        "DUPLICATE_ID",
-        `In ${show(name)}: the id ${show(key)} is at index ${rows.get(key)} and again at index ${row} of column ` +
-          `${show(id)}. Pairing needs one row for each id: average the repeats, or give each an id of its own.`,
-      );
+      throw new RedealError("DUPLICATE_ID", [
+        `In ${show(name)}: the id ${show(key)} is at `,
+        { row: rows.get(key) as number },
+        " and again at ",
+        { row },
+        ` of column ${show(id)}. Pairing needs one row for each id: average the repeats, or give each an id of its own.`,
+      ]);
     }
     rows.set(key, row);
   }
@@ -26,7 +28,7 @@ function indexOf({ name, source }: Named, id: string): Map<string, number> {
 }
 
 /** For each data set, its rows in the order of the first one's ids. Every id must be in each, once. */
-export function joinById(sets: readonly Named[], id: string): Int32Array[] {
+export function joinById(sets: readonly DataSet[], id: string): Int32Array[] {
   const indexes = sets.map((set) => indexOf(set, id));
   const ids = [...indexes[0].keys()];
   const onlyIn = (k: number, other: number): string[] => {
@@ -56,10 +58,10 @@ const asText = (cell: unknown): string =>
 
 /** A column that describes pairs, such as their cluster. One data set may hold it for all; those that do must agree. */
 export function sharedCells(
-  sets: readonly Named[],
+  sets: readonly DataSet[],
   orders: readonly Int32Array[] | undefined,
   column: string,
-  describe: (pair: number) => string,
+  describe: (pair: number) => Text,
 ): ArrayLike<unknown> {
   const [first, ...rest] = sets.flatMap(({ name, source }, k) =>
     source.names.includes(column) ? [{ name, cells: cellsAt(source, column, orders?.[k]) }] : [],
@@ -67,11 +69,12 @@ export function sharedCells(
   for (const { name, cells } of rest) {
     for (let i = 0; i < cells.length; i++) {
       if (cells[i] === first.cells[i] || asText(cells[i]) === asText(first.cells[i])) continue;
-      throw new RedealError(
-        "CONFLICTING_LABELS",
-        `For ${describe(i)}, column ${show(column)} is ${show(first.cells[i])} in ${show(first.name)} but ` +
-          `${show(cells[i])} in ${show(name)}. A pair belongs to one cluster and stratum: correct one of them.`,
-      );
+      throw new RedealError("CONFLICTING_LABELS", [
+        "For ",
+        describe(i),
+        `, column ${show(column)} is ${show(first.cells[i])} in ${show(first.name)} but `,
+        `${show(cells[i])} in ${show(name)}. A pair has one cluster, stratum and weight: correct one of them.`,
+      ]);
     }
   }
   return first.cells;

@@ -1,30 +1,7 @@
-import {
-  checkChoice,
-  type Data,
-  RedealError,
-  readColumns,
-  type Source,
-  show,
-  sourceOf,
-  type Table,
-} from "@redeal/core";
-import type { Group, Groups, Reading } from "./groups.js";
-import { cellsAt, joinById, type Named, sharedCells } from "./join.js";
-import { inGroup } from "./naming.js";
-import { select } from "./tables.js";
-
-/** The group that reads the columns `from` of a table, where the statistic knows them as `columns`. */
-export function groupOf(
-  name: string,
-  table: Table,
-  from: readonly string[],
-  columns: readonly string[],
-  { statistic, scheme, key }: Reading,
-): Group {
-  const design = scheme.columns ?? [];
-  const own = select(table, [...design, ...from], [...design, ...columns]);
-  return { name, job: { statistic, scheme, key, columns, table: own } };
-}
+import { type Data, RedealError, show, type Text } from "@redeal/core";
+import { inPlace, readColumns, type Source, sourceOf } from "@redeal/core/engine";
+import { type Groups, type Reading, sideOf } from "./groups.js";
+import { cellsAt, type DataSet, joinById, sharedCells } from "./join.js";
 
 function readPairs(
   source: Source,
@@ -33,9 +10,13 @@ function readPairs(
   columns: readonly string[],
   reading: Reading,
 ): Groups {
-  const missing = checkChoice("missing", reading.missing ?? "error", ["error", "drop"]);
-  const { table, dropped } = readColumns(source, [...sets.flat(), ...(reading.scheme.columns ?? [])], missing);
-  return { groups: sets.map((set, k) => groupOf(names[k], table, set, columns, reading)), paired: true, dropped };
+  const { table, dropped } = readColumns(source, [...sets.flat(), ...(reading.scheme.columns ?? [])], reading);
+  return {
+    groups: sets.map((set, k) => sideOf(names[k], table, set, columns, reading)),
+    columns,
+    paired: true,
+    dropped,
+  };
 }
 
 /** Groups that are sets of columns of one data set. They stand in for the statistic's columns, in order. */
@@ -55,34 +36,37 @@ export function pairColumns(data: Data, sets: readonly string[][], names: readon
 }
 
 /** Groups that are data sets, paired by the column `id`, or else by position. */
-export function pairSets(sets: readonly Named[], id: string | undefined, reading: Reading): Groups {
-  const design = reading.scheme.columns ?? [];
+export function pairSets(sets: readonly DataSet[], id: string | undefined, reading: Reading): Groups {
+  const design = [...(reading.scheme.columns ?? []), ...(reading.weight === undefined ? [] : [reading.weight])];
   const own = sets.map(({ name, source }) =>
-    inGroup(name, () => {
+    inPlace(show(name), () => {
       const available = source.names.filter((column) => column !== id && !design.includes(column));
       const columns = reading.statistic.columns?.(available) ?? available;
       // Read alone first, so that an error points into this data set and not into the joined one.
       const all = [...columns, ...design.filter((column) => source.names.includes(column)), ...(id ? [id] : [])];
-      const { table, dropped } = readColumns(source, all, reading.missing === "drop" ? "drop" : "error");
+      const { table, dropped } = readColumns(source, all, { missing: reading.missing });
       return { columns, rows: table.n + dropped };
     }),
   );
   const orders = id === undefined ? undefined : joinById(sets, id);
   const odd = own.findIndex(({ rows }) => rows !== own[0].rows);
   if (odd > 0) {
-    throw new RedealError(
-      "UNEQUAL_COLUMNS",
-      `${show(sets[0].name)} has ${own[0].rows} rows and ${show(sets[odd].name)} has ${own[odd].rows}, so they cannot ` +
-        "be paired by position. Pair them by id, or leave out paired if the groups are independent.",
-    );
+    throw new RedealError("UNEQUAL_COLUMNS", [
+      `${show(sets[0].name)} has ${own[0].rows} rows and ${show(sets[odd].name)} has ${own[odd].rows}, so they cannot `,
+      "be paired by position. Pair them by ",
+      { option: "id" },
+      ", or leave out ",
+      { option: "paired" },
+      " if the groups are independent.",
+    ]);
   }
-  const describe = (pair: number): string =>
-    id === undefined ? `the pair at index ${pair}` : `the id ${show(cellsAt(sets[0].source, id)[pair])}`;
+  const describe = (pair: number): Text =>
+    id === undefined ? ["the pair at ", { row: pair }] : `the id ${show(cellsAt(sets[0].source, id)[pair])}`;
   const joined = new Map<string, ArrayLike<unknown>>();
   for (const column of design) {
     if (sets.some(({ source }) => source.names.includes(column))) {
       joined.set(column, sharedCells(sets, orders, column, describe));
-    } else readColumns(sets[0].source, [column], "error");
+    } else readColumns(sets[0].source, [column]);
   }
   const renamed = own.map(({ columns }, k) =>
     columns.map((column) => {

@@ -4,41 +4,44 @@ import {
   type BootstrapOptions,
   checkBoolean,
   checkInteger,
-  checkLevel,
   checkOptions,
-  chooseSeed,
   type Data,
   type Diagnostic,
   Distribution,
-  droppedRows,
-  errorMethods,
-  errorPass,
-  keyOf,
   LIMITS,
   type PlainFunction,
   RedealError,
-  Run,
-  runAsync,
-  runSync,
   type Seed,
   type Statistic,
   type Steps,
   show,
-  splitAsync,
-  toStatistic,
+  type Table,
 } from "@redeal/core";
+import {
+  checkLevel,
+  chooseSeed,
+  droppedRows,
+  errorMethods,
+  errorPass,
+  type Job,
+  Run,
+  replicatePass,
+  runAsync,
+  runSync,
+  splitAsync,
+  stackTables,
+  stepsInPlace,
+} from "@redeal/core/engine";
 import { DESIGN_OPTIONS, type DesignOptions, readDesign, rowsIn } from "./design.js";
-import { type Group, schemeOf } from "./groups.js";
-import { stepsInGroup } from "./naming.js";
-import { pairStatistic } from "./pair-statistic.js";
-import { OBSERVED, relabelScheme } from "./relabel.js";
+import { readingOf, type Side } from "./groups.js";
+import { OBSERVED, relabelledDifference, relabelScheme } from "./relabel.js";
 import { relabelledSums } from "./relabel-sums.js";
-import { stack } from "./tables.js";
+import { GROUP, stack } from "./tables.js";
 
 /** The options of {@link permutationTest}. `resamples` counts the permutations, and `scheme` says what is exchanged. */
 export interface PermutationOptions
   extends DesignOptions,
-    Pick<BootstrapOptions, "scheme" | "alternative" | "resamples" | "seed" | "missing"> {
+    Pick<BootstrapOptions, "scheme" | "weight" | "alternative" | "resamples" | "seed" | "missing"> {
   /**
    * Whether each difference is divided by its standard error. Default: true. Without that the test is quicker, but
    * holds its level only if the groups have the same distribution, and not just the same value of the statistic.
@@ -62,6 +65,7 @@ export interface PermutationTerm {
 
 /** What {@link permutationTest} returns. */
 export interface PermutationResult {
+  readonly kind: "permutation";
   readonly terms: readonly PermutationTerm[];
   readonly baseline: string;
   readonly paired: boolean;
@@ -88,7 +92,7 @@ const INNER = 50;
 function relabelled(run: Run, studentized: boolean): Steps<readonly Float64Array[]> {
   const { sums, leaveOut } = run.resampler.evaluator;
   if (sums && (sums.gradient || !studentized)) return run.pass(relabelledSums(studentized));
-  if (!studentized) return run.replicates();
+  if (!studentized) return run.pass(replicatePass());
   if (errorMethods(run.resampler).includes("supplied")) return run.pass(errorPass("supplied", 0));
   const quick = leaveOut && run.terms.every(({ smooth }) => smooth);
   return run.pass(errorPass(quick ? "jackknife" : "nested", INNER));
@@ -107,8 +111,8 @@ function testOf(
   // Averaged, so that the noise of inner resamples does not move the p-value from seed to seed.
   const observed = errors ? Math.atan2(values[0], new Distribution(errors.subarray(0, OBSERVED)).mean) : values[0];
   if (Number.isNaN(observed)) {
-    const remedy = "Pass studentize: false, or use more rows.";
-    throw new RedealError("REPLICATES_FAILED", `The difference has no standard error on the data. ${remedy}`);
+    const remedy = ["Pass ", { option: "studentize", value: false }, ", or use more rows."];
+    throw new RedealError("REPLICATES_FAILED", ["The difference has no standard error on the data. ", remedy]);
   }
   const { size, failed } = permuted;
   const { below, equal } = size > 1 ? permuted.count(observed) : { below: 0, equal: size };
@@ -116,14 +120,14 @@ function testOf(
   return { pValue: { less, greater, "two-sided": Math.min(1, 2 * Math.min(less, greater)) }[alternative], failed };
 }
 
-function* testPair(baseline: Group, other: Group, settings: Settings): Steps<PermutationTerm[]> {
-  const pooled = { ...baseline.job, table: stack(baseline.job.table, other.job.table) };
+function* testPair(baseline: Side, other: Side, pooled: Job, settings: Settings): Steps<PermutationTerm[]> {
   const names = [baseline.name, other.name];
   const job = {
-    ...pooled,
-    table: stack(pooled.table, pooled.table),
-    statistic: pairStatistic([pooled, pooled], { names, contrast: "difference", paired: false, keepGroups: false }),
-    scheme: relabelScheme(pooled, baseline.job.table.n, settings.paired),
+    key: pooled.key,
+    table: stack(names.map((name) => ({ name, table: pooled.table }))),
+    columns: [...pooled.columns, GROUP],
+    statistic: relabelledDifference(pooled, names),
+    scheme: relabelScheme(pooled, baseline.table.n, settings.paired),
   };
   const run = yield* Run.open(job, OBSERVED + settings.resamples);
   const columns = yield* relabelled(run, settings.studentized);
@@ -139,20 +143,28 @@ function* permutationSteps(
   given: Statistic | PlainFunction,
   options: PermutationOptions,
 ): Steps<PermutationResult> {
-  const known = [...DESIGN_OPTIONS, "scheme", "alternative", "resamples", "seed", "missing", "studentize"];
+  const known = [...DESIGN_OPTIONS, "scheme", "weight", "alternative", "resamples", "seed", "missing", "studentize"];
   checkOptions("permutationTest", options, known);
-  const { studentize: studentized = true, missing } = options;
+  const { studentize: studentized = true } = options;
   checkBoolean("studentize", studentized);
-  const resamples = checkInteger("resamples", options.resamples ?? 9999, 2, LIMITS.resamples);
+  const resamples = checkInteger({ option: "resamples" }, options.resamples ?? 9999, 2, LIMITS.resamples);
   const [{ alternative }, seed] = [checkLevel(options), chooseSeed(options.seed)];
-  const reading = { statistic: toStatistic(given), scheme: schemeOf(options), missing, key: keyOf(seed) };
+  const reading = readingOf(given, options, seed);
   const design = readDesign(data, options, reading);
   const { groups, paired, dropped } = design;
   // Each group must have a value, and units enough for it to vary.
-  for (const { name, job } of groups) yield* stepsInGroup(name, Run.open(job, resamples));
+  const jobOn = (table: Table): Job => ({
+    statistic: reading.statistic,
+    scheme: reading.scheme,
+    key: reading.key,
+    columns: design.columns,
+    table,
+  });
+  for (const { name, table } of groups) yield* stepsInPlace(show(name), Run.open(jobOn(table), resamples));
   const settings = { paired, studentized, alternative, resamples };
   const terms: PermutationTerm[] = [];
-  for (const other of groups.slice(1)) terms.push(...(yield* testPair(groups[0], other, settings)));
+  for (const other of groups.slice(1))
+    terms.push(...(yield* testPair(groups[0], other, jobOn(stackTables([groups[0].table, other.table])), settings)));
   const failures = terms
     .filter(({ failed }) => failed > 0)
     .map(({ term, failed }) => ({
@@ -161,7 +173,16 @@ function* permutationSteps(
       terms: [term],
     }));
   const diagnostics = [...droppedRows(dropped), ...failures];
-  return { terms, baseline: groups[0].name, ...settings, n: rowsIn(design), dropped, seed, diagnostics };
+  return {
+    kind: "permutation",
+    terms,
+    baseline: groups[0].name,
+    ...settings,
+    n: rowsIn(design),
+    dropped,
+    seed,
+    diagnostics,
+  };
 }
 
 /**

@@ -1,6 +1,7 @@
-import { type Pass, portable, Random, type Sampler, type Steps, type Sums, unitCount, unitTotals } from "@redeal/core";
+import { portable, Random, type Steps, type Sums, unitCount } from "@redeal/core";
+import { type Pass, unitTotals } from "@redeal/core/engine";
 import { ORIGIN } from "./origin.js";
-import { OBSERVED, type Relabelling } from "./relabel.js";
+import { OBSERVED, type Relabelling, relabellings } from "./relabel.js";
 
 /** One stratum of picks, with the features that vary among its choices. The others always add the same amount. */
 interface Layer {
@@ -69,7 +70,7 @@ export function relabelledSums(studentize: boolean): Pass {
   return portable(ORIGIN, "relabelledSums", [studentize], {
     name: `permutations(${studentize})`,
     open({ sampler, evaluator, width, job }) {
-      const { labels } = sampler as Sampler & { labels: Relabelling };
+      const labels = relabellings.get(sampler) as Relabelling;
       const form = evaluator.sums as Sums;
       const size = form.features.length + 1;
       const [totals, values, gradient] = [size, width, width * size].map((length) => new Float64Array(length));

@@ -1,17 +1,19 @@
+import { byGroup, contrastsOf, groupsOfUnits, mapEvaluator, SHARED, strataSeparate } from "@redeal/compose";
 import {
-  type Job,
   portable,
   type Random,
   RedealError,
   type Sample,
+  type Sampler,
   type Scheme,
+  type Statistic,
   strataOf,
   type Table,
-  UnitPicker,
   unitCount,
 } from "@redeal/core";
+import { counting, designOf, eachRow, type Job, UnitPicker, unitsBetween } from "@redeal/core/engine";
 import { ORIGIN } from "./origin.js";
-import { BOTH, counting, eachRow, sidesOf, strataSeparate, unitsBetween } from "./samples.js";
+import { GROUP } from "./tables.js";
 
 /** This many resamples come first and leave the labels as they are, to measure the data by the same code. */
 export const OBSERVED = 20;
@@ -32,9 +34,11 @@ export interface Relabelling {
 }
 
 /** The scheme's units among the pooled rows, the baseline's first. A pair's rows are `split` apart. */
-function pooledUnits({ scheme, table, columns }: Job, split: number, paired: boolean): Sample {
-  const { sample, kind } = scheme.fit(table, columns);
-  if (kind === "serial" || kind === "model") {
+function pooledUnits(job: Job, split: number, paired: boolean): Sample {
+  const { scheme, table } = job;
+  const sampler = job.scheme.fit(table, job.columns, job.statistic.model);
+  const [{ sample }, { serial, generated }] = [sampler, designOf({ job, sampler })];
+  if (serial || generated) {
     throw new RedealError(
       "UNSUPPORTED",
       `A permutation test exchanges independent rows or clusters, and the ${scheme.name} scheme has none. ` +
@@ -51,15 +55,11 @@ function pooledUnits({ scheme, table, columns }: Job, split: number, paired: boo
 function versionsOf(units: Sample, table: Table, second: (row: number, version: number) => boolean): Sample {
   const count = unitCount(units);
   const [rows, bounds] = [new Int32Array(table.n), new Int32Array(2 * count + 1)];
-  let [at, version] = [0, 0];
-  const place = (row: number): void => {
-    rows[at++] = second(row, version) ? row + units.table.n : row;
-  };
-  for (; version < 2; version++) {
-    for (let u = 0; u < count; u++) {
-      eachRow(units, u, place);
+  for (let version = 0, at = 0; version < 2; version++) {
+    eachRow(units, (row, u) => {
+      rows[at++] = second(row, version) ? row + units.table.n : row;
       bounds[version * count + u + 1] = at;
-    }
+    });
   }
   return { table, rows, units: units.units && unitsBetween(bounds) };
 }
@@ -82,12 +82,12 @@ function swapping(units: Sample, table: Table, split: number): Relabelling {
 }
 
 /** The units of each stratum are dealt to the groups again, as many to each as it had. */
-function dealing(units: Sample, table: Table, sides: Uint8Array): Relabelling {
+function dealing(units: Sample, table: Table, sides: Int32Array): Relabelling {
   const count = sides.length;
   // Strata that only repeat the groups would leave nothing to exchange.
   const layers = strataSeparate(units, sides) ? Int32Array.of(0, count) : strataOf(units);
   const inBaseline = (start: number, end: number): number =>
-    sides.subarray(start, end).filter((side) => side === 1).length;
+    sides.subarray(start, end).filter((side) => side === 0).length;
   const quotas = layers.subarray(1).map((end, h) => inBaseline(layers[h], end));
   const first = inBaseline(0, count);
   const [picks, uniforms] = [new Int32Array(count), new Float64Array(count)];
@@ -103,7 +103,7 @@ function dealing(units: Sample, table: Table, sides: Uint8Array): Relabelling {
       for (let h = 0, a = 0, b = first; h < quotas.length; h++) {
         // Selection sampling: Knuth, The Art of Computer Programming, §3.4.2.
         for (let u = layers[h], end = layers[h + 1], left = quotas[h]; u < end; u++) {
-          const taken = random ? Number(uniforms[u] * (end - u) < left) : 2 - sides[u];
+          const taken = random ? Number(uniforms[u] * (end - u) < left) : 1 - sides[u];
           picks[b + (a - b) * taken] = u + count * (1 - taken);
           a += taken;
           b += 1 - taken;
@@ -118,8 +118,28 @@ function dealing(units: Sample, table: Table, sides: Uint8Array): Relabelling {
 /** The relabellings of `pooled`, whose first `split` rows are the baseline's. `table` stacks its table twice. */
 function relabelling(pooled: Job, split: number, paired: boolean, table: Table): Relabelling {
   const units = pooledUnits(pooled, split, paired);
-  const sides = sidesOf(units, split);
-  return sides.includes(BOTH) ? swapping(units, table, split) : dealing(units, table, sides);
+  const sides = groupsOfUnits(units, new Int32Array(pooled.table.n).fill(1, split));
+  return sides.includes(SHARED) ? swapping(units, table, split) : dealing(units, table, sides);
+}
+
+/** The relabellings behind each sampler of {@link relabelScheme}. */
+export const relabellings = new WeakMap<Sampler, Relabelling>();
+
+/** The difference between the two copies of the pooled rows, which a relabelling deals the units to. @internal */
+export function relabelledDifference(
+  { statistic, scheme }: Pick<Job, "statistic" | "scheme">,
+  names: readonly string[],
+): Statistic {
+  const groups = byGroup(GROUP, statistic);
+  return portable<Statistic>(ORIGIN, "relabelledDifference", [{ statistic, scheme }, names], {
+    name: statistic.name,
+    weighs: true,
+    prepare(table, { outer, ...context }) {
+      const both = groups.prepare(table, { ...context, outer: outer && { ...outer, job: { ...outer.job, scheme } } });
+      const mapped = contrastsOf(both, names, "difference");
+      return mapEvaluator(both, { ...mapped, terms: mapped.terms.map(({ derived, ...term }) => term) });
+    },
+  });
 }
 
 /** Relabelling as a scheme, so that core evaluates the statistic and its standard errors. @internal */
@@ -129,12 +149,13 @@ export function relabelScheme(pooled: Job, split: number, paired: boolean): Sche
     fit(table) {
       const labels = relabelling(pooled, split, paired, table);
       const picker = new UnitPicker();
-      return {
-        labels,
+      const sampler: Sampler = {
         sample: new UnitPicker().pick(labels.versions, labels.pick(), labels.strata),
         draw: (random: Random, index: number) =>
           picker.pick(labels.versions, labels.pick(index < OBSERVED ? undefined : random), labels.strata),
       };
+      relabellings.set(sampler, labels);
+      return sampler;
     },
   });
 }

@@ -1,26 +1,15 @@
 import { auto } from "@redeal/auto";
-import { checkInterval, type Interval, type Limits, Random, type Run, type Steps } from "@redeal/core";
-import { counting } from "./samples.js";
-
-/** An interval that must be told when its terms are spread over several runs, as groups are. */
-interface Joint extends Interval {
-  among(runs: number): Interval;
-}
-
-/** The interval for one of `runs` runs that make up a result. */
-export function amongRuns(interval: Interval, runs: number): Interval {
-  return (interval as Partial<Joint> | undefined)?.among?.(runs) ?? interval;
-}
+import { type Interval, type Limits, Random, type RunTerm, type Steps } from "@redeal/core";
+import { checkInterval, counting, type Run } from "@redeal/core/engine";
 
 /** For each rank r from 0, the share of resamples in which some term is among its r most extreme, on one side. */
-function* reached(run: Run): Steps<Float64Array> {
-  const columns = yield* run.replicates();
+function* reached(run: Run, terms: readonly RunTerm[]): Steps<Float64Array> {
   const size = run.resamples;
   const [lowest, highest] = [new Int32Array(size).fill(size), new Int32Array(size).fill(size)];
   // Ties are broken at random, so that a lumpy or constant term counts as a full, independent one.
   const random = new Random([1, 2, 3, 4]);
-  for (const { index } of run.terms) {
-    const values = columns[index];
+  for (const { index } of terms) {
+    const values = yield* run.replicates(index);
     const order = random.shuffle(counting(size).filter((i) => !Number.isNaN(values[i])));
     order.sort((i, j) => values[i] - values[j]);
     order.forEach((i, rank) => {
@@ -41,19 +30,28 @@ function tailOfEach(shares: Float64Array, count: number, tail: number): number {
   return Math.max(tail / count, Math.min(tail, between / (shares.length - 1)));
 }
 
-function joint(interval: Interval, runs: number): Joint {
+/** The tail that each term of a family gets, in one of its runs, given the tail for them all. */
+function* sharing(family: readonly RunTerm[], run: Run): Steps<(tail: number) => number> {
+  const runs = new Set(family.map(({ run }) => run));
+  const terms = family.filter((term) => term.run === run);
+  const shares = yield* reached(run, terms);
+  return (tail) => tailOfEach(shares, terms.length, tail / runs.size);
+}
+
+function joint(interval: Interval): Interval {
   return {
     name: `simultaneous ${interval.name}`,
-    among: (count) => joint(interval, count),
     *fit(term): Steps<Limits> {
-      const { run } = term;
+      const { run, family = run.terms } = term;
       const limits = yield* interval.fit(term);
-      const shares = yield* run.once("simultaneous", () => reached(run));
-      const each = (tail: number): number => tailOfEach(shares, run.terms.length, tail / runs);
+      // The term of a group is in a run of its own, under the family's.
+      const home = family.some((other) => other.run === run) ? run : family[0].run;
+      const each = yield* home.once("simultaneous", () => sharing(family, home));
       const moved = (p: number): number => (p < 0.5 ? each(p) : 1 - each(1 - p));
       return {
         method: `simultaneous ${limits.method ?? interval.name}`,
         reason: limits.reason,
+        opens: limits.opens,
         limit: (p) => limits.limit(moved(p)),
         reads: (p) => limits.reads?.(moved(p)) ?? moved(p),
         error: limits.error && ((p) => limits.error?.(moved(p)) as number),
@@ -65,11 +63,11 @@ function joint(interval: Interval, runs: number): Joint {
 
 /**
  * Widens `interval` so that every term is covered at once, at the level asked for; p-values are adjusted to match.
- * Terms that move together in the resamples cost less than Bonferroni's rule charges. Over the groups of `compare` and
- * `bootstrapBy`, which are separate runs, that rule is used.
+ * Terms that move together in the resamples cost less than Bonferroni's rule charges. Over the groups of `compare`,
+ * which are separate runs, that rule is used.
  *
  * @see Davison & Hinkley (1997), *Bootstrap Methods and Their Application*, §4.2.4.
  */
 export function simultaneous(interval: Interval = auto()): Interval {
-  return joint(checkInterval(interval), 1);
+  return joint(checkInterval(interval));
 }

@@ -1,5 +1,5 @@
-import { checkBoolean, checkOptions, findTerm, RedealError, show } from "@redeal/core";
-
+import { checkBoolean, checkOptions, list, parseResult, RedealError, type Stored } from "@redeal/core";
+import { findTerm, invalidOption } from "@redeal/core/engine";
 import type { Comparison, ComparisonTerm } from "./comparison.js";
 
 /** What a comparison shows about a group, set against the baseline. */
@@ -15,15 +15,30 @@ export interface VerdictOptions {
   readonly term?: string | number;
 }
 
-/** Better or worse if the whole interval lies more than `margin` to that side of no change; otherwise inconclusive. */
-export function verdict(comparison: Comparison, options: VerdictOptions = {}): Verdict {
+/**
+ * Better or worse if the whole interval lies more than `margin` to that side of no change; otherwise inconclusive. The
+ * comparison may have been stored as JSON. Throws `BASELINE_REQUIRED` for one by `group` whose baseline was not named.
+ */
+export function verdict(given: Stored<Comparison>, options: VerdictOptions = {}): Verdict {
   checkOptions("verdict", options, ["margin", "lowerIsBetter", "term"]);
   const { margin = 0, lowerIsBetter = false, term } = options;
-  if (typeof comparison?.nullValue !== "number") {
-    throw new RedealError("INVALID_OPTION", `verdict takes the result of compare, but was given ${show(comparison)}.`);
+  const comparison = parseResult<Comparison>(given);
+  if (comparison.kind !== "comparison") {
+    throw new RedealError(
+      "INVALID_OPTION",
+      `verdict takes the result of compare, but was given that of a ${comparison.kind}.`,
+    );
+  }
+  if (comparison.baselineGuessed) {
+    const levels = [...new Set(comparison.groups.map(({ group }) => group))];
+    throw new RedealError("BASELINE_REQUIRED", [
+      `A verdict depends on which group is the baseline, and their order does not tell: ${list(levels)}. Name it with `,
+      { option: "baseline" },
+      ".",
+    ]);
   }
   if (!(Number.isFinite(margin) && margin >= 0)) {
-    throw new RedealError("INVALID_OPTION", `margin must be a number from 0 up, but was ${show(margin)}.`);
+    throw invalidOption({ option: "margin" }, "be a number from 0 up", margin);
   }
   checkBoolean("lowerIsBetter", lowerIsBetter);
   const { terms, nullValue, contrast } = comparison;

@@ -1,4 +1,5 @@
-import { keyOf, Random } from "@redeal/core";
+import { Random } from "@redeal/core";
+import { keyOf } from "@redeal/core/engine";
 import { expect } from "vitest";
 
 /** Seeded generators of numbers, and of arrays of them. */

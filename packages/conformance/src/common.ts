@@ -1,18 +1,15 @@
+import { type Column, isRedealError, type Recipe, type Steps, type Table } from "@redeal/core";
 import {
-  type Column,
   fromRecipe,
   isPromise,
-  isRedealError,
   type Job,
   keyOf,
-  type Recipe,
   Run,
-  type Steps,
-  type Table,
+  replicatePass,
   type Task,
   takeRows,
   toRecipe,
-} from "@redeal/core";
+} from "@redeal/core/engine";
 import { demand, demandEqual, type Law } from "./report.js";
 
 /** The key of every check, so that a verdict never changes from run to run. */
@@ -24,7 +21,7 @@ export type Exercise<Plugin> = (plugin: Plugin, table: Table) => Steps<number[]>
 /** The estimates of a job, and then each term's replicates. */
 export function* outcomes(job: Job, resamples: number): Steps<number[]> {
   const run = yield* Run.open(job, resamples);
-  return [...run.estimates, ...(yield* run.replicates()).flatMap((column) => [...column])];
+  return [...run.estimates, ...(yield* run.pass(replicatePass())).flatMap((column) => [...column])];
 }
 
 /** The row numbers below `n`. */

@@ -1,4 +1,5 @@
-import { Distribution, type Job, Resampler, type Steps, type Sums } from "@redeal/core";
+import { Distribution, type Steps, type Sums } from "@redeal/core";
+import { type Job, Resampler } from "@redeal/core/engine";
 import { upTo } from "./common.js";
 import { someCounts } from "./data.js";
 import { demand, demandEqual } from "./report.js";

@@ -3,19 +3,16 @@ import {
   checkOptions,
   type Interval,
   iid,
-  checkInterval as isInterval,
   isRedealError,
   jackknife,
-  jobOf,
   type PlainFunction,
   Random,
-  Run,
   type Scheme,
   type Statistic,
   type Steps,
   type Table,
-  toStatistic,
 } from "@redeal/core";
+import { checkInterval as isInterval, jobOf, Run, toStatistic } from "@redeal/core/engine";
 import { assertCoverage, coverageAsync, type Population, parsePopulation } from "@redeal/coverage";
 import { mean } from "@redeal/statistics";
 import { commonLaws, copyOf, KEY, mapColumns, recipeOf } from "./common.js";
@@ -85,7 +82,7 @@ function demandRising([, ...limits]: readonly number[], where: string): void {
 
 function* sharedUntouched(interval: Interval, trial: Trial): Steps<undefined> {
   const run = yield* trial.open(copyOf(trial.table));
-  const shared = [...(yield* run.replicates()), (yield* jackknife(run.terms[0])).influence];
+  const shared = [yield* run.replicates(run.terms[0].index), (yield* jackknife(run.terms[0])).influence];
   const before = shared.map((values) => values.slice());
   (yield* interval.fit(run.terms[0])).limit(0.025);
   for (const [i, values] of shared.entries()) {

@@ -1,4 +1,5 @@
-import { Distribution, isRedealError, type Job, type Steps } from "@redeal/core";
+import { Distribution, isRedealError, type Steps } from "@redeal/core";
+import type { Job } from "@redeal/core/engine";
 import { copyOf, mapColumns, outcomes } from "./common.js";
 import { unitOf } from "./data.js";
 import { demandEqual } from "./report.js";

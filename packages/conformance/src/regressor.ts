@@ -3,20 +3,18 @@ import {
   checkOptions,
   type Data,
   iid,
-  type Job,
-  jobOf,
   type Model,
   numbersOf,
   Random,
   RedealError,
   type Regressor,
-  Resampler,
   type Statistic,
   type Steps,
   show,
   type Table,
   withColumn,
 } from "@redeal/core";
+import { type Job, jobOf, Resampler } from "@redeal/core/engine";
 import { commonLaws, copyOf, KEY, mapColumns, outcomes, upTo } from "./common.js";
 import { madeTable, someCounts } from "./data.js";
 import { fastForms, roundingOf } from "./fast-forms.js";

@@ -1,4 +1,5 @@
-import { checkChoice, RedealError, reasonOf, runAsync, type Steps, show } from "@redeal/core";
+import { checkChoice, RedealError, type Steps, show } from "@redeal/core";
+import { reasonOf, runAsync } from "@redeal/core/engine";
 
 /** How a plugin did on one law. */
 export interface Finding {

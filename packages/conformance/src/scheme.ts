@@ -1,22 +1,19 @@
 import {
   checkOptions,
   type Data,
-  type Job,
-  jobOf,
   labelsOf,
   RedealError,
-  Resampler,
   rowsOf,
   type Sample,
   type Scheme,
   type Statistic,
   show,
-  sourceOf,
   strataOf,
   type Table,
   unitCount,
   withColumn,
 } from "@redeal/core";
+import { type Job, jobOf, Resampler, sourceOf } from "@redeal/core/engine";
 import { mean } from "@redeal/statistics";
 import { commonLaws, copyOf, KEY, outcomes, upTo } from "./common.js";
 import { madeTable, ROWS } from "./data.js";

@@ -4,17 +4,12 @@ import {
   Distribution,
   iid,
   isRedealError,
-  type Job,
-  jobOf,
   numbersOf,
   type PlainFunction,
-  Resampler,
-  Run,
   type Statistic,
   type Steps,
-  takeRows,
-  toStatistic,
 } from "@redeal/core";
+import { type Job, jobOf, Resampler, Run, replicatePass, takeRows, toStatistic } from "@redeal/core/engine";
 import { commonLaws, copyOf, KEY, outcomes } from "./common.js";
 import { madeTable, repeats, someCounts } from "./data.js";
 import { fastForms, roundingOf } from "./fast-forms.js";
@@ -64,7 +59,7 @@ function* weightsAreRepeats(job: Job): Steps<undefined> {
 
 function* traitsHold(job: Job): Steps<string | undefined> {
   const run = yield* Run.open(job, 50);
-  const columns = yield* run.replicates();
+  const columns = yield* run.pass(replicatePass());
   for (const { name, index, estimate, range, quantile, extreme, proportion } of run.terms) {
     const rounding = roundingOf([estimate]);
     const outside = range && [estimate, ...columns[index]].find((value) => value < range[0] || value > range[1]);

@@ -8,9 +8,9 @@ import {
   iid,
   isRedealError,
   portable,
-  replicatePass,
   replicates,
 } from "@redeal/core";
+import { replicatePass } from "@redeal/core/engine";
 import { percentile } from "@redeal/percentile";
 import { ols } from "@redeal/regression";
 import { cluster } from "@redeal/schemes";

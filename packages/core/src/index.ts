@@ -1,39 +1,42 @@
 /**
- * The contracts of redeal and the loop that runs them. Core knows no plugin: each is a plain object passed as a value.
+ * The contracts of redeal, and what a plugin is written with. Core knows no plugin: each is a plain object passed as a
+ * value. The machinery that whole jobs and executors are built from is in `@redeal/core/engine`.
  * @module
  */
-export { childKey, type Key } from "@redeal/kernels";
-export {
-  BOOTSTRAP_OPTIONS,
-  type BootstrapOptions,
-  bootstrap,
-  bootstrapAsync,
-  bootstrapSteps,
-  jobOf,
-  splitAsync,
-} from "./bootstrap.js";
-export { type Centred, type ColumnNames, centre, pickColumns, scaleOf } from "./columns.js";
-export { type ArrowTable, type ArrowVector, type Cell, type Data, type Source, sourceOf, VALUE } from "./data.js";
-export { droppedRows } from "./diagnostics.js";
-export { Distribution } from "./distribution.js";
-export { type Alternative, checkLevel, endsOf, type Level, type LevelOptions } from "./ends.js";
-export { type ErrorMethod, errorMethods, errorPass } from "./error-pass.js";
-export {
-  checkBoolean,
-  checkChoice,
-  checkColumn,
-  checkInteger,
-  checkOptions,
-  invalidOption,
-  isRedealError,
-  list,
-  RedealError,
-  reasonOf,
-  show,
-  suggest,
-} from "./errors.js";
-export type { AsyncOptions, Executor, Progress, Session } from "./executor.js";
-export { type FunctionSpec, fromFunction, toStatistic } from "./from-function.js";
+export type { AsyncOptions, Executor, Progress, Session } from "./contracts/executor.js";
+export { type Descriptor, type Factory, factory } from "./contracts/factory.js";
+export type { Deleter, Draw, Sums, Tally, UnitWeights } from "./contracts/forms.js";
+export type { Limits } from "./contracts/limits.js";
+export { type Origin, portable, type Recipe } from "./contracts/recipe.js";
+export type {
+  FitContext,
+  FitErrors,
+  FitFailure,
+  Fitter,
+  Model,
+  ModelSpec,
+  Regressor,
+  TrainingColumns,
+  TrainingSet,
+} from "./contracts/regressor.js";
+export type { Sampler, Scheme } from "./contracts/scheme.js";
+export type {
+  Derivation,
+  Evaluator,
+  PlainFunction,
+  Preparation,
+  Statistic,
+  Term,
+  Values,
+} from "./contracts/statistic.js";
+export type { Steps } from "./contracts/steps.js";
+export type { Textbook, Traits } from "./contracts/traits.js";
+export { type ColumnNames, type ColumnOf, type ColumnsOf, type Named, pickColumns } from "./data/names.js";
+export type { Missing } from "./data/read.js";
+export { rowsOf, type Sample, strataOf, unitCount } from "./data/sample.js";
+export type { ArrowTable, ArrowVector, Cell, Data } from "./data/source.js";
+export { type Column, columnOf, type Labels, labelsOf, numbersOf, type Table, withColumn } from "./data/table.js";
+export { type FunctionColumn, type FunctionSpec, type FunctionValues, fromFunction } from "./forms/from-function.js";
 export {
   fromSums,
   type ScalarSums,
@@ -41,79 +44,35 @@ export {
   type SumsSpec,
   sumsEvaluator,
   type VectorSums,
-} from "./from-sums.js";
+} from "./forms/from-sums.js";
 export {
   fromWeighted,
   type ScalarWeighted,
   type Shortcuts,
   type VectorWeighted,
   type WeightedSpec,
-} from "./from-weighted.js";
+} from "./forms/from-weighted.js";
+export type { Alternative, LevelOptions } from "./intervals/ends.js";
+export { defineInterval, firstOf, type Interval, type IntervalSpec, type Need } from "./intervals/interval.js";
 export {
-  defineInterval,
-  type Interval,
-  type IntervalSpec,
-  type Limits,
-  type Need,
-  type RunTerm,
-} from "./interval.js";
-export { checkLimit, LIMITS } from "./limits.js";
-export {
-  checkCentred,
   type Jackknife,
   jackknife,
-  MOST_DELETIONS,
   replicates,
   type StandardErrorOptions,
   type StandardErrors,
   standardErrors,
-} from "./needs.js";
-export { costOf, deletionPass, type Pass, type PassTask, passTask, replicatePass } from "./pass.js";
-export { chooseSeed, keyOf, Random, type Seed } from "./random.js";
-export { type Missing, readColumns } from "./read-table.js";
-export { fromRecipe, type Loader, type Origin, portable, type Recipe, toRecipe } from "./recipe.js";
-export type { FitErrors, FitFailure, Fitter, Model, Regressor, TrainingColumns, TrainingSet } from "./regressor.js";
-export { type Job, Resampler } from "./resampler.js";
-export type { IntervalOptions, Result, TermResult } from "./result.js";
-export { type Design, Run } from "./run.js";
-export { fillRows, runAsync, unlessAborted } from "./run-async.js";
-export { Reusable, rowsOf, type Sample, strataOf, UnitPicker, unitCount } from "./sample.js";
-export { checkScheme, iid, replay, type Sampler, type Scheme } from "./scheme.js";
-export type {
-  Deleter,
-  Draw,
-  Evaluator,
-  PlainFunction,
-  Preparation,
-  Statistic,
-  Sums,
-  Tally,
-  Term,
-  UnitWeights,
-  Values,
-} from "./statistic.js";
-export { isPromise, type Request, runSync, type Steps, type Task } from "./steps.js";
-export { checkInterval, findTerm, severalTerms } from "./summarise.js";
-export { unitTotals } from "./sums-path.js";
-export {
-  type Column,
-  cellsOf,
-  columnOf,
-  gather,
-  type Labels,
-  labelsOf,
-  numbersOf,
-  type Table,
-  takeRows,
-  withColumn,
-} from "./table.js";
-export type { Traits } from "./traits.js";
-export {
-  type Diagnostic,
-  diagnostic,
-  type Mention,
-  type OptionMention,
-  type Text,
-  type Voice,
-  wordsOf,
-} from "./wording.js";
+} from "./intervals/needs.js";
+export { checkBoolean, checkChoice, checkColumn, checkInteger, checkOptions } from "./messages/checks.js";
+export { isRedealError, list, RedealError, show, suggest } from "./messages/errors.js";
+export { LIMITS } from "./messages/limits.js";
+export { type Diagnostic, diagnostic, type Mention, type OptionMention, type Text } from "./messages/wording.js";
+export { type Centred, centre } from "./numbers/centre.js";
+export { Distribution } from "./numbers/distribution.js";
+export { Random, type Seed } from "./numbers/random.js";
+export type { Design } from "./resampling/design.js";
+export type { ErrorMethod } from "./resampling/error-pass.js";
+export type { RunTerm } from "./resampling/run.js";
+export { iid, replay } from "./resampling/schemes.js";
+export { type BootstrapOptions, bootstrap, bootstrapAsync, type StatisticOf } from "./results/bootstrap.js";
+export { parseResult, type ResultKind, type Stored } from "./results/parse.js";
+export type { IntervalOptions, Result, SchemeSummary, TermResult } from "./results/result.js";

@@ -1,4 +1,5 @@
-import { bootstrap, fromFunction, fromSums, jackknife, keyOf, Random, replay, standardErrors } from "@redeal/core";
+import { bootstrap, fromFunction, fromSums, jackknife, Random, replay, standardErrors } from "@redeal/core";
+import { keyOf } from "@redeal/core/engine";
 import { mean } from "@redeal/statistics";
 import { expect, test } from "vitest";
 import { gap, reference, thrown } from "../../tooling/fixtures.js";

@@ -1,4 +1,4 @@
-import { checkOptions, RedealError, show } from "@redeal/core";
+import { checkOptions, parseResult, RedealError, type Stored, show } from "@redeal/core";
 import { betaCdf } from "@redeal/distributions";
 import type { CoverageRow } from "./rows.js";
 import type { Study } from "./study.js";
@@ -31,9 +31,13 @@ function describe(row: CoverageRow, bound: string): string {
  * Throws `COVERAGE_FAILED` if a row of a study lies outside the bounds by more than chance explains. Each row gets an
  * exact binomial test, and the rows share the false-alarm rate. Returns the study.
  */
-export function assertCoverage(study: Study, bounds: CoverageBounds = {}): Study {
-  if (!Array.isArray(study?.rows)) {
-    throw new RedealError("INVALID_OPTION", `assertCoverage takes what coverage() returns, but got ${show(study)}.`);
+export function assertCoverage<S extends Stored<Study>>(given: S, bounds: CoverageBounds = {}): S {
+  const study = parseResult<Study>(given);
+  if (study.kind !== "coverage") {
+    throw new RedealError(
+      "INVALID_OPTION",
+      `assertCoverage takes what coverage() returns, but got the result of a ${study.kind}.`,
+    );
   }
   checkOptions("assertCoverage", bounds, ["atLeast", "atMost", "falseAlarm"]);
   const { atMost = 1, atLeast = atMost < study.level ? 0 : study.level, falseAlarm = 0.001 } = bounds;
@@ -49,6 +53,6 @@ export function assertCoverage(study: Study, bounds: CoverageBounds = {}): Study
     }
     return upperTail(covered, row.trials, atMost) < share ? describe(row, `over ${percent(atMost)}`) : [];
   });
-  if (failures.length === 0) return study;
+  if (failures.length === 0) return given;
   throw new RedealError("COVERAGE_FAILED", `${failures.join("\n")}\nTo repeat it, pass seed: ${show(study.seed)}.`);
 }

@@ -1,4 +1,5 @@
-import { type Column, type Key, Random, type Steps, type Table, type Term } from "@redeal/core";
+import { type Column, Random, type Steps, type Table, type Term } from "@redeal/core";
+import type { Key } from "@redeal/core/engine";
 import type { Fact } from "./facts.js";
 import type { Population } from "./population.js";
 import type { Setting } from "./setting.js";

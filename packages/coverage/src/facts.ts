@@ -1,3 +1,4 @@
+import { CONTRASTS } from "@redeal/compose";
 import { Distribution, numbersOf, type Table } from "@redeal/core";
 import type { Law } from "./laws.js";
 
@@ -80,20 +81,10 @@ export function columnFacts(law: Law, column: string): Fact[] {
   return factsOf(law, (table) => numbersOf(table, column));
 }
 
-/** How a second value is set against a first. A lift is a fraction: 0.05 is 5%. */
-export type Contrast = "difference" | "ratio" | "lift";
-
-/** Each contrast of a first value `a` and a second `b`. */
-export const CONTRASTS: Readonly<Record<Contrast, (a: number, b: number) => number>> = {
-  difference: (a, b) => b - a,
-  ratio: (a, b) => b / a,
-  lift: (a, b) => (b - a) / Math.abs(a),
-};
-
 /** Each contrast of two parameters, either way round. */
 export function contrasts(first: Fact, second: Fact): Fact[] {
   const from = (a: Fact, b: Fact): Fact[] =>
-    Object.entries(CONTRASTS).map(([name, form]) => ({
+    Object.entries(CONTRASTS).map(([name, { value: form }]) => ({
       name: `${name} in ${a.name}`,
       value: Number.isFinite(a.value + b.value) ? form(a.value, b.value) : Number.NaN,
       estimate: (table) => form(a.estimate(table), b.estimate(table)),

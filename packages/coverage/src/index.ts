@@ -2,10 +2,11 @@
  * Measures how often an interval holds the truth, on populations whose truth is known or on data like your own.
  * @module
  */
+
+export type { Contrast } from "@redeal/compose";
 export { assertCoverage, type CoverageBounds } from "./assert.js";
 export { betweenGroups } from "./between-groups.js";
 export type { ClusteredOptions } from "./dependent.js";
-export type { Contrast } from "./facts.js";
 export type { LinearOptions } from "./multivariate.js";
 export type { CoverageOptions, Grid, Method } from "./options.js";
 export { type DataOptions, type DataPopulation, fromData } from "./own-data.js";

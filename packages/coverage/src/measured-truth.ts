@@ -1,4 +1,5 @@
-import { Distribution, type Key, Random, Resampler, type Steps } from "@redeal/core";
+import { Distribution, Random, type Steps } from "@redeal/core";
+import { type Key, Resampler } from "@redeal/core/engine";
 import type { Finite } from "./own-data.js";
 import type { Setting } from "./setting.js";
 

@@ -1,14 +1,8 @@
 import {
   checkInteger,
-  checkInterval,
-  checkLevel,
-  checkLimit,
   checkOptions,
-  checkScheme,
-  chooseSeed,
   type Interval,
   iid,
-  type Level,
   type LevelOptions,
   LIMITS,
   type PlainFunction,
@@ -17,8 +11,16 @@ import {
   type Seed,
   type Statistic,
   show,
-  toStatistic,
 } from "@redeal/core";
+import {
+  checkInterval,
+  checkLevel,
+  checkLimit,
+  checkScheme,
+  chooseSeed,
+  type Level,
+  toStatistic,
+} from "@redeal/core/engine";
 import type { DataPopulation } from "./own-data.js";
 import { parsePopulation } from "./parse.js";
 import { fromGenerator, type Population, type SampleGenerator } from "./population.js";
@@ -43,6 +45,8 @@ export interface CoverageOptions extends LevelOptions {
   readonly interval: Grid<Method> | Readonly<Record<string, Method>>;
   /** Default: `iid()`. */
   readonly scheme?: Grid<Scheme>;
+  /** The population's column of sampling weights. */
+  readonly weight?: string;
   /** Default: 999. A larger count extends the replicates of a smaller. */
   readonly resamples?: Grid<number>;
   /** Default: 2000. */
@@ -58,7 +62,7 @@ export interface CoverageOptions extends LevelOptions {
 }
 
 /** Checked options, with each side of the grid as a list. */
-export interface Plan extends Pick<CoverageOptions, "truth" | "term" | "onRows"> {
+export interface Plan extends Pick<CoverageOptions, "truth" | "term" | "weight" | "onRows"> {
   readonly statistics: readonly Statistic[];
   readonly populations: readonly (Population | DataPopulation)[];
   readonly sizes: readonly number[] | undefined;
@@ -76,6 +80,7 @@ const KEYS = [
   "n",
   "interval",
   "scheme",
+  "weight",
   "resamples",
   "trials",
   "seed",
@@ -121,13 +126,20 @@ function methodsOf(interval: CoverageOptions["interval"]): [string, Method][] {
 /** Checks a study's options before any work is done. */
 export function planOf(options: CoverageOptions): Plan {
   checkOptions("coverage", options, KEYS);
-  const { n, scheme = iid(), resamples = 999, trials = 2000, truth, term, onRows } = options;
-  checkLimit("trials", checkInteger("trials", trials, 1), MOST_TRIALS, "Coverage is known to 0.01 points long before.");
-  const counts = side("resamples", resamples, (count) => checkInteger("resamples", count, 2, LIMITS.resamples));
+  const { n, scheme = iid(), resamples = 999, trials = 2000, truth, term, weight, onRows } = options;
+  checkLimit(
+    "trials",
+    checkInteger({ option: "trials" }, trials, 1),
+    MOST_TRIALS,
+    "Coverage is known to 0.01 points long before.",
+  );
+  const counts = side("resamples", resamples, (count) =>
+    checkInteger({ option: "resamples" }, count, 2, LIMITS.resamples),
+  );
   return {
     statistics: side("statistic", options.statistic, toStatistic),
     populations: side("population", options.population, toPopulation),
-    sizes: n === undefined ? n : side("n", n, (size) => checkInteger("n", size, 2, LIMITS.rows)),
+    sizes: n === undefined ? n : side("n", n, (size) => checkInteger({ option: "n" }, size, 2, LIMITS.rows)),
     schemes: side("scheme", scheme, checkScheme),
     methods: methodsOf(options.interval),
     resamples: [...new Set(counts)].sort((a, b) => a - b),
@@ -136,6 +148,7 @@ export function planOf(options: CoverageOptions): Plan {
     trials,
     truth,
     term,
+    weight,
     onRows,
   };
 }

@@ -2,9 +2,6 @@ import {
   type Column,
   checkOptions,
   type Data,
-  type Job,
-  jobOf,
-  keyOf,
   labelsOf,
   type Missing,
   portable,
@@ -12,12 +9,11 @@ import {
   type Sample,
   type Scheme,
   type Statistic,
-  sourceOf,
   strataOf,
   type Table,
-  takeRows,
   unitCount,
 } from "@redeal/core";
+import { designOf, type Job, jobOf, keyOf, sourceOf, takeRows } from "@redeal/core/engine";
 import { ORIGIN } from "./origin.js";
 import type { Population } from "./population.js";
 
@@ -35,7 +31,7 @@ export interface DataOptions {
 export interface DataPopulation {
   readonly name: string;
   /** @internal */
-  bind(statistic: Statistic, scheme: Scheme): Finite;
+  bind(statistic: Statistic, scheme: Scheme, weight?: string): Finite;
 }
 
 /** A population that can be seen whole. @internal */
@@ -87,13 +83,14 @@ function byStretches({ table, units }: Sample): Population["draw"] {
   return (n: number, random: Random) => {
     const rows = new Int32Array(n);
     for (let i = 0; i < n; i++) rows[i] = i % length === 0 ? random.integer(table.n) : (rows[i - 1] + 1) % table.n;
-    return takeRows(table, rows);
+    return { ...takeRows(table, rows), origins: undefined };
   };
 }
 
-function finite(name: string, { scheme, table, columns }: Job, dropped: number): Finite {
-  const { sample, kind } = scheme.fit(table, columns);
-  const serial = kind === "serial";
+function finite(name: string, job: Job, dropped: number): Finite {
+  const { scheme, table, columns, statistic } = job;
+  const sampler = scheme.fit(table, columns, statistic.model);
+  const [{ sample }, { serial }] = [sampler, designOf({ job, sampler })];
   return {
     name,
     design: scheme.columns,
@@ -118,9 +115,9 @@ export function fromData(data: Data, options: DataOptions = {}): DataPopulation 
   const columns = new Map(source.names.map((column) => [column, source.cells(column)]));
   return portable(ORIGIN, "fromData", [columns, options], {
     name,
-    bind(statistic, studied) {
+    bind(statistic, studied, weight) {
       const scheme = options.scheme ?? studied;
-      const others = studied.columns ?? [];
+      const others = [...(studied.columns ?? []), ...(weight === undefined ? [] : [weight])];
       const reader: Statistic = {
         ...statistic,
         columns(available) {

@@ -1,21 +1,17 @@
 import {
   type Column,
-  cellsOf,
   checkInteger,
   checkOptions,
-  chooseSeed,
   type Data,
-  keyOf,
   LIMITS,
   portable,
   Random,
   RedealError,
-  readColumns,
   type Seed,
   show,
-  sourceOf,
   type Table,
 } from "@redeal/core";
+import { cellsOf, chooseSeed, keyOf, readColumns, sourceOf } from "@redeal/core/engine";
 import type { Fact } from "./facts.js";
 import type { Law } from "./laws.js";
 import { ORIGIN } from "./origin.js";
@@ -61,7 +57,7 @@ export function fromGenerator(generate: SampleGenerator, options: GeneratorOptio
     design,
     draw(n, random) {
       const source = sourceOf(generate(n, random));
-      const { table } = readColumns(source, source.names, "error");
+      const { table } = readColumns(source, source.names);
       if (table.n >= n) return table;
       throw new RedealError(
         "INVALID_POPULATION",

@@ -1,4 +1,5 @@
-import { isPromise, type Level, RedealError, type Steps, show, type Table } from "@redeal/core";
+import { RedealError, type Steps, show, type Table } from "@redeal/core";
+import { isPromise, type Level } from "@redeal/core/engine";
 import { type Columns, toColumns } from "./population.js";
 
 /** The ends of an interval. */

@@ -1,18 +1,5 @@
-import {
-  type AsyncOptions,
-  checkLimit,
-  type Diagnostic,
-  droppedRows,
-  keyOf,
-  type Level,
-  LIMITS,
-  RedealError,
-  runAsync,
-  runSync,
-  type Seed,
-  type Steps,
-  splitAsync,
-} from "@redeal/core";
+import { type AsyncOptions, type Diagnostic, LIMITS, RedealError, type Seed, type Steps } from "@redeal/core";
+import { checkLimit, droppedRows, keyOf, type Level, runAsync, runSync, splitAsync } from "@redeal/core/engine";
 import { type CoverageOptions, type Plan, planOf } from "./options.js";
 import { type CoverageRow, rowOf } from "./rows.js";
 import { Setting } from "./setting.js";
@@ -21,6 +8,7 @@ import { type Truth, truthsOf } from "./truth.js";
 
 /** What {@link coverage} returns. `JSON.stringify` writes an infinite or missing width as `null`. */
 export interface Study extends Level {
+  readonly kind: "coverage";
   /** By statistic, then population, n, scheme, term, resamples and method. */
   readonly rows: readonly CoverageRow[];
   /** The samples behind each row. */
@@ -38,7 +26,11 @@ interface Prepared {
 
 function sizeOf({ population }: Setting): number {
   if ("size" in population) return population.size;
-  throw new RedealError("INVALID_OPTION", `Give n, the size of each sample from ${population.name}.`);
+  throw new RedealError("INVALID_OPTION", [
+    "Give ",
+    { option: "n" },
+    `, the size of each sample from ${population.name}.`,
+  ]);
 }
 
 /** Finds every truth first, so that a study that cannot finish fails before its trials start. */
@@ -49,7 +41,9 @@ function* prepare(plan: Plan): Steps<Prepared[]> {
   let stored = 0;
   for (const statistic of plan.statistics) {
     for (const population of plan.populations) {
-      const settings = plan.schemes.map((scheme) => new Setting({ statistic, population, scheme }));
+      const settings = plan.schemes.map(
+        (scheme) => new Setting({ statistic, population, scheme, weight: plan.weight }),
+      );
       for (const size of plan.sizes ?? [undefined]) {
         for (const setting of settings) {
           const n = size ?? sizeOf(setting);
@@ -57,10 +51,11 @@ function* prepare(plan: Plan): Steps<Prepared[]> {
           checkLimit("row visits", trials * n * Math.max(...resamples), LIMITS.work, remedy);
           const truths = yield* truthsOf(setting, n, plan.truth, plan.term);
           if (truths.size > 1 && intervals.some((method) => typeof method === "function")) {
-            throw new RedealError(
-              "TERM_REQUIRED",
-              "A method that is a function gives one interval. Choose it with term.",
-            );
+            throw new RedealError("TERM_REQUIRED", [
+              "A method that is a function gives one interval. Choose it with ",
+              { option: "term" },
+              ".",
+            ]);
           }
           // Keyed by what is drawn, so that a cell gets the same samples whatever else is in the grid.
           const key = keyOf(JSON.stringify([String(plan.seed), population.name, n]));
@@ -135,7 +130,14 @@ function* studySteps(options: CoverageOptions, onCell?: (index: number, count: n
     onCell?.(index, prepared.length);
     rows.push(...(yield* runCell(cell, plan)));
   }
-  return { rows, trials: plan.trials, ...plan.level, seed: plan.seed, diagnostics: diagnose(prepared, rows) };
+  return {
+    kind: "coverage",
+    rows,
+    trials: plan.trials,
+    ...plan.level,
+    seed: plan.seed,
+    diagnostics: diagnose(prepared, rows),
+  };
 }
 
 /**

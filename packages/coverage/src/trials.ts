@@ -1,18 +1,14 @@
 import {
-  childKey,
-  endsOf,
   type Interval,
-  isPromise,
-  type Key,
-  type Level,
+  type Limits,
   portable,
   Random,
   RedealError,
-  Run,
+  type RunTerm,
   type Steps,
   show,
-  type Task,
 } from "@redeal/core";
+import { childKey, endsOf, isPromise, type Key, type Level, ownTerm, Run, type Task } from "@redeal/core/engine";
 import { ORIGIN } from "./origin.js";
 import { endsBy, type Procedure } from "./procedure.js";
 import { refusal, Setting, type Subject } from "./setting.js";
@@ -59,6 +55,10 @@ function* inline<T>(steps: Steps<T>, n: number): Steps<T> {
   return step.value;
 }
 
+function* limitsOf(interval: Interval, term: RunTerm): Steps<Limits> {
+  return yield* interval.fit({ ...(yield* ownTerm(term)), family: term.run.terms });
+}
+
 /** One trial: a sample, one run on it, and every interval from that run. Returns why each refused slot was refused. */
 export function* trial(cell: Cell, setting: Setting, index: number, out: Float64Array): Steps<RedealError[]> {
   const { terms, intervals, resamples, level, key } = cell;
@@ -85,7 +85,7 @@ export function* trial(cell: Cell, setting: Setting, index: number, out: Float64
           const ends =
             typeof method === "function"
               ? yield* endsBy(method, table, { ...level, resamples: resamples[r], seed: own[0] >>> 0 })
-              : endsOf(yield* inline(method.fit(term), table.n), level, method.name);
+              : endsOf(yield* inline(limitsOf(method, term), table.n), level, method.name);
           out[slot] = ends.lower;
           out[slot + 1] = ends.upper;
         } catch (error) {

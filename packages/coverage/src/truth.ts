@@ -1,17 +1,5 @@
-import {
-  childKey,
-  type Key,
-  keyOf,
-  list,
-  Random,
-  RedealError,
-  Resampler,
-  type Steps,
-  show,
-  suggest,
-  type Table,
-  type Term,
-} from "@redeal/core";
+import { list, Random, RedealError, type Steps, show, suggest, type Table, type Term } from "@redeal/core";
+import { childKey, type Key, keyOf, Resampler } from "@redeal/core/engine";
 import { byBehaviour, byTraits, type Known } from "./exact-truth.js";
 import { byCopies, bySimulation } from "./measured-truth.js";
 import { refusal, type Setting } from "./setting.js";
@@ -81,8 +69,8 @@ export function* truthsOf(
   if (typeof given === "object") for (const name of Object.keys(given ?? {})) checkTerm(name, known);
   const terms = all.filter(({ name }) => only === undefined || name === only);
   if (typeof given === "number" && terms.length > 1) {
-    const remedy = "Give each its truth by name, or choose one with the option term.";
-    throw new RedealError("TERM_REQUIRED", `One truth was given for the terms ${list(known)}. ${remedy}`);
+    const remedy = ["Choose one with ", { option: "term" }, { forPrograms: ", or give each its truth by name" }, "."];
+    throw new RedealError("TERM_REQUIRED", [`One truth was given for the terms ${list(known)}. `, remedy]);
   }
 
   const truths = new Map<string, Truth | undefined>(terms.map(({ name }) => [name, undefined]));
@@ -128,8 +116,9 @@ function unsettled(term: string, population: string, value: number, error: numbe
   const found = Number.isFinite(error)
     ? `does not settle as samples grow (it was last ${value.toPrecision(4)} ± ${error.toPrecision(2)})`
     : "is undefined or fails on large samples";
-  return new RedealError(
-    "NO_TRUTH",
-    `${show(term)} of ${population} ${found}, so it may have no true value. If you know the value, pass it as truth.`,
-  );
+  return new RedealError("NO_TRUTH", [
+    `${show(term)} of ${population} ${found}, so it may have no true value. If you know the value, pass it as `,
+    { option: "truth" },
+    ".",
+  ]);
 }

@@ -1,5 +1,6 @@
 import { bca } from "@redeal/bca";
-import { fillRows, fromRecipe, RedealError } from "@redeal/core";
+import { RedealError } from "@redeal/core";
+import { fillRows, fromRecipe } from "@redeal/core/engine";
 import { coverage, coverageAsync, fromData } from "@redeal/coverage";
 import { percentile } from "@redeal/percentile";
 import { cluster } from "@redeal/schemes";

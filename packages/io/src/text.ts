@@ -2,6 +2,7 @@
  * Reads tables from text, also in a browser.
  * @module
  */
+
 import { RedealError, show } from "@redeal/core";
 import { columnKind, type Row } from "./cells.js";
 import { Collector } from "./collector.js";

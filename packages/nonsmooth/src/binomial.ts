@@ -1,8 +1,8 @@
-import { checkChoice, checkOptions, type Interval, type Limits, portable, type Steps } from "@redeal/core";
+import { checkChoice, factory, type Interval, type Limits, type Steps } from "@redeal/core";
 import { betaCdf, normalQuantile } from "@redeal/distributions";
 import { effectiveTrials } from "./effective-size.js";
 import { ORIGIN } from "./origin.js";
-import { traitOf } from "./requirements.js";
+import { because, traitOf } from "./requirements.js";
 import { solve } from "./solve.js";
 
 /** The options of {@link binomial}. */
@@ -42,20 +42,30 @@ const LOWER_LIMITS: Record<Required<BinomialOptions>["method"], LowerLimit> = {
  * @see Agresti & Gottard (2007), "Nonconservative exact small-sample inference for discrete data", *Computational
  * Statistics & Data Analysis* 51, 6447–6458.
  */
-export function binomial(options: BinomialOptions = {}): Interval {
-  checkOptions("binomial", options, ["method"]);
-  const lower = LOWER_LIMITS[checkChoice("method", options.method ?? "mid-p", ["mid-p", "clopper-pearson", "wilson"])];
-  return portable(ORIGIN, "binomial", [options], {
-    name: "binomial",
-    *fit(term): Steps<Limits> {
-      const proportion = traitOf(term, "proportion", "binomial");
-      const { successes, trials } = proportion;
-      const sizeAt = yield* effectiveTrials(term, proportion);
-      const end = (count: number, tail: number): number => {
-        const size = sizeAt(tail);
-        return lower((count / trials) * size, size, tail);
-      };
-      return { limit: (p) => (p > 0.5 ? 1 - end(trials - successes, 1 - p) : end(successes, p)), error: () => 0 };
-    },
-  });
-}
+export const binomial = /* @__PURE__ */ factory(
+  ORIGIN,
+  { kind: "interval", name: "binomial", options: ["method"] },
+  (options: BinomialOptions = {}): Interval => {
+    const lower =
+      LOWER_LIMITS[checkChoice("method", options.method ?? "mid-p", ["mid-p", "clopper-pearson", "wilson"])];
+    return {
+      name: "binomial",
+      suits: (term) => because(term, "proportion", "a proportion, so this is a binomial interval"),
+      *fit(term): Steps<Limits> {
+        const proportion = traitOf(term, "proportion", "binomial");
+        const { estimate, run, range: [least, most] = [0, 1] } = term;
+        const { successes, trials } = proportion;
+        const share =
+          run.design.weighted || proportion.sizes
+            ? Math.max(0, Math.min(1, (estimate - least) / (most - least)))
+            : successes / trials;
+        const sizeAt = yield* effectiveTrials(term, proportion);
+        const end = (part: number, tail: number): number => {
+          const size = sizeAt(tail);
+          return (most - least) * lower(part * size, size, tail);
+        };
+        return { limit: (p) => (p > 0.5 ? most - end(1 - share, 1 - p) : least + end(share, p)), error: () => 0 };
+      },
+    };
+  },
+);

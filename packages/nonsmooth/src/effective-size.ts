@@ -1,16 +1,6 @@
-import {
-  deletionPass,
-  jackknife,
-  MOST_DELETIONS,
-  type Run,
-  type RunTerm,
-  type Steps,
-  strataOf,
-  type Traits,
-  unitCount,
-} from "@redeal/core";
+import { jackknife, type RunTerm, type Steps, strataOf, type Traits, unitCount } from "@redeal/core";
+import { baseWeights, deletionPass, eachRow, MOST_DELETIONS, type Run, unitTotals } from "@redeal/core/engine";
 import { normalQuantile, tQuantile } from "@redeal/distributions";
-import { eachValue } from "./units.js";
 
 /** With fewer effective units than this, the few largest can agree by chance and hide the dependence. */
 const FEW_LARGE = 30;
@@ -25,7 +15,7 @@ export type EffectiveSize = (tail: number) => number;
  * It is 1 unless the units are stretches of a series.
  */
 export function betweenBlocks({ design }: Run, influence: Float64Array): number {
-  if (design.kind !== "serial" || influence.length < design.units) return 1;
+  if (!design.serial || influence.length < design.units) return 1;
   const largest = influence.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
   let [products, squares] = [0, 0];
   for (let i = 0; i < influence.length; i++) {
@@ -43,7 +33,7 @@ interface Dependence {
   readonly influence: Float64Array;
   /** The units that count, less their strata. */
   readonly df: number;
-  /** The rows in each unit. */
+  /** The rows in each unit, or their weight. */
   readonly sizes: Float64Array;
   /** The share within each unit. */
   readonly shares?: Float64Array;
@@ -73,32 +63,44 @@ function sizeFrom(run: Run, { rows, designEffect, influence, df, sizes, shares }
   const unevenness = total(influence, 4) / total(influence, 2) ** 2 - 1 / influence.length;
   const freedom = Math.max(1, Math.min(df, 2 / Math.max(0, unevenness)));
   const size = rows / Math.max(1, designEffect * betweenBlocks(run, influence));
-  const most = shares && least < FEW_LARGE && run.design.strata === 1 ? rows / fromCorrelation(sizes, shares) : rows;
+  const most =
+    shares && !run.design.weighted && least < FEW_LARGE && run.design.strata === 1
+      ? rows / fromCorrelation(sizes, shares)
+      : rows;
+  const floor = run.design.weighted ? Math.min(least, size) : least;
   return (tail) => {
     const at = Math.min(tail, 0.25);
-    return Math.max(least, Math.min(most, size * (normalQuantile(at) / tQuantile(at, freedom)) ** 2));
+    return Math.max(floor, Math.min(most, size * (normalQuantile(at) / tQuantile(at, freedom)) ** 2));
   };
 }
 
 /** The effective number of trials of a proportion. */
 export function* effectiveTrials(term: RunTerm, proportion: NonNullable<Traits["proportion"]>): Steps<EffectiveSize> {
-  const { successes, trials } = proportion;
-  const { run } = term;
-  const { units } = run.resampler.sampler.sample;
-  if (!units) return () => trials;
-  const rows = proportion.sizes ?? Float64Array.from(units.ends, (end, unit) => end - units.starts[unit]);
+  const { trials } = proportion;
+  const { run, estimate, range: [least, most] = [0, 1] } = term;
+  const { sample } = run.resampler.sampler;
+  if (!sample.units && !proportion.sizes && !run.design.weighted) return () => trials;
+  const base = baseWeights(sample.table);
+  const rows = unitTotals(
+    sample,
+    base.map((weight, row) => weight * (proportion.sizes?.[row] ?? 1)),
+  );
   // Where only some rows are trials, as for a recall, each unit is taken to hold its share of them.
   const counted = trials / total(rows, 1);
   const sizes = rows.map((size) => size * counted);
   const { influence, standardError } = yield* jackknife(term);
-  const share = successes / trials;
-  const designEffect = share > 0 && share < 1 ? (standardError ** 2 * (trials - 1)) / (share * (1 - share)) : 0;
+  const designEffect =
+    estimate > least && estimate < most
+      ? (standardError / (estimate - least)) * (standardError / (most - estimate)) * (trials - 1)
+      : 0;
   const df = run.design.units - run.design.strata;
-  if (counted !== 1 || influence.length < sizes.length)
-    return sizeFrom(run, { rows: trials, designEffect, influence, df, sizes });
+  const known = { rows: trials, designEffect, influence, df, sizes };
+  if (Math.abs(counted - 1) > 1e-9 || influence.length < sizes.length || sizes.includes(0)) return sizeFrom(run, known);
   const without = (yield* run.pass(deletionPass(MOST_DELETIONS)))[term.index];
-  const shares = sizes.map((size, unit) => (successes - without[unit] * (trials - size)) / size);
-  return sizeFrom(run, { rows: trials, designEffect, influence, df, sizes, shares });
+  const shares = sizes.map(
+    (size, unit) => (((estimate - without[unit]) * trials) / size + without[unit] - least) / (most - least),
+  );
+  return sizeFrom(run, { ...known, shares });
 }
 
 /**
@@ -108,16 +110,17 @@ export function* effectiveTrials(term: RunTerm, proportion: NonNullable<Traits["
  */
 export function effectiveValues({ run, estimate }: RunTerm, values: Float64Array, rows: number): EffectiveSize {
   const { sample } = run.resampler.sampler;
-  if (!sample.units) return () => rows;
+  if (!sample.units && !run.design.weighted) return () => rows;
+  const weights = baseWeights(sample.table);
   const sizes = new Float64Array(unitCount(sample));
   const influence = new Float64Array(sizes.length);
   let [sum, squares] = [0, 0];
-  eachValue(sample, values, (value, unit) => {
-    const side = Math.sign(value - estimate);
-    sizes[unit]++;
-    influence[unit] += side;
-    sum += side;
-    squares += side * side;
+  eachRow(sample, (row, unit) => {
+    const side = Math.sign(values[row] - estimate);
+    sizes[unit] += weights[row];
+    influence[unit] += weights[row] * side;
+    sum += weights[row] * side;
+    squares += weights[row] * side * side;
   });
   const n = total(sizes, 1);
   const shares = influence.map((sides, unit) => (1 - sides / sizes[unit]) / 2);

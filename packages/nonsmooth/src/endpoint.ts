@@ -1,15 +1,15 @@
 import {
   type Diagnostic,
+  factory,
   type Interval,
   type Limits,
-  portable,
   type RunTerm,
   type Steps,
   unitCount,
 } from "@redeal/core";
+import { eachRow } from "@redeal/core/engine";
 import { ORIGIN } from "./origin.js";
-import { traitOf } from "./requirements.js";
-import { eachValue } from "./units.js";
+import { because, traitOf } from "./requirements.js";
 
 /** How the data thins out at its edge. */
 export interface Spacing {
@@ -48,21 +48,25 @@ export function spacingLimits({ estimate, range }: RunTerm, { gap, ties }: Spaci
  * ends in a step, 95% where it falls linearly to 0, and less where it flattens out.
  * @see Robson & Whitlock (1964), "Estimation of a truncation point", *Biometrika* 51, 33–39.
  */
-export function endpoint(): Interval {
-  return portable(ORIGIN, "endpoint", [], {
+export const endpoint = /* @__PURE__ */ factory(
+  ORIGIN,
+  { kind: "interval", name: "endpoint" },
+  (): Interval => ({
     name: "endpoint",
+    suits: (term) =>
+      because(term, "extreme", "an extreme, which no resample can pass, so this extends the last gap in the data"),
     *fit(term): Steps<Limits> {
       const { side, values } = traitOf(term, "extreme", "endpoint");
       const { sample } = term.run.resampler.sampler;
       const sign = side === "max" ? 1 : -1;
       const tops = new Float64Array(unitCount(sample)).fill(-Infinity);
-      eachValue(sample, values, (value, unit) => {
-        tops[unit] = Math.max(tops[unit], sign * value);
+      eachRow(sample, (row, unit) => {
+        if (sample.table.weights?.[row] !== 0) tops[unit] = Math.max(tops[unit], sign * values[row]);
       });
       const top = sign * term.estimate;
       const next = tops.reduce((best, value) => (value < top && value > best ? value : best), -Infinity);
       const ties = tops.reduce((count, value) => count + Number(value >= top), 0);
       return spacingLimits(term, { gap: next > -Infinity ? sign * (top - next) : 0, ties: Math.max(1, ties) });
     },
-  });
-}
+  }),
+);

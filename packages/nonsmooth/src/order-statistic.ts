@@ -1,8 +1,17 @@
-import { type Diagnostic, Distribution, type Interval, type Limits, portable, type Steps } from "@redeal/core";
+import {
+  type Diagnostic,
+  Distribution,
+  diagnostic,
+  factory,
+  type Interval,
+  type Limits,
+  type Steps,
+} from "@redeal/core";
+import { evenlyWeighted } from "@redeal/core/engine";
 import { betaCdf } from "@redeal/distributions";
 import { effectiveValues } from "./effective-size.js";
 import { ORIGIN } from "./origin.js";
-import { traitOf } from "./requirements.js";
+import { because, traitOf } from "./requirements.js";
 import { solve } from "./solve.js";
 
 /**
@@ -29,8 +38,11 @@ function valueAt(at: (rank: number) => number, rank: number, size: number): numb
 function openEnd(end: string, tail: number, inside: number, dependent: boolean): Diagnostic {
   const needed = Math.ceil(Math.log(tail) / Math.log(inside));
   const rows = dependent ? "independent rows, and these rows are worth fewer" : "rows";
-  const remedy = inside < 1 ? `That takes at least ${needed} ${rows}.` : "For an endpoint, use min() or max().";
-  return { code: "OPEN_END", message: `The data cannot bound the ${end} end at this level, so it is open. ${remedy}` };
+  const remedy =
+    inside < 1
+      ? `That takes at least ${needed} ${rows}.`
+      : ["For an endpoint, use ", { plugin: "min" }, " or ", { plugin: "max" }, "."];
+  return diagnostic("OPEN_END", [`The data cannot bound the ${end} end at this level, so it is open. `, remedy]);
 }
 
 /**
@@ -41,12 +53,17 @@ function openEnd(end: string, tail: number, inside: number, dependent: boolean):
  * @see Hutson (1999), "Calculating nonparametric confidence intervals for quantiles using fractional order
  * statistics", *Journal of Applied Statistics* 26, 343–353.
  */
-export function orderStatistic(): Interval {
-  return portable(ORIGIN, "orderStatistic", [], {
+export const orderStatistic = /* @__PURE__ */ factory(
+  ORIGIN,
+  { kind: "interval", name: "orderStatistic" },
+  (): Interval => ({
     name: "order-statistic",
+    suits: (term) => because(term, "quantile", "a quantile, so the ends are order statistics"),
     *fit(term): Steps<Limits> {
       const { p, values } = traitOf(term, "quantile", "order-statistic");
-      const data = new Distribution(values);
+      const data = new Distribution(
+        term.run.design.weighted ? evenlyWeighted(values, term.run.resampler.job.table.weights) : values,
+      );
       const n = data.size;
       const sizeAt = effectiveValues(term, values, n);
       const [least, most] = term.range ?? [-Infinity, Infinity];
@@ -60,15 +77,19 @@ export function orderStatistic(): Interval {
         const at = (inward: number): number => data.at(upper ? n - 1 - inward : inward);
         return valueAt(at, Math.max(0, rank * ((n + 1) / (size + 1)) - 1), n);
       };
-      const { clustered } = term.run.design;
+      const { clustered, weighted } = term.run.design;
       return {
         limit: (confidence) => end(confidence) ?? (confidence > 0.5 ? most : least),
         error: () => 0,
         diagnose: (read) =>
           read
             .filter((c) => (c > 0.5 ? p ** sizeAt(1 - c) > 1 - c : (1 - p) ** sizeAt(c) > c))
-            .map((c) => (c > 0.5 ? openEnd("upper", 1 - c, p, clustered) : openEnd("lower", c, 1 - p, clustered))),
+            .map((c) =>
+              c > 0.5
+                ? openEnd("upper", 1 - c, p, clustered || weighted)
+                : openEnd("lower", c, 1 - p, clustered || weighted),
+            ),
       };
     },
-  });
-}
+  }),
+);

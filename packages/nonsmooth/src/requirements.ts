@@ -1,4 +1,4 @@
-import { RedealError, type RunTerm, show } from "@redeal/core";
+import { RedealError, type RunTerm, type Steps, show } from "@redeal/core";
 
 /** The trait that an interval is built on. Refuses a term without it, and a scheme that replaces the data by a model. */
 export function traitOf<K extends "quantile" | "proportion" | "extreme">(
@@ -14,7 +14,7 @@ export function traitOf<K extends "quantile" | "proportion" | "extreme">(
         "it for this data. Use the default interval.",
     );
   }
-  if (term.run.design.kind === "model") {
+  if (term.run.design.generated) {
     throw new RedealError(
       "UNSUPPORTED",
       `The ${interval} interval reads the data alone, and would ignore the model of the ` +
@@ -22,4 +22,18 @@ export function traitOf<K extends "quantile" | "proportion" | "extreme">(
     );
   }
   return found;
+}
+
+/** Why an interval that is built on `trait` suits a term, if it does. It would ignore the model of a scheme that has one. */
+// biome-ignore lint/correctness/useYield: a trait is known without resampling
+export function* because(
+  term: RunTerm,
+  trait: "quantile" | "proportion" | "extreme",
+  reason: string,
+): Steps<string | undefined> {
+  const { clustered, weighted, generated } = term.run.design;
+  if (!term[trait] || generated) return undefined;
+  const worth =
+    trait !== "extreme" && (clustered || weighted) ? ", for the number of independent rows that the data is worth" : "";
+  return `It is ${reason}${worth}.`;
 }

@@ -1,11 +1,9 @@
 import {
   checkInteger,
-  checkOptions,
-  costOf,
   Distribution,
+  factory,
   type Interval,
   type Limits,
-  type Pass,
   portable,
   RedealError,
   type RunTerm,
@@ -14,9 +12,9 @@ import {
   type Steps,
   show,
   strataOf,
-  UnitPicker,
   unitCount,
 } from "@redeal/core";
+import { costOf, type Pass, UnitPicker } from "@redeal/core/engine";
 import { ORIGIN } from "./origin.js";
 
 /** The options of {@link subsampling} and {@link mOutOfN}. */
@@ -110,7 +108,6 @@ function* rateOf(term: RunTerm, size: number, replace: boolean, full: Smaller): 
 }
 
 function smallerSamples(name: string, replace: boolean, options: SubsamplingOptions): Interval {
-  checkOptions(name, options, ["size", "rate"]);
   if (options.size !== undefined) checkInteger("size", options.size, 2);
   if (options.rate !== undefined && !(Number.isFinite(options.rate) && options.rate > 0)) {
     throw new RedealError(
@@ -122,8 +119,8 @@ function smallerSamples(name: string, replace: boolean, options: SubsamplingOpti
     name,
     *fit(term): Steps<Limits> {
       const { estimate, run, range: [least, most] = [-Infinity, Infinity] } = term;
-      const { kind, units } = run.design;
-      if (kind === "model" || kind === "weights") {
+      const { generated, reweighted, units } = run.design;
+      if (generated || reweighted) {
         throw new RedealError(
           "UNSUPPORTED",
           `The ${name} interval draws fewer units, and the ${run.resampler.job.scheme.name} scheme draws none. ` +
@@ -152,15 +149,19 @@ function smallerSamples(name: string, replace: boolean, options: SubsamplingOpti
  * @remarks Valid in large samples for nearly any statistic whose meaning does not depend on n, but slow to get there.
  * @see Politis, Romano & Wolf (1999), *Subsampling*, chapters 2 and 8.
  */
-export function subsampling(options: SubsamplingOptions = {}): Interval {
-  return portable(ORIGIN, "subsampling", [options], smallerSamples("subsampling", false, options));
-}
+export const subsampling = /* @__PURE__ */ factory(
+  ORIGIN,
+  { kind: "interval", name: "subsampling", options: ["size", "rate"] },
+  (options: SubsamplingOptions = {}): Interval => smallerSamples("subsampling", false, options),
+);
 
 /**
  * The m-out-of-n bootstrap: {@link subsampling}, drawn with replacement.
  *
  * @see Bickel, Götze & van Zwet (1997), "Resampling fewer than n observations", *Statistica Sinica* 7, 1–31.
  */
-export function mOutOfN(options: SubsamplingOptions = {}): Interval {
-  return portable(ORIGIN, "mOutOfN", [options], smallerSamples("m-out-of-n", true, options));
-}
+export const mOutOfN = /* @__PURE__ */ factory(
+  ORIGIN,
+  { kind: "interval", name: "mOutOfN", options: ["size", "rate"] },
+  (options: SubsamplingOptions = {}): Interval => smallerSamples("m-out-of-n", true, options),
+);

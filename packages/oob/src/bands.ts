@@ -1,4 +1,5 @@
-import { Distribution, endsOf, type Result } from "@redeal/core";
+import { Distribution } from "@redeal/core";
+import { endsOf, evenlyWeighted, type Fields } from "@redeal/core/engine";
 import type { PredictionError } from "./prediction-error.js";
 import type { Scorer } from "./scorer.js";
 
@@ -21,10 +22,10 @@ export interface Prediction {
 }
 
 /** Errors on unseen rows, in ascending order. With no rows left out, the residuals, enlarged for the fitted terms. */
-function errorsOf({ y, fitted = y }: Scorer, oob: PredictionError | undefined, terms: number): Float64Array {
+function errorsOf({ y, fitted = y, weights }: Scorer, oob: PredictionError | undefined, terms: number): Float64Array {
   const inflation = Math.sqrt(y.length / Math.max(1, y.length - terms));
   const errors = y.map((value, i) => (oob ? value - oob.rows.predicted[i] : inflation * (value - fitted[i])));
-  return errors.filter(Number.isFinite).sort();
+  return evenlyWeighted(errors, weights);
 }
 
 /** How far a band's closed ends are from the estimate, together. */
@@ -39,7 +40,7 @@ function reach({ lower, upper }: Band, estimate: number): number {
  * @see Davison & Hinkley (1997), *Bootstrap Methods and Their Application*, §6.3.3.
  */
 export function bandsOf(
-  result: Result,
+  result: Fields,
   columns: readonly Float64Array[],
   count: number,
   scorer: Scorer | undefined,

@@ -1,25 +1,20 @@
+import { auto } from "@redeal/auto";
 import {
   type AsyncOptions,
   checkOptions,
-  chooseSeed,
   type Data,
-  jobOf,
-  keyOf,
   RedealError,
   type Regressor,
-  runAsync,
-  runSync,
   type Seed,
-  type Statistic,
   type Steps,
   show,
-  splitAsync,
 } from "@redeal/core";
+import { jobOf, keyOf, planOf, runAsync, runSync, sourceOf, splitAsync } from "@redeal/core/engine";
+import { modelColumns, modelStatistic } from "@redeal/regression";
 import { type PredictionError, type Spread, spreadOf } from "./prediction-error.js";
-import { predictorsOf, REGRESS_OPTIONS, type RegressOptions, regressSteps } from "./regress.js";
+import { REGRESS_OPTIONS, type RegressOptions, regressionOf } from "./regress.js";
 import type { Regression } from "./result.js";
 import { SCORES } from "./scorer.js";
-import { scoredModel } from "./statistic.js";
 
 /** One side of a comparison: a model, or options that replace the shared ones. */
 export type Candidate = Regressor | Pick<RegressOptions, "model" | "predictors" | "standardize">;
@@ -44,6 +39,7 @@ export interface ErrorDifference extends Pick<PredictionError, (typeof FIGURES)[
 
 /** What {@link compareModels} returns. */
 export interface ModelComparison {
+  readonly kind: "models";
   /** Each model's own result, in the order given. */
   readonly models: readonly [Regression, Regression];
   readonly difference: ErrorDifference;
@@ -87,13 +83,15 @@ function* compareSteps(data: Data, options: CompareModelsOptions): Steps<ModelCo
   if (!Array.isArray(models) || models.length !== 2) {
     throw new RedealError("INVALID_OPTION", `models must list two, such as [ols(), lasso()], but was ${show(models)}.`);
   }
-  const seed = chooseSeed(options.seed);
+  const plan = planOf({ ...shared, interval: shared.interval ?? auto() });
+  const available = sourceOf(data).names.filter(
+    (name) => name !== shared.weight && !shared.scheme?.columns?.includes(name),
+  );
   const sides = models.map((candidate: Candidate): RegressOptions => {
     const own =
       typeof candidate === "object" && candidate !== null && !("fit" in candidate) ? candidate : { model: candidate };
     checkOptions("Each of models", own, ["model", "predictors", "standardize"]);
-    const side = { ...shared, ...own, seed };
-    return { ...side, predictors: predictorsOf(data, side) };
+    return { ...shared, ...own };
   });
   const [first, second] = sides.map(({ model }) => model?.task === "classification");
   if (first !== second) {
@@ -103,14 +101,17 @@ function* compareSteps(data: Data, options: CompareModelsOptions): Steps<ModelCo
     );
   }
   // Both must lose the same incomplete rows: then one seed gives them the same resamples.
-  const predictors = [...new Set(sides.flatMap((side) => side.predictors ?? []))];
-  const both: Statistic = scoredModel({ target: options.target, predictors });
-  const { job, dropped } = jobOf(data, both, options, keyOf(seed));
+  const columns = sides.map((side) => modelColumns(side)(available));
+  const both = modelStatistic({
+    target: options.target,
+    predictors: [...new Set(columns.flatMap((own) => own.slice(1)))],
+  });
+  const { job, dropped } = jobOf(data, both, options, keyOf(plan.seed));
   const results = [
-    yield* regressSteps(job.table, sides[0], dropped),
-    yield* regressSteps(job.table, sides[1], dropped),
+    yield* regressionOf({ ...job, columns: columns[0] }, sides[0], plan, dropped),
+    yield* regressionOf({ ...job, columns: columns[1] }, sides[1], plan, dropped),
   ] as const;
-  return { models: results, difference: differenceOf(...results), seed };
+  return { kind: "models", models: results, difference: differenceOf(...results), seed: plan.seed };
 }
 
 /**

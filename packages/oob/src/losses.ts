@@ -36,10 +36,10 @@ export function lossOf(loss: Loss | undefined, classify: boolean): NamedLoss {
     return { name: loss.name && loss.name !== "loss" ? loss.name : "custom", of, squared: false };
   }
   const known = Object.keys(LOSSES) as (keyof typeof LOSSES)[];
-  const name = checkChoice("loss", loss ?? (classify ? "misclassification" : "squared"), known);
+  const name = checkChoice({ option: "loss" }, loss ?? (classify ? "misclassification" : "squared"), known);
   if (!classify && name !== "squared" && name !== "absolute") {
-    const remedy = 'Use a classifier such as logistic(), or the "squared" or "absolute" loss.';
-    throw new RedealError("INVALID_OPTION", `The ${name} loss scores probabilities of a class. ${remedy}`);
+    const remedy = ["Use a classifier such as ", { plugin: "logistic" }, ', or the "squared" or "absolute" loss.'];
+    throw new RedealError("INVALID_OPTION", [`The ${name} loss scores probabilities of a class. `, remedy]);
   }
   return { name, of: LOSSES[name], squared: LOSSES[name] === squared };
 }

@@ -1,5 +1,5 @@
 import { Distribution } from "@redeal/core";
-import type { NamedLoss } from "./losses.js";
+import { evenlyWeighted, meanOf } from "@redeal/core/engine";
 import type { Scorer } from "./scorer.js";
 
 /** Scores of single resamples: their mean, and the band that holds the middle `level` of them. */
@@ -60,8 +60,6 @@ export interface PredictionError {
 /** The most pairs of a target and a prediction to score for the no-information error. */
 const MOST_PAIRS = 25_000_000;
 
-const meanOf = (values: Float64Array): number => new Distribution(values).mean;
-
 /** The mean and the middle `level` of the scores that are not NaN. */
 export function spreadOf(scores: Float64Array, level: number): Spread {
   const distribution = new Distribution(scores);
@@ -70,27 +68,32 @@ export function spreadOf(scores: Float64Array, level: number): Spread {
 }
 
 /** The mean loss over every pair of a target and a prediction. */
-function noInformationOf(y: Float64Array, fitted: Float64Array, loss: NamedLoss): number {
+function noInformationOf({ y, fitted = y, loss, weights }: Scorer): number {
   const n = y.length;
+  const mean = (values: Float64Array): number => meanOf(values, weights);
   if (loss.squared) {
-    const [ofY, ofFit] = [new Distribution(y), new Distribution(fitted)];
-    return (ofY.sd ** 2 + ofFit.sd ** 2) * (1 - 1 / n) + (ofY.mean - ofFit.mean) ** 2;
+    const [centreOfY, centreOfFit] = [mean(y), mean(fitted)];
+    return (
+      mean(y.map((value, i) => (value - centreOfY) ** 2 + (fitted[i] - centreOfFit) ** 2)) +
+      (centreOfY - centreOfFit) ** 2
+    );
   }
-  const counts = new Map<number, number>();
-  for (const value of y) counts.set(value, (counts.get(value) ?? 0) + 1);
-  let total = 0;
-  if (counts.size * n <= Math.max(MOST_PAIRS, 2 * n)) {
-    for (const [value, count] of counts) for (let i = 0; i < n; i++) total += count * loss.of(value, fitted[i]);
-    return total / n / n;
+  const targets = new Set(y);
+  if (targets.size * n <= Math.max(MOST_PAIRS, 2 * n)) {
+    const losses = new Map([...targets].map((value) => [value, mean(fitted.map((fit) => loss.of(value, fit)))]));
+    return mean(y.map((value) => losses.get(value) as number));
   }
   // Too many pairs: meet each target with predictions that are evenly spaced in rank.
-  const sorted = fitted.slice().sort();
+  const sorted = evenlyWeighted(fitted, weights);
   const each = Math.ceil(MOST_PAIRS / n);
-  for (let i = 0; i < n; i++) {
-    const phase = (i * Math.SQRT2) % 1;
-    for (let k = 0; k < each; k++) total += loss.of(y[i], sorted[Math.floor(((k + phase) * n) / each)]);
-  }
-  return total / n / each;
+  return mean(
+    y.map((value, i) => {
+      let total = 0;
+      for (let k = 0, phase = (i * Math.SQRT2) % 1; k < each; k++)
+        total += loss.of(value, sorted[Math.floor(((k + phase) * n) / each)]);
+      return total / each;
+    }),
+  );
 }
 
 /**
@@ -100,11 +103,12 @@ function noInformationOf(y: Float64Array, fitted: Float64Array, loss: NamedLoss)
  * @see Harrell, Lee & Mark (1996), "Multivariable prognostic models", *Statistics in Medicine* 15, 361–387.
  */
 export function predictionError(
-  { y, loss, fitted = y }: Scorer,
+  scorer: Scorer,
   [rmse, score, shares, optimisms]: readonly Float64Array[],
   totals: Float64Array,
   level: number,
 ): PredictionError | undefined {
+  const { y, loss, weights, fitted = y } = scorer;
   const unscored = rmse.reduce((sum, value) => sum + Number(Number.isNaN(value)), 0);
   if (unscored === rmse.length) return undefined;
   const skipped = shares.reduce((sum, share) => sum + Number(share === 0), 0);
@@ -115,8 +119,11 @@ export function predictionError(
     count,
     fitted: fitted.slice(),
   };
-  const apparent = meanOf(y.map((value, i) => loss.of(value, fitted[i])));
-  const [err1, optimism, noInformation] = [meanOf(rows.loss), meanOf(optimisms), noInformationOf(y, fitted, loss)];
+  const apparent = meanOf(
+    y.map((value, i) => loss.of(value, fitted[i])),
+    weights,
+  );
+  const [err1, optimism, noInformation] = [meanOf(rows.loss, weights), meanOf(optimisms), noInformationOf(scorer)];
   // As in the paper, err1 is capped inside the correction only.
   const capped = Math.min(err1, noInformation);
   const overfitting = capped > apparent ? (capped - apparent) / (noInformation - apparent) : 0;

@@ -1,47 +1,43 @@
+import { auto } from "@redeal/auto";
 import {
   type AsyncOptions,
-  BOOTSTRAP_OPTIONS,
   type BootstrapOptions,
-  bootstrapSteps,
+  type ColumnOf,
   checkOptions,
   type Data,
-  type Interval,
-  isPromise,
   isRedealError,
-  jobOf,
-  keyOf,
   Random,
   RedealError,
-  type Result,
-  readColumns,
-  reasonOf,
-  runAsync,
-  runSync,
   type Steps,
   show,
-  sourceOf,
-  splitAsync,
   type Table,
 } from "@redeal/core";
 import {
-  coefficientInterval,
-  designOf,
-  type ErrorScheme,
-  MODEL_OPTIONS,
-  type ModelOptions,
-  modelColumns,
-  ols,
-  rowOf,
-  using,
-} from "@redeal/regression";
+  BOOTSTRAP_OPTIONS,
+  baseWeights,
+  inPlace,
+  isPromise,
+  type Job,
+  jobOf,
+  keyOf,
+  type Plan,
+  planOf,
+  Run,
+  readColumns,
+  reasonOf,
+  resultOf,
+  runAsync,
+  runSync,
+  sourceOf,
+  splitAsync,
+} from "@redeal/core/engine";
+import { MODEL_OPTIONS, type ModelOptions, modelStatistic, ols, predictorsOf, rowOf, using } from "@redeal/regression";
 import type { Loss } from "./losses.js";
 import { type Regression, toRegression } from "./result.js";
 import { scoredModel } from "./statistic.js";
 
-/** The options of {@link regress}: what to fit, and those of `bootstrap`. */
-export interface RegressOptions extends ModelOptions, Omit<BootstrapOptions, "interval"> {
-  /** Default: `coefficientInterval()`, the one that was measured to cover best for the model. */
-  readonly interval?: Interval;
+/** The options of {@link regress}: what to fit, and those of `bootstrap`. The interval defaults to `auto()`. */
+export interface RegressOptions<C extends string = string> extends ModelOptions<C>, Partial<BootstrapOptions<C>> {
   /** Default: `"squared"`, or `"misclassification"` for a classifier. */
   readonly loss?: Loss;
   /** Rows to predict, with bands. They need the predictors' columns, in any shape that the data may have. */
@@ -51,21 +47,21 @@ export interface RegressOptions extends ModelOptions, Omit<BootstrapOptions, "in
 /** The keys of {@link RegressOptions}. */
 export const REGRESS_OPTIONS: readonly string[] = [...MODEL_OPTIONS, "loss", "newRows", ...BOOTSTRAP_OPTIONS];
 
-function readNewRows(newRows: Data, predictors: readonly string[]): Table {
-  try {
-    return readColumns(sourceOf(newRows), predictors, "error", 0).table;
-  } catch (error) {
-    throw isRedealError(error) ? new RedealError(error.code, `In newRows: ${error.message}`) : error;
-  }
-}
-
 /** Fits the data once to see whether a model has coefficients: a run must know its terms before it starts. */
-function* hasCoefficients(data: Data, options: RegressOptions): Steps<boolean> {
-  const { model = ols(), standardize = false } = options;
+function* hasCoefficients(
+  { table, columns, key }: Job,
+  { model = ols(), standardize = false }: RegressOptions,
+): Steps<boolean> {
   if (model.prepare || model.terms) return true;
-  const { table, columns, key } = jobOf(data, scoredModel({ ...options, newRows: undefined }), options, keyOf(0)).job;
-  const { x, y, names } = designOf(table, columns, model.task === "classification", standardize);
-  const sample = { x: Array.from(y, (_, row) => rowOf(x, row)), y: Array.from(y), names, random: new Random(key) };
+  const { x, y, names } = predictorsOf(table, columns, model.task === "classification", standardize);
+  const weights = model.weighted && { weights: Array.from(baseWeights(table)) };
+  const sample = {
+    x: Array.from(y, (_, row) => rowOf(x, row)),
+    y: Array.from(y),
+    ...weights,
+    names,
+    random: new Random(key),
+  };
   try {
     const found = using(model.fit(sample), ({ coefficients }) => coefficients !== undefined);
     return (isPromise(found) ? yield found : found) as boolean;
@@ -78,33 +74,28 @@ function* hasCoefficients(data: Data, options: RegressOptions): Steps<boolean> {
   }
 }
 
-function withDropped(result: Result, dropped: number): Result {
-  const note = {
-    code: "DROPPED_ROWS",
-    message: `Rows with a value missing for either model were left out: ${dropped}.`,
-  };
-  return Object.assign(result, { dropped, diagnostics: [note, ...result.diagnostics] });
-}
-
-/** The predictors that a call reads. */
-export function predictorsOf(data: Data, options: RegressOptions): string[] {
-  const available = sourceOf(data).names.filter((name) => !options.scheme?.columns?.includes(name));
-  return modelColumns(options)(available).slice(1);
-}
-
-/** {@link regress} as steps. `dropped` counts the incomplete rows that the caller has already left out. */
-export function* regressSteps(data: Data, options: RegressOptions, dropped = 0): Steps<Regression> {
-  checkOptions("regress", options, REGRESS_OPTIONS);
-  modelColumns(options);
-  const { target, predictors, model = ols(), standardize, loss, newRows: given, ...rest } = options;
-  const newRows = given === undefined ? undefined : readNewRows(given, predictorsOf(data, options));
-  const coefficients = yield* hasCoefficients(data, options);
+/** The regression of a job whose columns are the target and the predictors. `dropped` rows were left out of its table. */
+export function* regressionOf(job: Job, options: RegressOptions, plan: Plan, dropped: number): Steps<Regression> {
+  const { target, model = ols(), standardize, loss, newRows: given } = options;
+  const predictors = job.columns.slice(1);
+  const read = (): Table => readColumns(sourceOf(given), predictors, { start: 0 }).table;
+  const newRows = given === undefined ? undefined : inPlace("the rows to predict", read);
+  const coefficients = yield* hasCoefficients(job, options);
   const statistic = scoredModel({ target, predictors, model, standardize, loss, newRows, coefficients });
-  const scheme = (rest.scheme as Partial<ErrorScheme> | undefined)?.around?.({ model, standardize }) ?? rest.scheme;
-  const { interval = coefficientInterval() } = rest;
-  return yield* bootstrapSteps(data, statistic, { ...rest, scheme, interval }, (result, run) =>
-    toRegression(dropped > 0 ? withDropped(result, dropped) : result, run, model, newRows?.n ?? 0),
-  );
+  const run = yield* Run.open({ ...job, statistic }, plan.resamples);
+  return yield* resultOf<Regression>([run], {
+    ...plan,
+    dropped,
+    extras: (fields, _fitted, [longest]) => toRegression(fields, longest, model, newRows?.n ?? 0),
+  });
+}
+
+function* regressSteps(data: Data, options: RegressOptions): Steps<Regression> {
+  checkOptions("regress", options, REGRESS_OPTIONS);
+  const statistic = modelStatistic(options);
+  const plan = planOf({ ...options, interval: options.interval ?? auto() });
+  const { job, dropped } = jobOf(data, statistic, options, keyOf(plan.seed));
+  return yield* regressionOf(job, options, plan, dropped);
 }
 
 /**
@@ -116,12 +107,18 @@ export function* regressSteps(data: Data, options: RegressOptions, dropped = 0):
  * const { terms, oob } = regress(rows, { target: "price", model: ridge(), standardize: true });
  * ```
  */
-export function regress(data: Data, options: RegressOptions): Regression {
+export function regress<D extends Data, N extends string>(
+  data: D,
+  options: RegressOptions<ColumnOf<D, N>>,
+): Regression {
   return runSync(regressSteps(data, options));
 }
 
 /** {@link regress} with progress, stopping, executors and asynchronous models. It gives the same bits. */
-export async function regressAsync(data: Data, options: RegressOptions & AsyncOptions): Promise<Regression> {
+export async function regressAsync<D extends Data, N extends string>(
+  data: D,
+  options: RegressOptions<ColumnOf<D, N>> & AsyncOptions,
+): Promise<Regression> {
   const [rest, control] = splitAsync<RegressOptions>(options);
   return runAsync(regressSteps(data, rest), control);
 }

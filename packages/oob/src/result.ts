@@ -1,20 +1,9 @@
-import {
-  type AsyncOptions,
-  type Diagnostic,
-  type FitFailure,
-  type Interval,
-  type IntervalOptions,
-  type LevelOptions,
-  type Regressor,
-  type Result,
-  type Run,
-  runSync,
-  type TermResult,
-} from "@redeal/core";
+import type { Diagnostic, FitFailure, Regressor, Result, Steps, TermResult } from "@redeal/core";
+import type { Fields, Run } from "@redeal/core/engine";
 import { bandsOf, type Prediction } from "./bands.js";
 import { type PredictionError, predictionError } from "./prediction-error.js";
 import { FAILURES } from "./scorer.js";
-import type { ScoredEvaluator } from "./statistic.js";
+import { scorerOf } from "./statistic.js";
 
 /** One coefficient. */
 export interface Coefficient extends TermResult {
@@ -26,7 +15,8 @@ export interface Coefficient extends TermResult {
 }
 
 /** What {@link regress} returns. */
-export interface Regression extends Result {
+export interface Regression extends Result<Coefficient> {
+  readonly kind: "regression";
   /** The coefficients, `(intercept)` first. Empty for a model that has none. */
   readonly terms: readonly Coefficient[];
   /** Absent if no resample left a row out, as under the residual and wild schemes. */
@@ -35,11 +25,6 @@ export interface Regression extends Result {
   readonly predictions?: readonly Prediction[];
   /** How many resamples left coefficients undefined, by cause. */
   readonly failures: Readonly<Record<FitFailure, number>>;
-
-  interval(interval: Interval | IntervalOptions, options?: LevelOptions): Regression;
-  intervalAsync(interval: Interval | IntervalOptions, options?: LevelOptions & AsyncOptions): Promise<Regression>;
-  extend(resamples: number): Regression;
-  extendAsync(resamples: number, options?: AsyncOptions): Promise<Regression>;
 }
 
 const ADVICE: Readonly<Record<FitFailure, readonly [code: string, advice: string]>> = {
@@ -50,8 +35,8 @@ const ADVICE: Readonly<Record<FitFailure, readonly [code: string, advice: string
   ],
   separated: [
     "SEPARATION",
-    "had classes that the predictors separate, so some coefficients were infinite and count as failed. Their " +
-      "intervals miss the largest effects. Use fewer predictors, or merge rare levels.",
+    "had classes that the predictors separate, so some coefficients were infinite there. An interval that " +
+      "reads the replicates may then be open. Use fewer predictors, or merge rare levels.",
   ],
   unconverged: ["NOT_CONVERGED", "gave a fit that did not converge, and count as failed."],
 };
@@ -86,9 +71,10 @@ function withSelection(term: TermResult, replicates: Float64Array): Coefficient 
 }
 
 /** Adds to a bootstrap's result what the scores and the `added` new rows say. */
-export function toRegression(result: Result, run: Run, model: Regressor, added: number): Regression {
-  const { scorer } = run.resampler.evaluator as ScoredEvaluator;
-  const columns = runSync(run.replicates());
+export function* toRegression(result: Fields, run: Run, model: Regressor, added: number): Steps<Fields<Regression>> {
+  const scorer = scorerOf(run);
+  const columns: Float64Array[] = [];
+  for (const { index } of run.all) columns.push(yield* run.replicates(index));
   const scores = columns.slice(scorer.at, scorer.at + scorer.terms.length);
   const oob = predictionError(scorer, scores, run.totals as Float64Array, result.level);
   const causes = scores[scores.length - 1];
@@ -99,7 +85,9 @@ export function toRegression(result: Result, run: Run, model: Regressor, added: 
   const classify = model.task === "classification";
   // These two speak of a confidence level, which a band that piles up at zero does not have.
   const applies = ({ code }: Diagnostic): boolean => !(model.sparse && (code === "LUMPY" || code === "BORDERLINE"));
-  return Object.assign(result, {
+  return {
+    ...result,
+    kind: "regression",
     terms: terms.map((term, j) =>
       model.sparse && term.term !== "(intercept)" ? withSelection(term, columns[j]) : term,
     ),
@@ -107,5 +95,5 @@ export function toRegression(result: Result, run: Run, model: Regressor, added: 
     ...(added > 0 && { predictions: bandsOf(result, columns, count, classify ? undefined : scorer, oob) }),
     failures,
     diagnostics: [...result.diagnostics.filter(applies), ...diagnose(failures, oob, run.resamples)],
-  }) as unknown as Regression;
+  };
 }

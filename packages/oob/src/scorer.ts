@@ -1,6 +1,6 @@
 import { centre, type FitErrors, type FitFailure, type Tally, type Term } from "@redeal/core";
-import type { Watcher } from "@redeal/regression";
-import type { NamedLoss } from "./losses.js";
+import type { FitReader } from "@redeal/regression";
+import type { LossFunction, NamedLoss } from "./losses.js";
 import { rowTally, writeTally } from "./tally.js";
 
 /** What is recorded for each resample, after the coefficients. */
@@ -26,6 +26,8 @@ export class Scorer {
     readonly loss: NamedLoss,
     /** Where the scores start among the terms. */
     readonly at: number,
+    /** Each row's sampling weight, by which its errors count. */
+    readonly weights: Float64Array | undefined,
   ) {
     this.#scale = centre(y).scale;
     this.#rows = new Float64Array(2 * y.length);
@@ -33,18 +35,18 @@ export class Scorer {
   }
 
   /** A run's first evaluation is on the data. After it, only replicates are scored. */
-  watcherOf(replicate: number | undefined): Watcher | undefined {
+  readerOf(replicate: number | undefined): FitReader | undefined {
     if (replicate !== undefined) return this.#score;
     return this.fitted ? undefined : this.#keep;
   }
 
-  readonly #keep: Watcher = (_draw, fit) => {
+  readonly #keep: FitReader = (_draw, fit) => {
     this.fitted = fit.predict().slice(0, this.y.length);
   };
 
-  readonly #score: Watcher = (draw, fit, failure, out) => {
+  readonly #score: FitReader = (draw, fit, failure, out) => {
     const { at, y } = this;
-    const quick = this.loss.squared ? fit.errors?.() : undefined;
+    const quick = this.loss.squared && !this.weights ? fit.errors?.() : undefined;
     const predictions = quick ? undefined : fit.predict();
     const { all, drawn, leftOut, rows } = quick ?? this.#errorsOf(draw.weights(), predictions as Float64Array);
     const valid = Number.isFinite(all);
@@ -54,7 +56,10 @@ export class Scorer {
     out[at + 3] = (all - drawn) * (all + drawn);
     out[at + 4] = failure ? FAILURES.indexOf(failure) + 1 : 0;
     writeTally(valid ? rows : NO_ROWS, y.length, out, at + SCORES.length);
-    if (valid && predictions && !this.loss.squared) this.#rescore(draw.weights(), predictions, out);
+    if (!valid || !predictions) return;
+    if (this.weights) out[at] = this.#scale * Math.sqrt(this.#meanLosses(draw.weights(), predictions, this.#square)[0]);
+    if (this.weights || !this.loss.squared)
+      [out[at + 1], out[at + 3]] = this.#meanLosses(draw.weights(), predictions, this.loss.of);
   };
 
   #errorsOf(weights: Float64Array, predictions: Float64Array): FitErrors {
@@ -87,21 +92,23 @@ export class Scorer {
     };
   }
 
-  /** Replaces the scores that depend on the loss. */
-  #rescore(weights: Float64Array, predictions: Float64Array, out: Float64Array): void {
-    const { y, at } = this;
-    let all = 0;
-    let drawn = 0;
-    let total = 0;
-    let left = 0;
+  readonly #square: LossFunction = (actual, predicted) => ((actual - predicted) / this.#scale) ** 2;
+
+  /** The mean loss on the rows left out, and how far that on the drawn rows falls short of that on all. */
+  #meanLosses(counts: Float64Array, predictions: Float64Array, lossOf: LossFunction): [number, number] {
+    const { y, weights } = this;
+    let [all, everyWeight, drawn, drawnWeight, left, leftWeight] = [0, 0, 0, 0, 0, 0];
     for (let i = 0; i < y.length; i++) {
-      const loss = this.loss.of(y[i], predictions[i]);
-      all += loss;
-      drawn += weights[i] * loss;
-      total += weights[i];
-      left += Number(weights[i] === 0) * loss;
+      const loss = lossOf(y[i], predictions[i]);
+      const weight = weights ? weights[i] : 1;
+      const out = Number(counts[i] === 0) * weight;
+      all += weight * loss;
+      everyWeight += weight;
+      drawn += counts[i] * loss;
+      drawnWeight += counts[i];
+      left += out * loss;
+      leftWeight += out;
     }
-    out[at + 1] = left / out[at + SCORES.length];
-    out[at + 3] = all / y.length - drawn / total;
+    return [left / leftWeight, all / everyWeight - drawn / drawnWeight];
   }
 }

@@ -1,5 +1,6 @@
-import { type Evaluator, portable, type Statistic, type Table } from "@redeal/core";
-import { type ModelOptions, modelColumns, modelEvaluator } from "@redeal/regression";
+import { portable, type Statistic, type Table, type Tally } from "@redeal/core";
+import type { Run } from "@redeal/core/engine";
+import { type ModelOptions, modelStatistic } from "@redeal/regression";
 import { type Loss, lossOf } from "./losses.js";
 import { Scorer } from "./scorer.js";
 
@@ -10,26 +11,20 @@ export interface ScoredOptions extends ModelOptions {
   readonly newRows?: Table;
 }
 
-/** The evaluator of {@link scoredModel}. */
-export interface ScoredEvaluator extends Evaluator {
-  readonly scorer: Scorer;
-}
+const scorers = new WeakMap<Tally, Scorer>();
+
+/** What scored the fits of a run of {@link scoredModel}. */
+export const scorerOf = ({ resampler }: Run): Scorer => scorers.get(resampler.evaluator.tally as Tally) as Scorer;
 
 /** A model's coefficients and its out-of-bag scores, from one set of fits. @internal */
 export function scoredModel(options: ScoredOptions): Statistic {
   const { model, coefficients, newRows } = options;
-  const columns = modelColumns(options);
   const loss = lossOf(options.loss, model?.task === "classification");
-  return portable({ id: "@redeal/oob", url: import.meta.url }, "scoredModel", [options], {
-    name: model?.name ?? "ols",
-    columns,
-    prepare(table, context) {
-      let scorer: Scorer | undefined;
-      const score = (y: Float64Array, at: number): Scorer => {
-        scorer ??= new Scorer(y, loss, at);
-        return scorer;
-      };
-      return { ...modelEvaluator(options, table, context, { coefficients, newRows, score }), scorer };
-    },
-  });
+  const score = (y: Float64Array, at: number, weights: Float64Array | undefined): Scorer => {
+    const scorer = new Scorer(y, loss, at, weights);
+    scorers.set(scorer.tally, scorer);
+    return scorer;
+  };
+  const origin = { id: "@redeal/oob", url: import.meta.url };
+  return portable(origin, "scoredModel", [options], modelStatistic(options, { coefficients, newRows, score }));
 }

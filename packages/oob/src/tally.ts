@@ -1,5 +1,6 @@
 // A resample's tally is the number of rows that it left out, then each one's index and error. Room for every row would
 // slow the usual case, so where over half are left out it is instead an error for every row, NaN for those drawn.
+
 import type { Tally } from "@redeal/core";
 import type { NamedLoss } from "./losses.js";
 

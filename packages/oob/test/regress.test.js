@@ -1,5 +1,6 @@
 import { bca } from "@redeal/bca";
-import { fillRows, fromRecipe, replay } from "@redeal/core";
+import { replay } from "@redeal/core";
+import { fillRows, fromRecipe } from "@redeal/core/engine";
 import { compareModels, regress, regressAsync } from "@redeal/oob";
 import { lasso, logistic, ols, residual, ridge, wild } from "@redeal/regression";
 import { bayesian, cluster } from "@redeal/schemes";

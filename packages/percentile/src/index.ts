@@ -2,7 +2,9 @@
  * The percentile interval.
  * @module
  */
-import { defineInterval, type Interval, portable, replicates } from "@redeal/core";
+import { defineInterval, factory, type Interval, type Origin, replicates } from "@redeal/core";
+
+const ORIGIN: Origin = { id: "@redeal/percentile", url: import.meta.url };
 
 /**
  * The percentile interval: quantiles of the replicates.
@@ -10,11 +12,13 @@ import { defineInterval, type Interval, portable, replicates } from "@redeal/cor
  * @remarks First-order accurate. It is too narrow for small or skewed samples, and never reaches past a maximum.
  * @see Efron & Tibshirani (1993), *An Introduction to the Bootstrap*, chapter 13.
  */
-export function percentile(): Interval {
-  const interval = defineInterval({
-    name: "percentile",
-    needs: { replicates },
-    limit: (p, { replicates }) => replicates.quantile(p),
-  });
-  return portable({ id: "@redeal/percentile", url: import.meta.url }, "percentile", [], interval);
-}
+export const percentile = /* @__PURE__ */ factory(
+  ORIGIN,
+  { kind: "interval", name: "percentile" },
+  (): Interval =>
+    defineInterval({
+      name: "percentile",
+      needs: { replicates },
+      limit: (p, { replicates }) => replicates.quantile(p),
+    }),
+);

@@ -1,5 +1,5 @@
 /**
- * The whole of core: every contract and helper that a plugin can use. Its `bootstrap` has no default interval.
+ * Core: the contracts, and what a plugin is written with. Its `bootstrap` has no default interval.
  * @module
  */
 export * from "@redeal/core";

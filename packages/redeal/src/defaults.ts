@@ -4,7 +4,7 @@ import * as core from "@redeal/core";
 import * as studies from "@redeal/coverage";
 
 /** The options of {@link bootstrap}. The interval defaults to `auto()`. */
-export interface BootstrapOptions extends Partial<core.BootstrapOptions> {}
+export interface BootstrapOptions<C extends string = string> extends Partial<core.BootstrapOptions<C>> {}
 
 /** The options of {@link coverage}. The interval defaults to `auto()`. */
 export interface CoverageOptions
@@ -25,19 +25,19 @@ function withDefault<T extends { interval?: unknown }>(options: T): T & { interv
  * const { estimate, lower, upper } = bootstrap([3, 5, 7, 18, 43, 85, 91, 98, 100, 130, 230, 487], mean());
  * ```
  */
-export function bootstrap(
-  data: core.Data,
-  statistic: core.Statistic | core.PlainFunction,
-  options: BootstrapOptions = {},
+export function bootstrap<D extends core.Data, N extends string>(
+  data: D,
+  statistic: core.StatisticOf<D>,
+  options: BootstrapOptions<core.ColumnOf<D, N>> = {},
 ): core.Result {
   return core.bootstrap(data, statistic, withDefault(options));
 }
 
 /** {@link bootstrap} with progress, stopping, executors and asynchronous statistics. It gives the same bits. */
-export function bootstrapAsync(
-  data: core.Data,
-  statistic: core.Statistic | core.PlainFunction,
-  options: BootstrapOptions & core.AsyncOptions = {},
+export function bootstrapAsync<D extends core.Data, N extends string>(
+  data: D,
+  statistic: core.StatisticOf<D>,
+  options: BootstrapOptions<core.ColumnOf<D, N>> & core.AsyncOptions = {},
 ): Promise<core.Result> {
   return core.bootstrapAsync(data, statistic, withDefault(options));
 }

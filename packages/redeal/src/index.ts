@@ -1,11 +1,11 @@
 /**
  * All of redeal from one import, with `auto()` as the default interval. Files, plots, Web Workers, the conformance kit,
- * adapters for other libraries and the whole of core have subpaths: `redeal/io`, `redeal/plots`, `redeal/web`,
- * `redeal/conformance`, `redeal/adapters/NAME` and `redeal/core`.
+ * adapters for other libraries and core have subpaths: `redeal/io`, `redeal/plots`, `redeal/web`,
+ * `redeal/conformance`, `redeal/adapters/NAME`, `redeal/core` and `redeal/engine`.
  * @module
  */
 export * from "@redeal/adapters";
-export { auto } from "@redeal/auto";
+export { auto, edge, expandedPercentile, jackknifeT, mover, pairedScore } from "@redeal/auto";
 export { basic } from "@redeal/basic";
 export { bca } from "@redeal/bca";
 export { type BullmqOptions, bullmq, type ClusterWorker, startWorker, type WorkerOptions } from "@redeal/bullmq";
@@ -42,6 +42,7 @@ export {
   centre,
   columnOf,
   type Data,
+  type Descriptor,
   type Diagnostic,
   Distribution,
   type Draw,
@@ -49,6 +50,8 @@ export {
   type Evaluator,
   type Executor,
   type FunctionSpec,
+  factory,
+  firstOf,
   fromFunction,
   fromSums,
   fromWeighted,
@@ -71,6 +74,7 @@ export {
   type PlainFunction,
   type Preparation,
   type Progress,
+  parseResult,
   pickColumns,
   portable,
   Random,
@@ -86,6 +90,7 @@ export {
   type Seed,
   type Statistic,
   type Steps,
+  type Stored,
   type SumsSpec,
   standardErrors,
   type Table,
@@ -137,7 +142,6 @@ export {
 } from "@redeal/oob";
 export { percentile } from "@redeal/percentile";
 export {
-  coefficientInterval,
   coefficients,
   type ElasticNetOptions,
   elasticNet,
@@ -152,45 +156,7 @@ export {
 } from "@redeal/regression";
 export { type Format, type FormatOptions, formatResult, type Reportable } from "@redeal/report";
 export * from "@redeal/schemes";
-export {
-  accuracy,
-  auc,
-  brier,
-  type CohensDOptions,
-  coefficientOfVariation,
-  cohensD,
-  covariance,
-  cv,
-  type DeriveOptions,
-  derive,
-  f1,
-  geometricMean,
-  iqr,
-  kurtosis,
-  type LabelOptions,
-  logLoss,
-  mad,
-  mae,
-  max,
-  mean,
-  median,
-  min,
-  pearson,
-  precision,
-  quantile,
-  r2,
-  ratio,
-  recall,
-  rmse,
-  sd,
-  skewness,
-  spearman,
-  sum,
-  together,
-  trimmedMean,
-  variance,
-  weightedMean,
-} from "@redeal/statistics";
+export * from "@redeal/statistics";
 export * from "@redeal/stream";
 export { type NormalOptions, normal, type StudentizedOptions, studentized } from "@redeal/studentized";
 export { fromModule, type Workers, type WorkersOptions, workers } from "@redeal/workers";

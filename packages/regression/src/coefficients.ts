@@ -2,29 +2,32 @@ import {
   checkOptions,
   columnOf,
   type Diagnostic,
+  defineInterval,
   type Evaluator,
   type Fitter,
   list,
+  type Named,
   type Preparation,
   portable,
   RedealError,
   type Regressor,
+  replicates,
   type Statistic,
-  show,
   type Table,
   type Term,
 } from "@redeal/core";
-import { classesOf, type Design, designOf, rowOf, targetOf } from "./design.js";
-import { type Fit, fastFit, predictNew, simpleFit, termsOf, type Watcher } from "./fits.js";
+import { invalidOption } from "@redeal/core/engine";
+import { classesOf, type Predictors, predictorsOf, rowOf, targetOf } from "./design.js";
+import { type Fit, type FitReader, fastFit, predictNew, simpleFit, termsOf } from "./fits.js";
 import { ols } from "./ols.js";
 import { ORIGIN } from "./origin.js";
 
 /** What to fit. */
-export interface ModelOptions {
+export interface ModelOptions<C extends string = string> {
   /** The column to predict. */
-  readonly target: string;
+  readonly target: C;
   /** Default: every other column that the scheme does not use. Text is coded against its alphabetically first level. */
-  readonly predictors?: readonly string[];
+  readonly predictors?: readonly C[];
   /** Default: `ols()`. */
   readonly model?: Regressor;
   /** Gives each coded predictor mean 0 and standard deviation 1 (divisor n), once, before resampling. */
@@ -40,18 +43,19 @@ export interface Extension {
   readonly coefficients?: boolean;
   /** Rows whose predictions follow the coefficients as terms. */
   readonly newRows?: Table;
-  /** Adds terms from position `at`, which its watcher writes for each draw that it wants. */
+  /** Adds terms from position `at`, which its reader writes for each draw that it wants. */
   score?(
     y: Float64Array,
     at: number,
-  ): Pick<Evaluator, "terms" | "tally"> & { watcherOf: (replicate: number | undefined) => Watcher | undefined };
+    weights: Float64Array | undefined,
+  ): Pick<Evaluator, "terms" | "tally"> & { readerOf: (replicate: number | undefined) => FitReader | undefined };
 }
 
 /** Checks the options, and returns the `columns` method of a statistic: the target, then the predictors. @internal */
 export function modelColumns(options: ModelOptions): (available: readonly string[]) => string[] {
   const { target, predictors, model = ols(), standardize = false } = options;
   const check = (valid: boolean, name: string, value: unknown, rule: string): void => {
-    if (!valid) throw new RedealError("INVALID_OPTION", `${name} must be ${rule}, but was ${show(value)}.`);
+    if (!valid) throw invalidOption({ option: name }, `be ${rule}`, value);
   };
   const isNames = Array.isArray(predictors) && predictors.every((name) => typeof name === "string");
   check(typeof target === "string", "target", target, "the name of the column to predict");
@@ -76,22 +80,42 @@ const SPARSE: Diagnostic = {
     "not confidence intervals. Read how often each predictor is selected.",
 };
 
+/** A sparse model's replicates pile up at zero, so their quantiles claim no confidence. */
+const SPREAD = /* @__PURE__ */ defineInterval({
+  name: "spread",
+  needs: { replicates },
+  limit: (p, { replicates }) => replicates.quantile(p),
+});
+
 function namedTerms(
   model: Regressor,
   names: readonly string[],
+  design: Predictors,
   fitter: Fitter | undefined,
   newRows: readonly number[][],
 ): Term[] {
   const unit = (j: number): Float64Array => Float64Array.from(names, (_, other) => Number(other === j));
+  const shared = { ...(model.sparse && { preferred: SPREAD }) };
   const range = model.task === "classification" ? ([0, 1] as const) : undefined;
-  return [
-    ...names.map((name, j) => ({ ...fitter?.traits?.(unit(j)), name })),
-    ...newRows.map((row, r) => ({ ...fitter?.traits?.(Float64Array.of(1, ...row)), range, name: `(new row ${r})` })),
-  ];
+  const slope = (name: string, j: number): Term => ({
+    ...shared,
+    ...fitter?.traits?.(unit(j)),
+    classes: design.classesOf(design.names.indexOf(name)),
+    name,
+  });
+  // The textbook interval is for the sum of the coefficients, and a prediction may be a function of that.
+  const prediction = (row: number[], r: number): Term => ({
+    ...shared,
+    ...fitter?.traits?.(Float64Array.of(1, ...row)),
+    textbook: undefined,
+    range,
+    name: `(new row ${r})`,
+  });
+  return [...names.map(slope), ...newRows.map(prediction)];
 }
 
-function evaluatorOf(
-  design: Design,
+function modelEvaluator(
+  design: Predictors,
   table: Table,
   context: Preparation,
   model: Regressor,
@@ -106,20 +130,20 @@ function evaluatorOf(
   const prepared = model.prepare?.(design, context);
   const fitter = newRows.length === 0 || prepared?.predictAt ? prepared : undefined;
   const fit: Fit = fitter ? fastFit(fitter, names.length, newRows) : simpleFit(model, design, names.length, newRows);
-  const own = namedTerms(model, names, fitter, newRows);
-  const scorer = extension.score?.(y, own.length);
+  const own = namedTerms(model, names, design, fitter, newRows);
+  const scorer = extension.score?.(y, own.length, table.weights);
   const terms = [...own, ...(scorer?.terms ?? [])];
 
   const on = (other: Table): Evaluator => {
     const targets = targetOf(other, target, classify);
     if (predictors.every((name) => columnOf(other, name) === columnOf(table, name))) return forTarget(targets);
     const moved = { ...design, x: design.code(other), y: targets };
-    return evaluatorOf(moved, other, { ...context, sample: { table: other } }, model, extension);
+    return modelEvaluator(moved, other, { ...context, sample: { table: other } }, model, extension);
   };
   const forTarget = (targets: Float64Array): Evaluator => ({
     terms,
     on,
-    evaluate: (draw, out) => fit(draw, targets, out, scorer?.watcherOf(draw.replicate)),
+    evaluate: (draw, out) => fit(draw, targets, out, scorer?.readerOf(draw.replicate)),
     leaveOut:
       fitter?.leaveOut &&
       ((draw) => {
@@ -139,16 +163,19 @@ function evaluatorOf(
   };
 }
 
-/** Prepares a model's coefficients, and whatever `extension` reads from the same fits. @internal */
-export function modelEvaluator(
-  options: ModelOptions,
-  table: Table,
-  context: Preparation,
-  extension: Extension = {},
-): Evaluator {
-  const { model = ols(), standardize = false } = options;
-  const design = designOf(table, context.columns, model.task === "classification", standardize);
-  return evaluatorOf(design, table, context, model, extension);
+/** A model's coefficients, and whatever `extension` reads from the same fits. @internal */
+export function modelStatistic(options: ModelOptions, extension: Extension = {}): Statistic {
+  const columns = modelColumns(options);
+  const { target, model = ols(), standardize = false } = options;
+  return {
+    name: model.name,
+    columns,
+    model: { target, model, standardize },
+    prepare(table, context) {
+      const design = predictorsOf(table, context.columns, model.task === "classification", standardize);
+      return modelEvaluator(design, table, context, model, extension);
+    },
+  };
 }
 
 /**
@@ -159,11 +186,7 @@ export function modelEvaluator(
  * bootstrap(rows, coefficients({ target: "price", predictors: ["area", "district"] }));
  * ```
  */
-export function coefficients(options: ModelOptions): Statistic {
+export function coefficients<C extends string>(options: ModelOptions<C>): Statistic<Named<C>> {
   checkOptions("coefficients", options, MODEL_OPTIONS);
-  return portable(ORIGIN, "coefficients", [options], {
-    name: options.model?.name ?? "ols",
-    columns: modelColumns(options),
-    prepare: (table, context) => modelEvaluator(options, table, context),
-  });
+  return portable(ORIGIN, "coefficients", [options], modelStatistic(options));
 }

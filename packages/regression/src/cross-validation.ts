@@ -1,4 +1,5 @@
-import { type Preparation, rowsOf, UnitPicker, unitCount } from "@redeal/core";
+import { type FitContext, rowsOf, unitCount } from "@redeal/core";
+import { baseWeights, UnitPicker } from "@redeal/core/engine";
 import type { ElasticNet, Penalty } from "./elastic-net.js";
 
 const FOLDS = 10;
@@ -37,12 +38,13 @@ export function crossValidate(
   net: ElasticNet,
   y: Float64Array,
   penaltyOf: PenaltyOf,
-  { sample, random }: Pick<Preparation, "sample" | "random">,
+  { sample, random }: FitContext,
 ): { alpha: number; folds: number } {
   const units = random.shuffle(Int32Array.from({ length: unitCount(sample) }, (_, unit) => unit));
   const folds = Math.min(FOLDS, units.length);
-  const weights = new Float64Array(y.length).fill(1);
-  net.load(weights, y);
+  const base = baseWeights(sample.table);
+  const weights = new Float64Array(y.length);
+  net.load(base, y);
   const alphas = candidatesFor(net, penaltyOf);
   const errors = alphas.map(() => 0);
   for (let fold = 0; fold < folds; fold++) {
@@ -51,10 +53,10 @@ export function crossValidate(
       units.filter((_, place) => place % folds === fold),
     );
     weights.fill(0);
-    for (const row of rowsOf(held)) weights[row] = 1;
+    for (const row of rowsOf(held)) weights[row] = base[row];
     const gram = net.matrix.gram(weights).slice();
     net.load(
-      weights.map((weight) => 1 - weight),
+      weights.map((weight, row) => base[row] - weight),
       y,
     );
     net.slopes.fill(0);

@@ -1,8 +1,6 @@
 import {
   centre,
-  checkLimit,
   columnOf,
-  Distribution,
   type Labels,
   labelsOf,
   list,
@@ -13,14 +11,17 @@ import {
   type Table,
   type TrainingColumns,
 } from "@redeal/core";
+import { checkLimit, meanOf, proportionTraits } from "@redeal/core/engine";
 
 const MOST_PREDICTORS = 2000;
 const MOST_CELLS = 200_000_000;
 
 /** The data as a model sees it. */
-export interface Design extends TrainingColumns {
+export interface Predictors extends TrainingColumns {
   /** Codes the predictors of another table as those of the data were. */
   code(table: Table): Float64Array[];
+  /** If coded predictor `j` sets one level against another: the `classes` trait of its coefficient. */
+  classesOf(j: number): Float64Array | undefined;
 }
 
 /** The level of `name` that each row of `table` has, as an index into the data's `levels`. */
@@ -42,10 +43,18 @@ function indicators(codes: Int32Array, count: number): Float64Array[] {
 }
 
 /** Subtracts the mean of `column` and divides by its standard deviation, with divisor n. */
-function standardizer(column: Float64Array): { offset: number; apply(other: Float64Array): Float64Array } {
+function standardizer(
+  column: Float64Array,
+  weights?: Float64Array,
+): { offset: number; apply(other: Float64Array): Float64Array } {
   const { values, origin, scale } = centre(column);
-  const { mean, sd: unbiased } = new Distribution(values);
-  const sd = unbiased * Math.sqrt(1 - 1 / values.length);
+  const mean = meanOf(values, weights);
+  const sd = Math.sqrt(
+    meanOf(
+      values.map((value) => (value - mean) ** 2),
+      weights,
+    ),
+  );
   const apply = (other: Float64Array): Float64Array => {
     const out = new Float64Array(other.length);
     for (let i = 0; i < out.length; i++) out[i] = (other[i] / scale - origin / scale - mean) / sd;
@@ -80,7 +89,12 @@ export function targetOf(table: Table, target: string, classify: boolean): Float
  * the alphabetically first.
  * @internal
  */
-export function designOf(table: Table, columns: readonly string[], classify: boolean, standardize: boolean): Design {
+export function predictorsOf(
+  table: Table,
+  columns: readonly string[],
+  classify: boolean,
+  standardize: boolean,
+): Predictors {
   const [target, ...predictors] = columns;
   const y = targetOf(table, target, classify);
   const stored = predictors.map((name) => columnOf(table, name));
@@ -99,8 +113,11 @@ export function designOf(table: Table, columns: readonly string[], classify: boo
       const known = levels[j];
       return known ? indicators(recode(from, name, known), known.length) : [numbersOf(from, name)];
     });
+  const sources = stored.flatMap((column, j) =>
+    Array.from(levels[j]?.slice(1) ?? [""], (_, k) => [column, k + 1] as const),
+  );
   const raw = expand(table);
-  const scalers = standardize ? raw.map(standardizer) : undefined;
+  const scalers = standardize ? raw.map((column) => standardizer(column, table.weights)) : undefined;
   const scaled = (x: Float64Array[]): Float64Array[] => (scalers ? x.map((column, j) => scalers[j].apply(column)) : x);
   return {
     x: scaled(raw),
@@ -108,6 +125,14 @@ export function designOf(table: Table, columns: readonly string[], classify: boo
     names,
     offsets: scalers?.map(({ offset }) => offset),
     code: (other) => scaled(expand(other)),
+    classesOf(j) {
+      const [column, level] = sources[j] ?? [];
+      if (!column) return undefined;
+      if ("codes" in column)
+        return Float64Array.from(column.codes, (code) => (code === 0 ? 0 : code === level ? 1 : 2));
+      const top = proportionTraits(column)?.range?.[1];
+      return top === undefined ? undefined : column.map((value) => Number(value === top));
+    },
   };
 }
 

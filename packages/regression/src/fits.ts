@@ -2,25 +2,26 @@ import {
   type Draw,
   type FitFailure,
   type Fitter,
-  isPromise,
   type Model,
   RedealError,
   type Regressor,
   show,
   type TrainingColumns,
+  type TrainingSet,
 } from "@redeal/core";
+import { counting, isPromise } from "@redeal/core/engine";
 import { rowOf } from "./design.js";
 
 /** Reads a fit's predictions for the rows of the data, and writes to the replicate's row. @internal */
-export type Watcher = (
+export type FitReader = (
   draw: Draw,
   fit: Pick<Fitter, "predict" | "errors">,
   failure: FitFailure | undefined,
   out: Float64Array,
 ) => void;
 
-/** Writes the coefficients and then the predictions for new rows. Tells `watch`, if there is one. */
-export type Fit = (draw: Draw, y: Float64Array, out: Float64Array, watch?: Watcher) => void | Promise<void>;
+/** Writes the coefficients and then the predictions for new rows. Tells `reader`, if there is one. */
+export type Fit = (draw: Draw, y: Float64Array, out: Float64Array, reader?: FitReader) => void | Promise<void>;
 
 /** The names of a regressor's coefficients, if it has any. */
 export function termsOf(model: Regressor, names: readonly string[]): readonly string[] {
@@ -34,10 +35,10 @@ export function predictNew(fitter: Fitter, newRows: readonly number[][], count: 
 
 /** Fits through a regressor's fast form. */
 export function fastFit(fitter: Fitter, count: number, newRows: readonly number[][]): Fit {
-  return (draw, y, out, watch) => {
+  return (draw, y, out, reader) => {
     const failure = fitter.fit(draw.weights(), y, out);
     predictNew(fitter, newRows, count, out);
-    watch?.(draw, fitter, failure, out);
+    reader?.(draw, fitter, failure, out);
   };
 }
 
@@ -79,6 +80,14 @@ export function using<T>(model: Model | PromiseLike<Model>, read: (model: Model)
   }
 }
 
+/** The rows of a draw, repeated; or, for a regressor that takes weights, once each with those. */
+function trainingSet({ weighted }: Regressor, { x, y, names }: TrainingColumns, draw: Draw): TrainingSet {
+  const counts = weighted ? draw.weights() : undefined;
+  const rows = Array.from(counts ? counting(y.length).filter((row) => counts[row] > 0) : draw.rows());
+  const weights = counts && { weights: rows.map((row) => counts[row]) };
+  return { x: rows.map((row) => rowOf(x, row)), y: rows.map((row) => y[row]), ...weights, names, random: draw.random };
+}
+
 /** Fits through a regressor's simple form, on arrays that are new each time. */
 export function simpleFit(
   regressor: Regressor,
@@ -87,20 +96,19 @@ export function simpleFit(
   newRows: readonly number[][],
 ): Fit {
   const remedy = "its coefficients (the intercept, then one for each predictor, unless it has `terms`)";
-  return (draw, y, out, watch) => {
-    const rows = Array.from(draw.rows());
-    const sample = { x: rows.map((row) => rowOf(x, row)), y: rows.map((row) => y[row]), names, random: draw.random };
+  return (draw, y, out, reader) => {
+    const sample = trainingSet(regressor, { x, y, names }, draw);
     return using(regressor.fit(sample), (model) => {
       if (count > 0) out.set(checkNumbers(regressor, remedy, model.coefficients, count));
       const failure = out.subarray(0, count).every(Number.isFinite) ? undefined : "unidentified";
-      const known = watch ? y.length : 0;
+      const known = reader ? y.length : 0;
       const asked = [...Array.from({ length: known }, (_, row) => rowOf(x, row)), ...newRows.map((row) => [...row])];
       const finish = (given: ArrayLike<number>): void => {
         const predictions = Float64Array.from(
           checkNumbers(regressor, "its predictions", given, known + newRows.length),
         );
         out.set(predictions.subarray(known), count);
-        watch?.(draw, { predict: () => predictions }, failure, out);
+        reader?.(draw, { predict: () => predictions }, failure, out);
       };
       if (asked.length === 0) return undefined;
       const given = model.predict(asked);

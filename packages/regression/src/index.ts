@@ -8,13 +8,11 @@ export {
   MODEL_OPTIONS,
   type ModelOptions,
   modelColumns,
-  modelEvaluator,
+  modelStatistic,
 } from "./coefficients.js";
-export { designOf, rowOf } from "./design.js";
-export { using, type Watcher } from "./fits.js";
-export { coefficientInterval } from "./interval.js";
+export { predictorsOf, rowOf } from "./design.js";
+export { type FitReader, using } from "./fits.js";
 export { logistic } from "./logistic.js";
 export { ols } from "./ols.js";
 export { type ElasticNetOptions, elasticNet, lasso, type PenaltyOptions, ridge } from "./penalised.js";
-export type { ErrorModel } from "./residuals.js";
-export { type ErrorScheme, residual, type WildOptions, wild } from "./schemes.js";
+export { residual, type WildOptions, wild } from "./schemes.js";

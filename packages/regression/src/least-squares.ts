@@ -1,4 +1,5 @@
-import { centre, type Deleter, type FitErrors, type FitFailure, gather, type Sums } from "@redeal/core";
+import { centre, type Deleter, type FitErrors, type FitFailure, type Sums } from "@redeal/core";
+import { gather } from "@redeal/core/engine";
 import { Matrix } from "@redeal/kernels";
 import { rowOf } from "./design.js";
 import { downdater } from "./downdate.js";
@@ -14,9 +15,6 @@ export class LeastSquares {
   readonly matrix: Matrix;
   /** Whether a resample that seems to lose rank must be looked at more closely. */
   readonly spiked: boolean;
-  /** The rows, less the coefficients; under a penalty, less their effective number. */
-  readonly degrees: number;
-  readonly residualSd: number;
   /** The fit to the data, on the whitened columns and in units of `#scale`. */
   readonly #start: Float64Array;
   readonly #origin: number;
@@ -53,9 +51,6 @@ export class LeastSquares {
     this.equations = new NormalEquations(whitened, this.matrix.stride);
     this.#errors = residuals;
     this.#squares = dot(residuals, residuals);
-    const ofData = (column: Float64Array): number => dot(column.subarray(0, y.length), column);
-    this.degrees = whitened.columns.reduce((left, column) => left - ofData(column), y.length);
-    this.residualSd = scale * Math.sqrt(ofData(residuals) / this.degrees);
     this.spiked = whitened.spiked;
     this.#step = new Float64Array(this.matrix.stride);
     this.#work = new Float64Array(this.matrix.stride);
@@ -124,13 +119,6 @@ export class LeastSquares {
     const out = new Float64Array(this.equations.size);
     this.#write(this.#step, out);
     return this.#direct ?? out;
-  }
-
-  /** How much the sum of the coefficients times `contrast` moves with each row's target. */
-  sensitivity(contrast: Float64Array): Float64Array {
-    const direction = new Float64Array(this.matrix.stride);
-    direction.set(this.equations.toWhitened(contrast));
-    return this.matrix.times(direction, false).slice(0, this.y.length);
   }
 
   leaveOut(weights: Float64Array, y: Float64Array): Deleter {

@@ -1,4 +1,4 @@
-import type { FitFailure, Fitter, Model, Preparation, Regressor, TrainingColumns, TrainingSet } from "@redeal/core";
+import type { FitContext, FitFailure, Fitter, Model, Regressor, TrainingColumns, TrainingSet } from "@redeal/core";
 
 /** A fitter whose predictions follow from its coefficients. */
 export interface LinearFitter extends Fitter {
@@ -8,11 +8,7 @@ export interface LinearFitter extends Fitter {
 }
 
 /** `whole` is set for the data itself, where what would only fail a resample is an error. */
-export type Prepare = (
-  data: TrainingColumns,
-  context: Pick<Preparation, "sample" | "random">,
-  whole: boolean,
-) => LinearFitter;
+export type Prepare = (data: TrainingColumns, context: FitContext, whole: boolean) => LinearFitter;
 
 /** Both forms of a regressor, from its fast one. */
 export function bothForms(prepare: Prepare): Pick<Regressor, "fit" | "prepare"> {

@@ -1,9 +1,10 @@
-import { centre, list, portable, RedealError, type Regressor, show } from "@redeal/core";
-import { biasCorrected } from "./interval.js";
+import { centre, factory, list, RedealError, type Regressor, show, type Table } from "@redeal/core";
+import { baseWeights, rowIn } from "@redeal/core/engine";
 import { bothForms, type Prepare } from "./linear-model.js";
 import { expit, Newton } from "./newton.js";
 import { linearPredictor } from "./normal-equations.js";
 import { ORIGIN } from "./origin.js";
+import { profile } from "./profile.js";
 import { checkRank, checkRows, whiten } from "./whiten.js";
 
 function noFit(separated: boolean, names: readonly string[]): RedealError {
@@ -21,43 +22,49 @@ function noFit(separated: boolean, names: readonly string[]): RedealError {
 }
 
 /** Once such a row is fitted its weight vanishes, and what is left of the column is too small to tell from separation. */
-function checkDwarfed(column: Float64Array, name: string): void {
+function checkDwarfed(table: Table, column: Float64Array, name: string): void {
   const { values } = centre(column);
   const index = values.reduce((far, value, i) => (Math.abs(value) > Math.abs(values[far]) ? i : far), 0);
   const others = values.reduce((sum, value, i) => (i === index ? sum : sum + value * value), 0);
   if (others === 0 || others > 1e-10 * values[index] ** 2) return;
-  throw new RedealError(
-    "OUT_OF_DOMAIN",
-    `The value at index ${index} of ${show(name)} dwarfs all the others, so logistic regression cannot resolve them. ` +
-      "If it stands for a missing value, remove it; otherwise take logarithms.",
-  );
+  throw new RedealError("OUT_OF_DOMAIN", [
+    "The value at ",
+    rowIn(table, index),
+    ` of ${show(name)} dwarfs all the others, so logistic regression cannot resolve them. `,
+    "If it stands for a missing value, remove it; otherwise take logarithms.",
+  ]);
 }
 
-const prepare: Prepare = (data, _context, whole) => {
+const prepare: Prepare = (data, { sample }, whole) => {
   const { y, names } = data;
   const other = y.find((value) => value !== 0 && value !== 1);
   if (other !== undefined) {
     throw new RedealError("NOT_BINARY", `Logistic regression needs a target of 0 and 1, but found ${show(other)}.`);
   }
   if (whole) checkRows(names, y.length);
-  if (whole) for (const [j, column] of data.x.entries()) checkDwarfed(column, names[j]);
+  if (whole) for (const [j, column] of data.x.entries()) checkDwarfed(sample.table, column, names[j]);
   const whitened = whiten(data);
   if (whole) checkRank(whitened, names);
   const newton = new Newton(whitened);
   const { equations, solution } = newton;
-  const failure = whole ? newton.fit(new Float64Array(y.length).fill(1), y) : undefined;
+  const base = baseWeights(sample.table);
+  const failure = whole ? newton.fit(base, y) : undefined;
   if (failure)
     throw noFit(
       failure === "separated",
       names.filter((_, j) => equations.lost[j + 1]),
     );
-  const start = solution.slice();
+  const [start, estimates] = [solution.slice(), new Float64Array(equations.size)];
+  equations.toCoefficients(start, estimates);
   return {
     fit(weights, target, out) {
       solution.set(start);
       const cause = newton.fit(weights, target);
       equations.toCoefficients(solution, out);
-      if (cause) equations.blank(out);
+      // A separated coefficient runs off for ever, in the direction that it has taken.
+      for (let j = 0; cause && j < equations.size; j++) {
+        if (equations.lost[j]) out[j] = cause === "separated" ? (out[j] - estimates[j]) * Infinity : Number.NaN;
+      }
       return cause;
     },
     predict() {
@@ -66,7 +73,10 @@ const prepare: Prepare = (data, _context, whole) => {
       return values;
     },
     predictAt: (row, coefficients) => expit(linearPredictor(row, coefficients)),
-    traits: () => ({ smooth: true, preferred: biasCorrected() }),
+    traits: (contrast) => ({
+      smooth: true,
+      textbook: (estimate) => profile(newton, start, base, y, contrast, estimate),
+    }),
     solution() {
       const out = new Float64Array(equations.size);
       equations.toCoefficients(solution, out);
@@ -79,6 +89,8 @@ const prepare: Prepare = (data, _context, whole) => {
  * Logistic regression by maximum likelihood, with no penalty. The target has two values, of which the later, in
  * alphabetical or numeric order, is class 1. Coefficients are log odds ratios.
  */
-export function logistic(): Regressor {
-  return portable(ORIGIN, "logistic", [], { name: "logistic", task: "classification", ...bothForms(prepare) });
-}
+export const logistic = /* @__PURE__ */ factory(
+  ORIGIN,
+  { kind: "model", name: "logistic" },
+  (): Regressor => ({ name: "logistic", task: "classification", ...bothForms(prepare) }),
+);

@@ -1,7 +1,7 @@
 import type { FitFailure } from "@redeal/core";
 import { Matrix } from "@redeal/kernels";
 import { LOST_PIVOT, largest, NormalEquations } from "./normal-equations.js";
-import type { Whitened } from "./whiten.js";
+import { dot, type Whitened } from "./whiten.js";
 
 const MOST_STEPS = 100;
 /** Newton's method doubles the digits at each step, so the last leaves an error of about the square of this. */
@@ -42,8 +42,11 @@ export class Newton {
     this.#rows = new Int32Array(n);
   }
 
-  /** Improves `solution`. After a failure, `equations.lost` says which coefficients it concerns. */
-  fit(weights: Float64Array, y: Float64Array): FitFailure | undefined {
+  /**
+   * Improves `solution`, without changing its product with any `fixed`. After a failure, `equations.lost` says which
+   * coefficients it concerns.
+   */
+  fit(weights: Float64Array, y: Float64Array, fixed?: Float64Array): FitFailure | undefined {
     const { equations, solution } = this;
     const { cholesky, size } = equations;
     const step = this.#step;
@@ -56,6 +59,10 @@ export class Newton {
       if (cholesky.dropped > dropped) break;
       step.set(this.#matrix.cross(this.#residuals));
       cholesky.solve(step);
+      if (fixed) {
+        const along = this.solved(fixed);
+        for (let j = 0, share = dot(fixed, step) / dot(fixed, along); j < size; j++) step[j] -= share * along[j];
+      }
       if (largest(step) < LAST_STEP) {
         for (let j = 0; j < size; j++) solution[j] += step[j];
         if (dropped === 0) return undefined;
@@ -65,6 +72,20 @@ export class Newton {
       this.#advance(weights, y);
     }
     return this.#diverged(weights, dropped);
+  }
+
+  /** A vector times the inverse of the last fit's information. */
+  solved(vector: Float64Array): Float64Array {
+    const out = new Float64Array(this.solution.length);
+    out.set(vector);
+    this.equations.cholesky.solve(out);
+    return out;
+  }
+
+  /** Minus the log likelihood of the last fit. */
+  loss(weights: Float64Array, y: Float64Array): number {
+    this.#begin(weights);
+    return this.#deviance(weights, y, 0);
   }
 
   /** The log odds of every row. */

@@ -1,5 +1,4 @@
-import { type Fitter, portable, type Regressor, unitCount } from "@redeal/core";
-import { expanded } from "./interval.js";
+import { type Fitter, factory, type Regressor, unitCount } from "@redeal/core";
 import { LeastSquares } from "./least-squares.js";
 import { bothForms, type LinearFitter, type Prepare } from "./linear-model.js";
 import { linearPredictor } from "./normal-equations.js";
@@ -36,12 +35,14 @@ export function linearFitter(solver: LeastSquares, own: Partial<Fitter>): Linear
     predictAt: linearPredictor,
     solution: () => solver.solution(),
     leaveOut: (weights, y) => solver.leaveOut(weights, y),
-    traits: (contrast) => ({ smooth: true, preferred: expanded(solver, contrast) }),
+    traits: () => ({ smooth: true }),
     ...own,
   };
 }
 
 /** Ordinary least squares, with an intercept. */
-export function ols(): Regressor {
-  return portable(ORIGIN, "ols", [], { name: "ols", linear: true, ...bothForms(prepareOls) });
-}
+export const ols = /* @__PURE__ */ factory(
+  ORIGIN,
+  { kind: "model", name: "ols" },
+  (): Regressor => ({ name: "ols", linear: true, ...bothForms(prepareOls) }),
+);

@@ -1,7 +1,7 @@
-import { checkOptions, portable, RedealError, type Regressor, show } from "@redeal/core";
+import { factory, RedealError, type Regressor } from "@redeal/core";
+import { invalidOption } from "@redeal/core/engine";
 import { crossValidate, type PenaltyOf } from "./cross-validation.js";
 import { ElasticNet } from "./elastic-net.js";
-import { quantiles } from "./interval.js";
 import { LeastSquares } from "./least-squares.js";
 import { blankConstants, bothForms, type Prepare } from "./linear-model.js";
 import { linearPredictor } from "./normal-equations.js";
@@ -23,11 +23,10 @@ export interface ElasticNetOptions extends PenaltyOptions {
 
 function checkRange(name: string, value: number | undefined, most: number, rule: string): void {
   if (value === undefined || (typeof value === "number" && value >= 0 && value <= most)) return;
-  throw new RedealError("INVALID_OPTION", `${name} must be ${rule}, but was ${show(value)}.`);
+  throw invalidOption(name, `be ${rule}`, value);
 }
 
-function checkPenalty(name: string, options: ElasticNetOptions, known: readonly string[]): void {
-  checkOptions(name, options, known);
+function checkPenalty(options: ElasticNetOptions): void {
   checkRange("alpha", options.alpha, Number.MAX_VALUE, "a finite number of at least 0");
   checkRange("l1Ratio", options.l1Ratio, 1, "a number from 0 to 1");
 }
@@ -88,7 +87,7 @@ function prepareNet(given: number | undefined, l1Ratio: number): Prepare {
         net.write(out);
         return out;
       },
-      traits: () => ({ smooth: l1Ratio === 0, preferred: quantiles(l1Ratio > 0 ? "spread" : "percentile") }),
+      traits: () => ({ smooth: l1Ratio === 0 }),
     };
   };
 }
@@ -99,16 +98,21 @@ function prepareNet(given: number | undefined, l1Ratio: number): Prepare {
  *
  * @remarks Intervals are for the shrunken coefficients, which lie nearer zero than those of least squares.
  */
-export function ridge(options: PenaltyOptions = {}): Regressor {
-  checkPenalty("ridge", options, ["alpha"]);
-  const prepare = options.alpha === 0 ? prepareOls : prepareRidge(options.alpha);
-  return portable(ORIGIN, "ridge", [options], { name: "ridge", linear: true, ...bothForms(prepare) });
-}
+export const ridge = /* @__PURE__ */ factory(
+  ORIGIN,
+  { kind: "model", name: "ridge", options: ["alpha"] },
+  (options: PenaltyOptions = {}): Regressor => {
+    checkPenalty(options);
+    const prepare = options.alpha === 0 ? prepareOls : prepareRidge(options.alpha);
+    return { name: "ridge", linear: true, ...bothForms(prepare) };
+  },
+);
 
 function net(name: string, options: PenaltyOptions, l1Ratio: number): Regressor {
+  checkPenalty(options);
   const prepare = options.alpha === 0 ? prepareOls : prepareNet(options.alpha, l1Ratio);
   const sparse = options.alpha !== 0 && l1Ratio > 0;
-  return portable(ORIGIN, name, [options], { name, linear: true, sparse, ...bothForms(prepare) });
+  return { name, linear: true, sparse, ...bothForms(prepare) };
 }
 
 /**
@@ -118,13 +122,15 @@ function net(name: string, options: PenaltyOptions, l1Ratio: number): Regressor 
  * predictor is selected.
  * @see Knight & Fu (2000), "Asymptotics for lasso-type estimators", *Annals of Statistics* 28, 1356–1378.
  */
-export function lasso(options: PenaltyOptions = {}): Regressor {
-  checkPenalty("lasso", options, ["alpha"]);
-  return net("lasso", options, 1);
-}
+export const lasso = /* @__PURE__ */ factory(
+  ORIGIN,
+  { kind: "model", name: "lasso", options: ["alpha"] },
+  (options: PenaltyOptions = {}): Regressor => net("lasso", options, 1),
+);
 
 /** The elastic net: minimises RSS / (2n) + alpha × (l1Ratio × Σ|w| + (1 − l1Ratio) × Σw² / 2). See {@link lasso}. */
-export function elasticNet(options: ElasticNetOptions = {}): Regressor {
-  checkPenalty("elasticNet", options, ["alpha", "l1Ratio"]);
-  return net("elasticNet", options, options.l1Ratio ?? 0.5);
-}
+export const elasticNet = /* @__PURE__ */ factory(
+  ORIGIN,
+  { kind: "model", name: "elasticNet", options: ["alpha", "l1Ratio"] },
+  (options: ElasticNetOptions = {}): Regressor => net("elasticNet", options, options.l1Ratio ?? 0.5),
+);

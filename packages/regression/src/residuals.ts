@@ -1,17 +1,8 @@
-import { centre, isPromise, keyOf, Random, RedealError, type Regressor, type Table } from "@redeal/core";
-import { designOf, rowOf } from "./design.js";
+import { centre, type ModelSpec, Random, RedealError, type Table } from "@redeal/core";
+import { baseWeights, isPromise, keyOf } from "@redeal/core/engine";
+import { predictorsOf, rowOf } from "./design.js";
 import { checkNumbers, using } from "./fits.js";
-import { project, whiten } from "./whiten.js";
-
-/** What the residual and wild schemes fit. `regress` supplies all of it. */
-export interface ErrorModel {
-  /** Default: the first column that the statistic reads. The others are the predictors. */
-  readonly target?: string;
-  /** The model whose fit and residuals make new targets. Default: least squares. */
-  readonly model?: Regressor;
-  /** Whether `model` is given standardised predictors. */
-  readonly standardize?: boolean;
-}
+import { dot, project, whiten } from "./whiten.js";
 
 /** A target, split into a fit and residuals. */
 export interface Split {
@@ -23,7 +14,7 @@ export interface Split {
 }
 
 /** Fits the model to the data. */
-export function split(table: Table, columns: readonly string[], options: ErrorModel): Split {
+export function split(table: Table, columns: readonly string[], options: ModelSpec): Split {
   const { target = columns[0], model, standardize = false } = options;
   if (model?.task === "classification") {
     throw new RedealError(
@@ -31,11 +22,25 @@ export function split(table: Table, columns: readonly string[], options: ErrorMo
       "Adding residuals to a fit cannot make classes. For a classifier, resample rows or clusters.",
     );
   }
-  const { x, y, names } = designOf(table, [target, ...columns.filter((name) => name !== target)], false, standardize);
+  const { x, y, names } = predictorsOf(
+    table,
+    [target, ...columns.filter((name) => name !== target)],
+    false,
+    standardize,
+  );
   const slack = new Float64Array(y.length).fill(1);
+  const base = baseWeights(table);
   if (model && !model.linear) {
+    if (table.weights && !model.weighted) {
+      throw new RedealError("UNSUPPORTED", [
+        `${model.name} takes only whole rows, so it cannot be given a `,
+        { option: "weight" },
+        " column.",
+      ]);
+    }
+    const weights = model.weighted && { weights: Array.from(base) };
     const rows = (): number[][] => Array.from(y, (_, row) => rowOf(x, row));
-    const fit = model.fit({ x: rows(), y: Array.from(y), names, random: new Random(keyOf(0)) });
+    const fit = model.fit({ x: rows(), y: Array.from(y), ...weights, names, random: new Random(keyOf(0)) });
     const given = using(fit, (ready) => {
       const predictions = ready.predict(rows());
       return isPromise(predictions) ? Promise.resolve(predictions) : predictions;
@@ -52,8 +57,20 @@ export function split(table: Table, columns: readonly string[], options: ErrorMo
   }
   const basis = whiten({ x, y }).columns;
   const { values, scale } = centre(y);
-  project(values, basis);
-  for (const column of basis) for (let i = 0; i < y.length; i++) slack[i] -= column[i] * column[i];
+  // Under weights, the columns are made orthonormal again in the weighted inner product.
+  for (const [j, column] of table.weights ? basis.entries() : []) {
+    project(column, basis.slice(0, j), base);
+    const length =
+      Math.sqrt(
+        dot(
+          column,
+          column.map((value, i) => value * base[i]),
+        ),
+      ) || 1;
+    for (let i = 0; i < y.length; i++) column[i] /= length;
+  }
+  project(values, basis, table.weights && base);
+  for (const column of basis) for (let i = 0; i < y.length; i++) slack[i] -= base[i] * column[i] * column[i];
   const residuals = values.map((value) => scale * value);
   return { target, fitted: y.map((value, i) => value - residuals[i]), residuals, slack };
 }

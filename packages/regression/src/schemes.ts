@@ -1,29 +1,25 @@
 import {
   checkChoice,
   checkColumn,
-  checkOptions,
+  factory,
   labelsOf,
-  portable,
+  type ModelSpec,
   type Random,
   RedealError,
   type Sample,
   type Sampler,
   type Scheme,
+  show,
   type Table,
   unitCount,
   withColumn,
 } from "@redeal/core";
+import { sortByLabel, unitsBetween } from "@redeal/core/engine";
 import { ORIGIN } from "./origin.js";
-import { type ErrorModel, type Split, split } from "./residuals.js";
-
-/** A scheme that keeps the predictors, and makes new targets from a model's fit and residuals. */
-export interface ErrorScheme extends Scheme {
-  /** The same scheme for the given model, unless it was given one of its own. */
-  around(model: ErrorModel): ErrorScheme;
-}
+import { type Split, split } from "./residuals.js";
 
 /** The options of {@link wild}. */
-export interface WildOptions extends ErrorModel {
+export interface WildOptions extends ModelSpec {
   /** Default: `"rademacher"`, or `"webb"` with 12 units or fewer, where two signs make too few resamples. */
   readonly weights?: "rademacher" | "mammen" | "webb";
   /** A column of ids. The rows of a cluster share one multiplier. */
@@ -45,8 +41,7 @@ const MULTIPLIERS = {
 
 /** The parts of a sampler that the two schemes share. `errors` writes the error of each row. */
 function samplerOf(
-  scheme: Scheme,
-  columns: readonly string[],
+  refit: (table: Table) => Sampler,
   sample: Sample,
   { target, fitted, slack }: Split,
   errors: (random: Random, out: Float64Array) => void,
@@ -64,7 +59,7 @@ function samplerOf(
       for (let i = 0; i < y.length; i++) y[i] += fitted[i];
       return { ...sample, table: withColumn(sample.table, target, y) };
     },
-    refit: (resample) => scheme.fit(resample.table, columns),
+    refit: (resample) => refit(resample.table),
   };
 }
 
@@ -80,34 +75,29 @@ function rescaled({ residuals, slack }: Split): Float64Array {
  * use {@link wild}.
  * @see Davison & Hinkley (1997), *Bootstrap Methods and Their Application*, algorithm 6.1.
  */
-export function residual(options: ErrorModel = {}): ErrorScheme {
-  checkOptions("residual", options, ERROR_MODEL);
-  const scheme: ErrorScheme = {
-    name: "residual",
-    around: (model) => residual({ ...model, ...options }),
-    fit(table, columns) {
-      const parts = split(table, columns, options);
+export const residual = /* @__PURE__ */ factory(
+  ORIGIN,
+  { kind: "scheme", name: "residual", programOptions: ERROR_MODEL },
+  (options: ModelSpec = {}): Scheme => {
+    const fit: Scheme["fit"] = (table, columns, model) => {
+      const parts = split(table, columns, { ...model, ...options });
       const pool = rescaled(parts).filter((_, i) => parts.slack[i] >= NO_SLACK);
       const mean = pool.reduce((sum, value) => sum + value / pool.length, 0);
-      const sampler = samplerOf(scheme, columns, { table }, parts, (random, out) => {
-        random.fill(out);
-        for (let i = 0; i < out.length; i++) out[i] = pool[Math.floor(out[i] * pool.length)] - mean;
-      });
-      return { ...sampler, details: { residualDegrees: Math.round(parts.slack.reduce((sum, share) => sum + share)) } };
-    },
-  };
-  return portable(ORIGIN, "residual", [options], scheme);
-}
-
-/** The rows as one unit for each code. */
-function clustersOf(table: Table, codes: Int32Array, count: number): Sample {
-  const ends = new Int32Array(count);
-  for (const code of codes) ends[code]++;
-  for (let unit = 1; unit < count; unit++) ends[unit] += ends[unit - 1];
-  const [starts, rows] = [ends.slice(), new Int32Array(table.n)];
-  for (let row = table.n - 1; row >= 0; row--) rows[--starts[codes[row]]] = row;
-  return { table, rows, units: { starts, ends } };
-}
+      const sampler = samplerOf(
+        (other) => fit(other, columns, model),
+        { table },
+        parts,
+        (random, out) => {
+          random.fill(out);
+          for (let i = 0; i < out.length; i++) out[i] = pool[Math.floor(out[i] * pool.length)] - mean;
+        },
+      );
+      const pooledDegrees = Math.round(parts.slack.reduce((sum, share) => sum + share));
+      return { ...sampler, pooledDegrees, details: { residualDegrees: pooledDegrees } };
+    };
+    return { name: "residual", fit };
+  },
+);
 
 /**
  * The wild bootstrap: the fit, plus each row's own residual times a random multiplier. Errors may differ in spread, and
@@ -116,29 +106,40 @@ function clustersOf(table: Table, codes: Int32Array, count: number): Sample {
  * @see Mammen (1993), *Annals of Statistics* 21, 255–285.
  * @see Cameron, Gelbach & Miller (2008), *Review of Economics and Statistics* 90, 414–427, for clusters.
  */
-export function wild(options: WildOptions = {}): ErrorScheme {
-  checkOptions("wild", options, [...ERROR_MODEL, "weights", "cluster"]);
-  const { cluster, weights } = options;
-  if (weights !== undefined) checkChoice("weights", weights, Object.keys(MULTIPLIERS));
-  if (cluster !== undefined) checkColumn("cluster", cluster);
-  const scheme: ErrorScheme = {
-    name: "wild",
-    columns: cluster === undefined ? [] : [cluster],
-    around: (model) => wild({ ...model, ...options }),
-    fit(table, columns) {
-      const parts = split(table, columns, options);
+export const wild = /* @__PURE__ */ factory(
+  ORIGIN,
+  { kind: "scheme", name: "wild", options: ["weights", "cluster"], programOptions: ERROR_MODEL },
+  (options: WildOptions = {}): Scheme => {
+    const { cluster, weights } = options;
+    if (weights !== undefined) checkChoice("weights", weights, Object.keys(MULTIPLIERS));
+    if (cluster !== undefined) checkColumn({ option: "cluster" }, cluster);
+    const fit: Scheme["fit"] = (table, columns, model) => {
+      const parts = split(table, columns, { ...model, ...options });
       const ids = cluster === undefined ? undefined : labelsOf(table, cluster);
-      const sample = ids ? clustersOf(table, ids.codes, ids.levels.length) : { table };
-      const factors = new Float64Array(unitCount(sample));
-      const kind = weights ?? (factors.length <= 12 ? "webb" : "rademacher");
+      const sorted = ids && sortByLabel(ids);
+      // A group of a larger table may lack some of its clusters.
+      const bounds = sorted?.bounds.filter((start, code) => start !== sorted.bounds[code + 1]);
+      const sample: Sample = { table, rows: sorted?.rows, units: bounds && unitsBetween(bounds) };
+      const factors = new Float64Array(ids?.levels.length ?? table.n);
+      const kind = weights ?? (unitCount(sample) <= 12 ? "webb" : "rademacher");
       const [multiplier, errors] = [MULTIPLIERS[kind], rescaled(parts)];
-      const sampler = samplerOf(scheme, columns, sample, parts, (random, out) => {
-        random.fill(factors);
-        for (let unit = 0; unit < factors.length; unit++) factors[unit] = multiplier(factors[unit]);
-        for (let i = 0; i < out.length; i++) out[i] = errors[i] * factors[ids ? ids.codes[i] : i];
-      });
-      return { ...sampler, details: { weights: kind } };
-    },
-  };
-  return portable(ORIGIN, "wild", [options], scheme);
-}
+      const sampler = samplerOf(
+        (other) => fit(other, columns, model),
+        sample,
+        parts,
+        (random, out) => {
+          random.fill(factors);
+          for (let unit = 0; unit < factors.length; unit++) factors[unit] = multiplier(factors[unit]);
+          for (let i = 0; i < out.length; i++) out[i] = errors[i] * factors[ids ? ids.codes[i] : i];
+        },
+      );
+      const label =
+        ids &&
+        sorted &&
+        bounds &&
+        ((unit: number) => `the cluster ${show(ids.levels[ids.codes[sorted.rows[bounds[unit]]]])}`);
+      return { ...sampler, label, details: { weights: kind } };
+    };
+    return { name: "wild", columns: cluster === undefined ? [] : [cluster], fit };
+  },
+);

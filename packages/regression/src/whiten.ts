@@ -1,4 +1,5 @@
-import { centre, list, RedealError, scaleOf, show, type TrainingColumns } from "@redeal/core";
+import { centre, list, RedealError, show, type TrainingColumns } from "@redeal/core";
+import { scaleOf } from "@redeal/core/engine";
 import { AccurateSums } from "./accurate-sums.js";
 
 /** With less than this share of a column left by the earlier ones, rounding would show in the coefficients. */
@@ -31,16 +32,17 @@ export function dot(a: Float64Array, b: Float64Array): number {
 }
 
 /**
- * Takes from `column` its part along each of the orthonormal `basis`, and returns the sizes of those parts.
+ * Takes from `column` its part along each of the orthonormal `basis`, and returns the sizes of those parts. Inner
+ * products count each row by any `weights`.
  *
  * @see Daniel, Gragg, Kaufman & Stewart (1976), *Mathematics of Computation* 30, 772–795, for the second pass.
  */
-export function project(column: Float64Array, basis: readonly Float64Array[]): Float64Array {
+export function project(column: Float64Array, basis: readonly Float64Array[], weights?: Float64Array): Float64Array {
   const parts = new Float64Array(basis.length);
   const before = dot(column, column);
   for (let pass = 0; pass < 2; pass++) {
     for (const [j, unit] of basis.entries()) {
-      const part = dot(column, unit);
+      const part = dot(column, weights ? unit.map((value, i) => value * weights[i]) : unit);
       for (let i = 0; i < column.length; i++) column[i] -= part * unit[i];
       parts[j] += part;
     }

@@ -1,5 +1,6 @@
 // Simulated data, and an exact least-squares reference.
-import { keyOf, Random } from "@redeal/core";
+import { Random } from "@redeal/core";
+import { keyOf } from "@redeal/core/engine";
 import { normalQuantile } from "@redeal/distributions";
 
 /** A function that gives `n` standard normal numbers at a time. */

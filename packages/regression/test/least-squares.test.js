@@ -1,5 +1,6 @@
 import { bca } from "@redeal/bca";
-import { bootstrap, jackknife, keyOf, Random, replay } from "@redeal/core";
+import { bootstrap, jackknife, Random, replay } from "@redeal/core";
+import { keyOf } from "@redeal/core/engine";
 import { percentile } from "@redeal/percentile";
 import { coefficients, ols, ridge } from "@redeal/regression";
 import { cluster } from "@redeal/schemes";

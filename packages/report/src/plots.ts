@@ -2,6 +2,7 @@
  * Results as SVG plots and HTML pages, drawn with Observable Plot.
  * @module
  */
+
 import { checkChoice, checkInteger, checkOptions, list, RedealError } from "@redeal/core";
 import { DESCRIBE_OPTIONS, describe } from "./describe/describe.js";
 import { draw, PAGE_WIDTH } from "./plots/draw.js";

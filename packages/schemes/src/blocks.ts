@@ -1,10 +1,9 @@
 import {
   checkChoice,
   checkInteger,
-  checkOptions,
   columnOf,
   type Diagnostic,
-  portable,
+  factory,
   RedealError,
   rowsOf,
   type Sample,
@@ -12,6 +11,7 @@ import {
   type Scheme,
   type Table,
 } from "@redeal/core";
+import { unitsBetween } from "@redeal/core/engine";
 import { optimalLength, outlasts } from "./block-length.js";
 import { ORIGIN } from "./origin.js";
 
@@ -33,7 +33,7 @@ const counting = (length: number, value: (i: number) => number): Int32Array =>
 function cut(table: Table, length: number): Sample {
   const count = Math.round(table.n / length);
   const bounds = counting(count + 1, (i) => Math.round((i * table.n) / count));
-  return { table, units: { starts: bounds.subarray(0, -1), ends: bounds.subarray(1) } };
+  return { table, units: unitsBetween(bounds) };
 }
 
 /** Every block of `length` rows. A second stratum of shorter ones brings each resample to exactly n rows. */
@@ -98,31 +98,35 @@ const PERSISTENT: Diagnostic = {
  * @see Künsch (1989), "The jackknife and the bootstrap for general stationary observations", *Annals of Statistics*
  * 17, 1217–1241; Politis & Romano (1994), "The stationary bootstrap", *JASA* 89, 1303–1313.
  */
-export function blocks(options: BlockOptions = {}): Scheme {
-  checkOptions("blocks", options, ["length", "type"]);
-  const { length: asked = "auto", type = "circular" } = options;
-  checkChoice("The block type", type, ["circular", "moving", "stationary"]);
-  const automatic = asked === "auto";
-  if (!automatic) checkInteger("The block length", asked, 1);
-  return portable(ORIGIN, "blocks", [{ length: asked, type }], {
-    name: `${type} blocks`,
-    fit(table, columns) {
-      const series = columns.map((name) => columnOf(table, name)).filter((column) => column instanceof Float64Array);
-      const length = automatic ? chooseLength(series, type) : asked;
-      if (2 * length > table.n) {
-        throw new RedealError(
-          "BLOCK_TOO_LONG",
-          `A series of ${table.n} rows does not hold two blocks of ${length}. Use a length of at most ` +
-            `${Math.floor(table.n / 2)}, or leave it out to have one chosen.`,
-        );
-      }
-      const sample = cut(table, length);
-      const sampler: Sampler =
-        type === "stationary"
-          ? stationary(sample, length)
-          : { sample, kind: "serial", pool: overlapping(table, length, type === "circular") };
-      const diagnostics = series.some((column) => outlasts(column, length)) ? [PERSISTENT] : [];
-      return { ...sampler, details: { blockLength: length, automatic }, diagnostics };
-    },
-  });
-}
+export const blocks = /* @__PURE__ */ factory(
+  ORIGIN,
+  { kind: "scheme", name: "blocks", options: ["length", "type"] },
+  (options: BlockOptions = {}): Scheme => {
+    const { length: asked = "auto", type = "circular" } = options;
+    checkChoice({ option: "type" }, type, ["circular", "moving", "stationary"]);
+    const automatic = asked === "auto";
+    if (!automatic) checkInteger({ option: "length" }, asked, 1);
+    return {
+      name: `${type} blocks`,
+      fit(table, columns) {
+        const series = columns.map((name) => columnOf(table, name)).filter((column) => column instanceof Float64Array);
+        const length = automatic ? chooseLength(series, type) : asked;
+        if (2 * length > table.n) {
+          throw new RedealError("BLOCK_TOO_LONG", [
+            `A series of ${table.n} rows does not hold two blocks of ${length}. Use a length of at most `,
+            `${Math.floor(table.n / 2)}, or `,
+            { option: "length", value: "auto" },
+            ".",
+          ]);
+        }
+        const sample = cut(table, length);
+        const sampler: Sampler =
+          type === "stationary"
+            ? stationary(sample, length)
+            : { sample, kind: "serial", pool: overlapping(table, length, type === "circular") };
+        const diagnostics = series.some((column) => outlasts(column, length)) ? [PERSISTENT] : [];
+        return { ...sampler, details: { blockLength: length, automatic }, diagnostics };
+      },
+    };
+  },
+);

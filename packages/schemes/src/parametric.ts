@@ -1,8 +1,8 @@
 import {
   checkChoice,
+  factory,
   list,
   numbersOf,
-  portable,
   RedealError,
   type Sampler,
   type Scheme,
@@ -13,7 +13,13 @@ import { FAMILIES, type Family, type FamilyName } from "./families.js";
 import { ORIGIN } from "./origin.js";
 
 function modelSampler(table: Table, column: string, family: Family): Sampler {
-  const generate = family(numbersOf(table, column).slice());
+  if (table.weights && family.length < 2) {
+    throw new RedealError(
+      "UNSUPPORTED",
+      "This parametric family cannot be fitted to weighted rows. Give it a second parameter, for the weights.",
+    );
+  }
+  const generate = family(numbersOf(table, column).slice(), table.weights?.slice());
   const values = new Float64Array(table.n);
   return {
     sample: { table },
@@ -38,19 +44,23 @@ function modelSampler(table: Table, column: string, family: Family): Sampler {
  * @param family - A name, or a function that fits a model of your own.
  * @see Davison & Hinkley (1997), *Bootstrap Methods and Their Application*, §2.2.
  */
-export function parametric(family: FamilyName | Family): Scheme {
-  const custom = typeof family === "function";
-  const fit = custom ? family : FAMILIES[checkChoice("The family", family, Object.keys(FAMILIES) as FamilyName[])];
-  return portable(ORIGIN, "parametric", [family], {
-    name: "parametric",
-    fit(table, columns) {
-      if (columns.length !== 1) {
-        throw new RedealError(
-          "UNSUPPORTED",
-          `The parametric scheme models one column, and the statistic reads ${list(columns)}. Use a scheme that draws rows.`,
-        );
-      }
-      return { ...modelSampler(table, columns[0], fit), details: { family: custom ? "custom" : family } };
-    },
-  });
-}
+export const parametric = /* @__PURE__ */ factory(
+  ORIGIN,
+  { kind: "scheme", name: "parametric", parameter: { example: "normal" } },
+  (family: FamilyName | Family): Scheme => {
+    const custom = typeof family === "function";
+    const fit = custom ? family : FAMILIES[checkChoice("The family", family, Object.keys(FAMILIES) as FamilyName[])];
+    return {
+      name: "parametric",
+      fit(table, columns) {
+        if (columns.length !== 1) {
+          throw new RedealError(
+            "UNSUPPORTED",
+            `The parametric scheme models one column, and the statistic reads ${list(columns)}. Use a scheme that draws rows.`,
+          );
+        }
+        return { ...modelSampler(table, columns[0], fit), details: { family: custom ? "custom" : family } };
+      },
+    };
+  },
+);

@@ -1,4 +1,15 @@
-import { checkBoolean, type Labels, labelsOf, list, RedealError, type Sample, show, type Table } from "@redeal/core";
+import {
+  checkBoolean,
+  checkColumn,
+  type Labels,
+  labelsOf,
+  list,
+  RedealError,
+  type Sampler,
+  show,
+  type Table,
+} from "@redeal/core";
+import { sortByLabel, unitsBetween } from "@redeal/core/engine";
 
 /** The columns that say which rows belong together. */
 export interface UnitOptions {
@@ -10,29 +21,12 @@ export interface UnitOptions {
   readonly nested?: boolean;
 }
 
-/** Returns `column` if it is a name, and throws `INVALID_OPTION` otherwise. */
-export function checkColumn(owner: string, column: unknown): string {
-  if (typeof column === "string") return column;
-  throw new RedealError("INVALID_OPTION", `${owner} takes the name of a column, but was given ${show(column)}.`);
-}
-
 /** The columns that `options` name, checked. */
-export function designColumns(owner: string, { cluster, strata, nested = false }: UnitOptions): string[] {
-  checkBoolean("nested", nested);
-  return [cluster, strata].filter((column) => column !== undefined).map((column) => checkColumn(owner, column));
-}
-
-/** A stable counting sort of `rows` (default: all) by their labels. */
-function sortBy({ codes, levels }: Labels, rows?: Int32Array): Int32Array {
-  const next = new Int32Array(levels.length + 1);
-  for (let i = 0; i < codes.length; i++) next[codes[i] + 1]++;
-  for (let code = 0; code < levels.length; code++) next[code + 1] += next[code];
-  const sorted = new Int32Array(codes.length);
-  for (let i = 0; i < sorted.length; i++) {
-    const row = rows ? rows[i] : i;
-    sorted[next[codes[row]]++] = row;
-  }
-  return sorted;
+export function designColumns({ cluster, strata, nested = false }: UnitOptions): string[] {
+  checkBoolean({ option: "nested" }, nested);
+  return Object.entries({ cluster, strata }).flatMap(([option, column]) =>
+    column === undefined ? [] : checkColumn({ option }, column),
+  );
 }
 
 /** Where `a` or `b` changes along `rows`, between 0 and their count. */
@@ -50,12 +44,13 @@ function checkNesting(firstRows: Int32Array, clusters: Labels, strata: Labels): 
   for (const row of firstRows) {
     const code = clusters.codes[row];
     if (home[code] >= 0) {
-      throw new RedealError(
-        "CLUSTER_SPANS_STRATA",
-        `Cluster ${show(clusters.levels[code])} has rows in the strata ${show(strata.levels[home[code]])} and ` +
-          `${show(strata.levels[strata.codes[row]])}. If it is one cluster, leave out the strata. If ids start again ` +
-          "in each stratum, pass nested: true.",
-      );
+      throw new RedealError("CLUSTER_SPANS_STRATA", [
+        `Cluster ${show(clusters.levels[code])} has rows in the strata ${show(strata.levels[home[code]])} and `,
+        `${show(strata.levels[strata.codes[row]])}. If it is one cluster, leave out the strata. If ids start again `,
+        "in each stratum, pass ",
+        { option: "nested", value: true },
+        ".",
+      ]);
     }
     home[code] = strata.codes[row];
   }
@@ -75,17 +70,17 @@ function strataAmong(firstRows: Int32Array, { codes, levels }: Labels, unit: str
 }
 
 /** A table as rows or clusters, in strata. */
-export function unitsOf(table: Table, { cluster, strata, nested }: UnitOptions): Sample {
+export function unitsOf(table: Table, { cluster, strata, nested }: UnitOptions): Sampler {
   const layers = strata === undefined ? undefined : labelsOf(table, strata);
   if (cluster === undefined) {
-    if (!layers) return { table };
-    const rows = sortBy(layers);
-    return { table, rows, strata: strataAmong(rows, layers, "row") };
+    if (!layers) return { sample: { table } };
+    const { rows } = sortByLabel(layers);
+    return { sample: { table, rows, strata: strataAmong(rows, layers, "row") } };
   }
   const clusters = labelsOf(table, cluster);
-  const rows = layers ? sortBy(layers, sortBy(clusters)) : sortBy(clusters);
-  const bounds = changes(rows, clusters.codes, layers?.codes);
-  const units = { starts: bounds.subarray(0, -1), ends: bounds.subarray(1) };
+  const byCluster = sortByLabel(clusters).rows;
+  const rows = layers ? sortByLabel(layers, byCluster).rows : byCluster;
+  const units = unitsBetween(changes(rows, clusters.codes, layers?.codes));
   if (units.starts.length < 2) {
     throw new RedealError(
       "TOO_FEW_UNITS",
@@ -93,8 +88,10 @@ export function unitsOf(table: Table, { cluster, strata, nested }: UnitOptions):
         "shows how clusters differ. Resampling needs at least two.",
     );
   }
-  if (!layers) return { table, rows, units };
+  const label = (unit: number): string =>
+    `the cluster ${show(clusters.levels[clusters.codes[rows[units.starts[unit]]]])}`;
+  if (!layers) return { sample: { table, rows, units }, label };
   const firstRows = units.starts.map((start) => rows[start]);
   if (!nested) checkNesting(firstRows, clusters, layers);
-  return { table, rows, units, strata: strataAmong(firstRows, layers, "cluster") };
+  return { sample: { table, rows, units, strata: strataAmong(firstRows, layers, "cluster") }, label };
 }

@@ -1,15 +1,14 @@
-import { checkOptions, portable, type Random, type Scheme, strataOf, unitCount } from "@redeal/core";
+import { factory, type Random, type Scheme, strataOf, unitCount } from "@redeal/core";
 import { unitSampler } from "./grouped.js";
 import { ORIGIN } from "./origin.js";
 import { designColumns, type UnitOptions } from "./units.js";
 
 type Weigher = (random: Random, weights: Float64Array, strata: Int32Array) => void;
 
-function reweighting(name: string, options: UnitOptions, weigh: Weigher): Scheme {
-  const design = { ...options };
-  return portable(ORIGIN, name, [design], {
+function reweighting(name: string, design: UnitOptions, weigh: Weigher): Scheme {
+  return {
     name,
-    columns: designColumns(name, design),
+    columns: designColumns(design),
     fit(table) {
       const sampler = unitSampler(table, design);
       const strata = strataOf(sampler.sample);
@@ -23,7 +22,7 @@ function reweighting(name: string, options: UnitOptions, weigh: Weigher): Scheme
         },
       };
     },
-  });
+  };
 }
 
 function dirichlet(random: Random, weights: Float64Array, strata: Int32Array): void {
@@ -49,10 +48,11 @@ function counts(random: Random, weights: Float64Array): void {
  *
  * @see Rubin (1981), "The Bayesian bootstrap", *Annals of Statistics* 9, 130–134.
  */
-export function bayesian(options: UnitOptions = {}): Scheme {
-  checkOptions("bayesian", options, ["cluster", "strata", "nested"]);
-  return reweighting("bayesian", options, dirichlet);
-}
+export const bayesian = /* @__PURE__ */ factory(
+  ORIGIN,
+  { kind: "scheme", name: "bayesian", options: ["cluster", "strata", "nested"] },
+  (options: UnitOptions = {}): Scheme => reweighting("bayesian", options, dirichlet),
+);
 
 /**
  * Repeats each row or cluster a Poisson(1) number of times. The size of a resample is random, so the interval for a
@@ -61,7 +61,8 @@ export function bayesian(options: UnitOptions = {}): Scheme {
  * @see Hanley & MacGibbon (2006), "Creating non-parametric bootstrap samples using Poisson frequencies", *Computer
  * Methods and Programs in Biomedicine* 83, 57–62.
  */
-export function poisson(options: Pick<UnitOptions, "cluster"> = {}): Scheme {
-  checkOptions("poisson", options, ["cluster"]);
-  return reweighting("poisson", options, counts);
-}
+export const poisson = /* @__PURE__ */ factory(
+  ORIGIN,
+  { kind: "scheme", name: "poisson", options: ["cluster"] },
+  (options: Pick<UnitOptions, "cluster"> = {}): Scheme => reweighting("poisson", options, counts),
+);

@@ -1,5 +1,6 @@
-import { centre, type Statistic } from "@redeal/core";
-import { defineSums, type Form } from "./define.js";
+import { centre, type Named, type Statistic } from "@redeal/core";
+import { correlationTraits } from "@redeal/core/engine";
+import { defineSums, type Form, PAIR, statistic } from "./define.js";
 import { byWeight, centreLike, squaresAbout, times } from "./numerics.js";
 
 /** The sum of products about the means, from the sums of x, y and xy. */
@@ -30,15 +31,16 @@ function covarianceForm(first: Float64Array, second: Float64Array): Form {
 }
 
 /** The covariance, with divisor n − 1. */
-export function covariance(x?: string, y?: string): Statistic {
-  return defineSums("covariance", [x, y], [x, y], covarianceForm);
-}
+export const covariance = /* @__PURE__ */ statistic(
+  { name: "covariance", title: "Covariance", columns: PAIR },
+  <C extends string>(x?: C, y?: C): Statistic<Named<C>> => defineSums("covariance", [x, y], covarianceForm),
+);
 
 function pearsonForm(first: Float64Array, second: Float64Array): Form {
   const [x, y] = [centre(first), centre(second)];
   const expand = (a: Float64Array, b: Float64Array): Float64Array[] => [a, b, times(a, b), times(a, a), times(b, b)];
   return {
-    traits: { range: [-1, 1] },
+    traits: correlationTraits(),
     features: expand(x.values, y.values),
     featuresOf: (a, b) => expand(centreLike(x, a), centreLike(y, b)),
     combine(sums, weight, out) {
@@ -60,6 +62,7 @@ function pearsonForm(first: Float64Array, second: Float64Array): Form {
 }
 
 /** Pearson's correlation. Undefined where a column is constant. */
-export function pearson(x?: string, y?: string): Statistic {
-  return defineSums("pearson", [x, y], [x, y], pearsonForm);
-}
+export const pearson = /* @__PURE__ */ statistic(
+  { name: "pearson", title: "Pearson correlation", columns: PAIR },
+  <C extends string>(x?: C, y?: C): Statistic<Named<C>> => defineSums("pearson", [x, y], pearsonForm),
+);

@@ -1,5 +1,6 @@
-import { type Deleter, type Draw, type Evaluator, Reusable, type Statistic } from "@redeal/core";
-import { define } from "./define.js";
+import type { Deleter, Draw, Evaluator, Named, Statistic, Textbook } from "@redeal/core";
+import { Reusable } from "@redeal/core/engine";
+import { define, statistic } from "./define.js";
 import { type LabelOptions, labelOption, truthOf } from "./labels.js";
 import { totalOf } from "./numerics.js";
 import { type Ordered, orderOf } from "./order.js";
@@ -53,6 +54,29 @@ function accumulate({ rows, running }: Side, weights: Float64Array): number {
 /** The weight of the other class that row `i` of `side` outscores, with ties as one half. */
 function beaten(side: Side, other: Side, i: number): number {
   return (other.running[side.below[i]] + other.running[side.through[i]]) / 2;
+}
+
+/**
+ * The score interval on Hanley and McNeil's variance, made symmetric in the classes. It has width at an area of 1.
+ *
+ * @see Newcombe (2006), "Confidence intervals for an effect size measure based on the Mann–Whitney statistic, part 2",
+ * *Statistics in Medicine* 25, 559–573, method 5.
+ */
+function scoreInterval(area: number, m: number, n: number): Textbook {
+  const errorAt = (a: number): number =>
+    Math.sqrt((a * (1 - a) * (1 + ((m + n) / 2 - 1) * ((1 - a) / (2 - a) + a / (1 + a)))) / (m * n));
+  return {
+    standardError: errorAt(area),
+    limit(z) {
+      let [near, far] = [area, Number(z > 0)];
+      for (let i = 0; i < 52; i++) {
+        const middle = (near + far) / 2;
+        if (Math.abs(middle - area) < Math.abs(z) * errorAt(middle)) near = middle;
+        else far = middle;
+      }
+      return near;
+    },
+  };
 }
 
 function aucEvaluator(ordered: Ordered, truth: Float64Array): Evaluator {
@@ -129,7 +153,15 @@ function aucEvaluator(ordered: Ordered, truth: Float64Array): Evaluator {
   };
 
   return {
-    terms: [{ name: "auc", range: [0, 1], smooth: true, classes: truth }],
+    terms: [
+      {
+        name: "auc",
+        range: [0, 1],
+        smooth: true,
+        classes: truth,
+        textbook: (area) => scoreInterval(area, negatives.rows.length, positives.rows.length),
+      },
+    ],
     evaluate(draw, out) {
       out[0] = count(draw.weights());
     },
@@ -162,9 +194,12 @@ function halfWins(marks: Int32Array): number {
  *
  * @see DeLong, DeLong & Clarke-Pearson (1988), *Biometrics* 44, for the standard error.
  */
-export function auc(score?: string, label?: string, options: LabelOptions = {}): Statistic {
-  const positive = labelOption("auc", options, "positive");
-  return define("auc", [score, label, { positive }], [score, label], (table, context) =>
-    aucEvaluator(orderOf(table, context.columns[0]), truthOf("auc", table, positive, context)),
-  );
-}
+export const auc = /* @__PURE__ */ statistic(
+  { name: "auc", title: "AUC", columns: { score: "number", truth: "class" }, options: ["positive"] },
+  <C extends string>(score?: C, label?: C, options: LabelOptions = {}): Statistic<Named<C>> => {
+    const positive = labelOption(options, "positive");
+    return define("auc", [score, label], (table, context) =>
+      aucEvaluator(orderOf(table, context.columns[0]), truthOf("auc", table, positive, context)),
+    );
+  },
+);

@@ -1,5 +1,15 @@
-import { centre, labelsOf, list, numbersOf, type Preparation, RedealError, type Statistic, show } from "@redeal/core";
-import { defineSums, type Form, type Reader } from "./define.js";
+import {
+  centre,
+  labelsOf,
+  list,
+  type Named,
+  numbersOf,
+  type Preparation,
+  RedealError,
+  type Statistic,
+  show,
+} from "@redeal/core";
+import { defineSums, type Form, type Reader, statistic } from "./define.js";
 import { checkFound, indicator, type Label, labelOption } from "./labels.js";
 import { beyondRounding, centreLike, times } from "./numerics.js";
 
@@ -62,7 +72,7 @@ function groupReader(context: Preparation, chosen: Label | undefined): Reader {
     }
     if (unsettled && seen.size === 2) {
       const found = `The stream starts with only ${show(baseline)} in column ${show(group)}`;
-      throw new RedealError("INVALID_OPTION", `${found}. Tell cohensD which group is the \`baseline\`.`);
+      throw new RedealError("INVALID_OPTION", [`${found}. Name a group as the `, { option: "baseline" }, "."]);
     }
     const inBaseline = indicator(table, group, baseline);
     if (table === context.sample.table) checkFound(inBaseline, baseline, group, context);
@@ -76,9 +86,10 @@ function groupReader(context: Preparation, chosen: Label | undefined): Reader {
  *
  * @see Cohen (1988), *Statistical Power Analysis for the Behavioral Sciences*, ch. 2.
  */
-export function cohensD(value?: string, group?: string, options: CohensDOptions = {}): Statistic {
-  const baseline = labelOption("cohensD", options, "baseline");
-  return defineSums("cohensD", [value, group, { baseline }], [value, group], effectForm, (context) =>
-    groupReader(context, baseline),
-  );
-}
+export const cohensD = /* @__PURE__ */ statistic(
+  { name: "cohensD", title: "Cohen's d", columns: { value: "number", group: "label" }, options: ["baseline"] },
+  <C extends string>(value?: C, group?: C, options: CohensDOptions = {}): Statistic<Named<C>> => {
+    const baseline = labelOption(options, "baseline");
+    return defineSums("cohensD", [value, group], effectForm, (context) => groupReader(context, baseline));
+  },
+);

@@ -1,34 +1,56 @@
 import {
-  type ColumnNames,
+  type Derivation,
+  type Descriptor,
   type Evaluator,
+  type Factory,
+  factory,
+  type Named,
   numbersOf,
   type Preparation,
   pickColumns,
-  portable,
   RedealError,
   type Statistic,
   type Sums,
   show,
   sumsEvaluator,
   type Table,
+  type Term,
+  type Text,
   type Traits,
 } from "@redeal/core";
 import { ORIGIN } from "./origin.js";
 
-/** The export `name` of this package, called with `args`, as a portable statistic that reads `columns`. */
-export function define(
+/** The roles of a statistic's columns. */
+export const VALUE = { value: "number" } as const;
+export const PAIR = { x: "number", y: "number" } as const;
+
+/** A factory of this package's. */
+export function statistic<F extends (...args: never[]) => Statistic>(
+  descriptor: Omit<Descriptor, "kind">,
+  make: F,
+): Factory<F> {
+  return factory(ORIGIN, { kind: "statistic", ...descriptor }, make);
+}
+
+/** A statistic that reads `columns`. */
+export function define<C extends string>(
   name: string,
-  args: readonly unknown[],
-  columns: ColumnNames,
+  columns: readonly (C | undefined)[],
   prepare: (table: Table, context: Preparation) => Evaluator,
-): Statistic {
-  return portable(ORIGIN, name, args, { name, columns: pickColumns(name, columns), prepare });
+): Statistic<Named<C>> {
+  return { name, columns: pickColumns(name, columns), prepare };
 }
 
 /** One term as a function of sums. */
 export interface Form extends Required<Pick<Sums, "features" | "combine" | "gradient">> {
   readonly traits?: Traits;
   readonly diagnostics?: Evaluator["diagnostics"];
+  /** What it is a function of, where the interval should come from that: the parents' terms, values and the function. */
+  readonly parents?: {
+    readonly terms: readonly Term[];
+    combine(sums: Float64Array, weight: number, out: Float64Array): void;
+    value(values: Float64Array): number;
+  };
   /** The features of other rows, centred and scaled as these were. */
   featuresOf(...columns: Float64Array[]): Float64Array[];
 }
@@ -41,19 +63,44 @@ export function numbers({ columns }: Preparation): Reader {
   return (table) => columns.map((column) => numbersOf(table, column));
 }
 
+/** Adds a term's parents to `terms`, and returns how they are all computed. */
+function addParents(
+  form: Sums,
+  { terms: added, combine, value }: NonNullable<Form["parents"]>,
+  terms: Term[],
+): Pick<Sums, "combine" | "gradient"> {
+  const map: Derivation["map"] = (values, out) => {
+    out[0] = value(values);
+  };
+  terms[0] = { ...terms[0], derived: { from: { parents: added.map((_, j) => j + 1), outputs: 1, map }, output: 0 } };
+  terms.push(...added.map((term) => ({ smooth: true, ...term, auxiliary: true })));
+  const values = new Float64Array(added.length);
+  return {
+    combine(sums, weight, out) {
+      form.combine(sums, weight, out);
+      combine(sums, weight, values);
+      for (let j = 0; j < values.length; j++) out[j + 1] = values[j];
+    },
+    gradient: undefined,
+  };
+}
+
 /** Like {@link define}, for a statistic of one term on the sums path. */
-export function defineSums(
+export function defineSums<C extends string>(
   name: string,
-  args: readonly unknown[],
-  columns: ColumnNames,
+  columns: readonly (C | undefined)[],
   formOf: (...columns: Float64Array[]) => Form,
   readerOf: (context: Preparation) => Reader = numbers,
-): Statistic {
-  return define(name, args, columns, (table, context) => {
+): Statistic<Named<C>> {
+  return define(name, columns, (table, context) => {
     const read = readerOf(context);
-    const { traits, diagnostics, features, featuresOf, combine, gradient } = formOf(...read(table));
-    const sums = { features, combine, gradient, featuresOf: (other: Table) => featuresOf(...read(other)) };
-    const terms = [{ smooth: true, ...traits, name }];
+    const { traits, diagnostics, parents, featuresOf, ...form } = formOf(...read(table));
+    const terms: Term[] = [{ smooth: true, ...traits, name }];
+    const sums = {
+      ...form,
+      ...(parents && addParents(form, parents, terms)),
+      featuresOf: (other: Table) => featuresOf(...read(other)),
+    };
     const on = (other: Table): Evaluator => ({
       ...sumsEvaluator(terms, { ...sums, features: sums.featuresOf(other) }),
       on,
@@ -63,9 +110,9 @@ export function defineSums(
 }
 
 /** The error for a value that a statistic is not defined on. */
-export function outOfDomain(name: string, needs: string, column: string, value: unknown, remedy: string): RedealError {
-  return new RedealError(
-    "OUT_OF_DOMAIN",
-    `${name} needs ${needs}, but column ${show(column)} holds ${show(value)}. ${remedy}`,
-  );
+export function outOfDomain(name: string, needs: string, column: string, value: unknown, remedy: Text): RedealError {
+  return new RedealError("OUT_OF_DOMAIN", [
+    `${name} needs ${needs}, but column ${show(column)} holds ${show(value)}. `,
+    remedy,
+  ]);
 }

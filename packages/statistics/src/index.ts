@@ -2,12 +2,12 @@
  * Statistics and model scores, each written once in its fastest form, and ways to combine them.
  * @module
  */
+
+export { byGroup, type DeriveOptions, derive, type Parts, together } from "@redeal/compose";
 export { covariance, pearson } from "./association.js";
 export { auc } from "./auc.js";
 export { accuracy, brier, f1, logLoss, precision, recall } from "./classification.js";
 export { type CohensDOptions, cohensD } from "./cohens-d.js";
-export { type DeriveOptions, derive, type Parts, together } from "./combine.js";
-export { joinEvaluators, type Mapping, mapEvaluator } from "./evaluators.js";
 export type { Label, LabelOptions } from "./labels.js";
 export { mad } from "./mad.js";
 export { geometricMean, mean, sum } from "./mean.js";

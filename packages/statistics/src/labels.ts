@@ -1,13 +1,5 @@
-import {
-  checkOptions,
-  columnOf,
-  labelsOf,
-  type Preparation,
-  RedealError,
-  show,
-  suggest,
-  type Table,
-} from "@redeal/core";
+import { columnOf, labelsOf, type Preparation, RedealError, show, suggest, type Table } from "@redeal/core";
+import { invalidOption } from "@redeal/core/engine";
 import { outOfDomain } from "./define.js";
 
 /** One value of a column of classes or groups. */
@@ -19,16 +11,11 @@ export interface LabelOptions {
   readonly positive?: Label;
 }
 
-/** The option `key`, which names a label and is the only one that `name` takes. */
-export function labelOption<K extends string>(
-  name: string,
-  options: { readonly [key in K]?: Label },
-  key: K,
-): Label | undefined {
-  checkOptions(name, options, [key]);
+/** The option `key`, which names a label. */
+export function labelOption<K extends string>(options: { readonly [key in K]?: Label }, key: K): Label | undefined {
   const label: unknown = options[key];
   if (label === undefined || ["string", "number", "boolean"].includes(typeof label)) return label as Label | undefined;
-  throw new RedealError("INVALID_OPTION", `${key} must be a label, as text or a number, but was ${show(label)}.`);
+  throw invalidOption({ option: key }, "be a label, as text or a number", label);
 }
 
 /** Throws unless a numeric column holds whole numbers: scores that are passed as classes would never match. */
@@ -70,7 +57,11 @@ export function positives(name: string, table: Table, column: string, positive: 
   if (positive !== undefined) return indicator(table, column, positive);
   const values = columnOf(table, column);
   const refuse = (label: Label): RedealError =>
-    outOfDomain(name, "labels of 0 and 1", column, label, "Name the positive class with the option `positive`.");
+    outOfDomain(name, "labels of 0 and 1", column, label, [
+      "Name the positive class with ",
+      { option: "positive" },
+      ".",
+    ]);
   if (values instanceof Float64Array) {
     const negative = values.includes(0) ? 0 : -1;
     const bad = values.find((value) => value !== 1 && value !== negative);

@@ -1,4 +1,4 @@
-import { Reusable } from "@redeal/core";
+import { Reusable } from "@redeal/core/engine";
 import type { Ordered } from "./order.js";
 
 /** A sample written out in ascending order, repeats included, from which a few rows at a time can be left out. */

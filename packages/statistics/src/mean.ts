@@ -1,16 +1,7 @@
-import { centre, type Statistic, type Traits } from "@redeal/core";
-import { defineSums, type Form, numbers, outOfDomain } from "./define.js";
+import { centre, type Named, type Statistic, type Traits } from "@redeal/core";
+import { proportionTraits } from "@redeal/core/engine";
+import { defineSums, type Form, numbers, outOfDomain, statistic, VALUE } from "./define.js";
 import { byWeight, centreIfOffset, centreLike, NON_NEGATIVE } from "./numerics.js";
-
-/** Declares the mean of a column of 0s and 1s as a proportion. */
-export function proportionTraits(x: Float64Array): Traits | undefined {
-  let successes = 0;
-  for (let i = 0; i < x.length; i++) {
-    if (x[i] !== 0 && x[i] !== 1) return undefined;
-    successes += x[i];
-  }
-  return { range: [0, 1], proportion: { successes, trials: x.length } };
-}
 
 /** The mean of `x`, which several scores also are. */
 export function meanForm(x: Float64Array, traits: Traits | undefined, centring = centre): Form {
@@ -29,28 +20,32 @@ export function meanForm(x: Float64Array, traits: Traits | undefined, centring =
   };
 }
 
-/** The arithmetic mean. Of 0s and 1s, it is a proportion. */
-export function mean(column?: string): Statistic {
-  return defineSums("mean", [column], [column], (x) => meanForm(x, proportionTraits(x)));
-}
+/** The arithmetic mean. Of 0s and 1s, or any two values, it is a proportion. */
+export const mean = /* @__PURE__ */ statistic(
+  { name: "mean", title: "Mean", columns: VALUE },
+  <C extends string>(column?: C): Statistic<Named<C>> =>
+    defineSums("mean", [column], (x) => meanForm(x, proportionTraits(x))),
+);
 
 /** The total. It varies as the total of the same number of new units would. */
-export function sum(column?: string): Statistic {
-  return defineSums("sum", [column], [column], (x) => {
-    const { values, origin, scale } = centreIfOffset(x);
-    return {
-      features: [values],
-      featuresOf: (other) => [centreLike({ origin, scale }, other)],
-      combine(sums, weight, out) {
-        out[0] = origin * weight + scale * sums[0];
-      },
-      gradient(_sums, _weight, out) {
-        out[0] = scale;
-        out[1] = origin;
-      },
-    };
-  });
-}
+export const sum = /* @__PURE__ */ statistic(
+  { name: "sum", title: "Sum", columns: VALUE },
+  <C extends string>(column?: C): Statistic<Named<C>> =>
+    defineSums("sum", [column], (x) => {
+      const { values, origin, scale } = centreIfOffset(x);
+      return {
+        features: [values],
+        featuresOf: (other) => [centreLike({ origin, scale }, other)],
+        combine(sums, weight, out) {
+          out[0] = origin * weight + scale * sums[0];
+        },
+        gradient(_sums, _weight, out) {
+          out[0] = scale;
+          out[1] = origin;
+        },
+      };
+    }),
+);
 
 function geometricForm(x: Float64Array): Form {
   // Logarithms of ratios to a typical value keep the digits that those of large values would share.
@@ -74,11 +69,13 @@ function geometricForm(x: Float64Array): Form {
 }
 
 /** The geometric mean of positive values. */
-export function geometricMean(column?: string): Statistic {
-  return defineSums("geometricMean", [column], [column], geometricForm, (context) => (table) => {
-    const [x] = numbers(context)(table);
-    const bad = x.find((value) => value <= 0);
-    if (bad === undefined) return [x];
-    throw outOfDomain("geometricMean", "positive values", context.columns[0], bad, "Use mean or median instead.");
-  });
-}
+export const geometricMean = /* @__PURE__ */ statistic(
+  { name: "geometricMean", title: "Geometric mean", columns: VALUE },
+  <C extends string>(column?: C): Statistic<Named<C>> =>
+    defineSums("geometricMean", [column], geometricForm, (context) => (table) => {
+      const [x] = numbers(context)(table);
+      const bad = x.find((value) => value <= 0);
+      if (bad === undefined) return [x];
+      throw outOfDomain("geometricMean", "positive values", context.columns[0], bad, "Use mean or median instead.");
+    }),
+);

@@ -1,4 +1,5 @@
-import { type Centred, centre, scaleOf } from "@redeal/core";
+import { type Centred, centre } from "@redeal/core";
+import { scaleOf } from "@redeal/core/engine";
 
 /** The range of a statistic that is never negative. */
 export const NON_NEGATIVE = [0, Number.POSITIVE_INFINITY] as const;

@@ -1,4 +1,5 @@
-import { gather, numbersOf, type Table } from "@redeal/core";
+import { numbersOf, type Table } from "@redeal/core";
+import { gather } from "@redeal/core/engine";
 
 /** A column in ascending order. */
 export interface Ordered {

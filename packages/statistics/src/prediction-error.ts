@@ -1,7 +1,9 @@
-import { centre, type Statistic } from "@redeal/core";
-import { defineSums, type Form, numbers } from "./define.js";
+import { centre, type Named, type Statistic } from "@redeal/core";
+import { defineSums, type Form, numbers, statistic } from "./define.js";
 import { meanForm } from "./mean.js";
 import { byWeight, centreIfOffset, centreLike, NON_NEGATIVE, rescale, squaresAbout, times } from "./numerics.js";
+
+const PREDICTIONS = { prediction: "number", truth: "number" } as const;
 
 function absoluteErrors(prediction: Float64Array, truth: Float64Array): Float64Array {
   const errors = new Float64Array(truth.length);
@@ -10,18 +12,19 @@ function absoluteErrors(prediction: Float64Array, truth: Float64Array): Float64A
 }
 
 /** The mean absolute error. */
-export function mae(prediction?: string, truth?: string): Statistic {
-  return defineSums(
-    "mae",
-    [prediction, truth],
-    [prediction, truth],
-    (errors) => meanForm(errors, { range: NON_NEGATIVE }, centreIfOffset),
-    (context) => (table) => {
-      const [predicted, actual] = numbers(context)(table);
-      return [absoluteErrors(predicted, actual)];
-    },
-  );
-}
+export const mae = /* @__PURE__ */ statistic(
+  { name: "mae", title: "Mean absolute error", columns: PREDICTIONS },
+  <C extends string>(prediction?: C, truth?: C): Statistic<Named<C>> =>
+    defineSums(
+      "mae",
+      [prediction, truth],
+      (errors) => meanForm(errors, { range: NON_NEGATIVE }, centreIfOffset),
+      (context) => (table) => {
+        const [predicted, actual] = numbers(context)(table);
+        return [absoluteErrors(predicted, actual)];
+      },
+    ),
+);
 
 function rmseForm(prediction: Float64Array, truth: Float64Array): Form {
   const errors = centreIfOffset(absoluteErrors(prediction, truth));
@@ -45,9 +48,11 @@ function rmseForm(prediction: Float64Array, truth: Float64Array): Form {
 }
 
 /** The root of the mean squared error. */
-export function rmse(prediction?: string, truth?: string): Statistic {
-  return defineSums("rmse", [prediction, truth], [prediction, truth], rmseForm);
-}
+export const rmse = /* @__PURE__ */ statistic(
+  { name: "rmse", title: "Root mean squared error", columns: PREDICTIONS },
+  <C extends string>(prediction?: C, truth?: C): Statistic<Named<C>> =>
+    defineSums("rmse", [prediction, truth], rmseForm),
+);
 
 function r2Form(prediction: Float64Array, truth: Float64Array): Form {
   const [y, errors] = [centre(truth), rescale(absoluteErrors(prediction, truth))];
@@ -73,6 +78,7 @@ function r2Form(prediction: Float64Array, truth: Float64Array): Form {
 }
 
 /** R²: 1 less the squared error over the truth's squares about its mean. Undefined where the truth is constant. */
-export function r2(prediction?: string, truth?: string): Statistic {
-  return defineSums("r2", [prediction, truth], [prediction, truth], r2Form);
-}
+export const r2 = /* @__PURE__ */ statistic(
+  { name: "r2", title: "R²", columns: PREDICTIONS },
+  <C extends string>(prediction?: C, truth?: C): Statistic<Named<C>> => defineSums("r2", [prediction, truth], r2Form),
+);

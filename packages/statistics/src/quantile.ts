@@ -1,5 +1,7 @@
+import { mapEvaluator } from "@redeal/compose";
 import {
   type Evaluator,
+  type Named,
   numbersOf,
   RedealError,
   rowsOf,
@@ -10,8 +12,7 @@ import {
   type Table,
   type Term,
 } from "@redeal/core";
-import { define } from "./define.js";
-import { mapEvaluator } from "./evaluators.js";
+import { define, statistic, VALUE } from "./define.js";
 import { Lineup } from "./lineup.js";
 import { NON_NEGATIVE } from "./numerics.js";
 import { type Ordered, orderOf } from "./order.js";
@@ -61,47 +62,59 @@ function quantiles(table: Table, column: string, probabilities: readonly number[
  *
  * @see Hyndman & Fan (1996), "Sample quantiles in statistical packages", *The American Statistician* 50.
  */
-export function quantile(p: number | readonly number[], column?: string): Statistic {
-  const probabilities: readonly number[] = Array.isArray(p) && p.length > 0 ? [...new Set(p)] : [p as number];
-  for (const each of probabilities) {
-    if (typeof each === "number" && each >= 0 && each <= 1) continue;
-    const percent = typeof each === "number" && each > 1 && each <= 100;
-    const remedy = percent
-      ? `For the percentile ${each}, pass ${Number((each / 100).toPrecision(12))}.`
-      : 'It comes first, as in quantile(0.95, "latency").';
-    throw new RedealError("INVALID_OPTION", `The p of quantile must be from 0 to 1, but was ${show(each)}. ${remedy}`);
-  }
-  const names = probabilities.map((each) => `quantile(${each})`);
-  return define("quantile", [probabilities, column], [column], (table, { columns }) =>
-    quantiles(table, columns[0], probabilities, names),
-  );
-}
+export const quantile = /* @__PURE__ */ statistic(
+  { name: "quantile", title: "Quantile", columns: VALUE, parameter: { example: 0.95, several: true } },
+  <C extends string>(p: number | readonly number[], column?: C): Statistic<Named<C>> => {
+    const probabilities: readonly number[] = Array.isArray(p) && p.length > 0 ? [...new Set(p)] : [p as number];
+    for (const each of probabilities) {
+      if (typeof each === "number" && each >= 0 && each <= 1) continue;
+      const percent = typeof each === "number" && each > 1 && each <= 100;
+      const remedy = percent
+        ? `For the percentile ${each}, pass ${Number((each / 100).toPrecision(12))}.`
+        : 'It comes first, as in quantile(0.95, "latency").';
+      throw new RedealError(
+        "INVALID_OPTION",
+        `The p of quantile must be from 0 to 1, but was ${show(each)}. ${remedy}`,
+      );
+    }
+    const names = probabilities.map((each) => `quantile(${each})`);
+    return define("quantile", [column], (table, { columns }) => quantiles(table, columns[0], probabilities, names));
+  },
+);
 
 function named(name: string, p: number, column: string | undefined): Statistic {
-  return define(name, [column], [column], (table, { columns }) => quantiles(table, columns[0], [p], [name]));
+  return define(name, [column], (table, { columns }) => quantiles(table, columns[0], [p], [name]));
 }
 
 /** The middle value, or the mean of the middle two. */
-export function median(column?: string): Statistic {
-  return named("median", 0.5, column);
-}
+export const median = /* @__PURE__ */ statistic(
+  { name: "median", title: "Median", columns: VALUE },
+  <C extends string>(column?: C): Statistic<Named<C>> => named("median", 0.5, column),
+);
 
 /** The smallest value. */
-export function min(column?: string): Statistic {
-  return named("min", 0, column);
-}
+export const min = /* @__PURE__ */ statistic(
+  { name: "min", title: "Minimum", columns: VALUE },
+  <C extends string>(column?: C): Statistic<Named<C>> => named("min", 0, column),
+);
 
 /** The largest value. */
-export function max(column?: string): Statistic {
-  return named("max", 1, column);
-}
+export const max = /* @__PURE__ */ statistic(
+  { name: "max", title: "Maximum", columns: VALUE },
+  <C extends string>(column?: C): Statistic<Named<C>> => named("max", 1, column),
+);
 
 /** The interquartile range: the 0.75 quantile less the 0.25 quantile. */
-export function iqr(column?: string): Statistic {
-  return define("iqr", [column], [column], (table, { columns }) => {
-    const quartiles = quantiles(table, columns[0], [0.25, 0.75], ["lower", "upper"]);
-    return mapEvaluator(quartiles, [{ name: "iqr", smooth: false, range: NON_NEGATIVE }], (values, out) => {
-      out[0] = values[1] - values[0];
-    });
-  });
-}
+export const iqr = /* @__PURE__ */ statistic(
+  { name: "iqr", title: "Interquartile range", columns: VALUE },
+  <C extends string>(column?: C): Statistic<Named<C>> =>
+    define("iqr", [column], (table, { columns }) => {
+      const quartiles = quantiles(table, columns[0], [0.25, 0.75], ["lower", "upper"]);
+      return mapEvaluator(quartiles, {
+        terms: [{ name: "iqr", smooth: false, range: NON_NEGATIVE }],
+        map(values, out) {
+          out[0] = values[1] - values[0];
+        },
+      });
+    }),
+);

@@ -1,5 +1,6 @@
-import type { Evaluator, Statistic } from "@redeal/core";
-import { define } from "./define.js";
+import type { Evaluator, Named, Statistic } from "@redeal/core";
+import { correlationTraits } from "@redeal/core/engine";
+import { define, PAIR, statistic } from "./define.js";
 import { type Ordered, orderOf } from "./order.js";
 
 /** A column's rows in order, and the first and last place of each run of tied values. */
@@ -47,7 +48,7 @@ function spearmanEvaluator(x: Ranking, y: Ranking): Evaluator {
   const last = { correlation: Number.NaN, xx: Number.NaN, yy: Number.NaN, total: Number.NaN };
   let scratch: Float64Array[] | undefined;
   return {
-    terms: [{ name: "spearman", range: [-1, 1], smooth: true }],
+    terms: [{ name: "spearman", ...correlationTraits(1.06), smooth: true }],
     evaluate(draw, out) {
       const weights = draw.weights();
       const total = midSums(x, weights, ranksX);
@@ -103,8 +104,10 @@ function spearmanEvaluator(x: Ranking, y: Ranking): Evaluator {
 }
 
 /** Spearman's rank correlation. Tied values share the mean of their ranks. Undefined where a column is constant. */
-export function spearman(x?: string, y?: string): Statistic {
-  return define("spearman", [x, y], [x, y], (table, { columns }) =>
-    spearmanEvaluator(rankingOf(orderOf(table, columns[0])), rankingOf(orderOf(table, columns[1]))),
-  );
-}
+export const spearman = /* @__PURE__ */ statistic(
+  { name: "spearman", title: "Spearman correlation", columns: PAIR },
+  <C extends string>(x?: C, y?: C): Statistic<Named<C>> =>
+    define("spearman", [x, y], (table, { columns }) =>
+      spearmanEvaluator(rankingOf(orderOf(table, columns[0])), rankingOf(orderOf(table, columns[1]))),
+    ),
+);

@@ -1,5 +1,6 @@
-import { type Centred, centre, type Statistic } from "@redeal/core";
-import { defineSums, type Form } from "./define.js";
+import { type Centred, centre, type Named, type Statistic } from "@redeal/core";
+import { spreadTraits } from "@redeal/core/engine";
+import { defineSums, type Form, statistic, VALUE } from "./define.js";
 import { beyondRounding, byWeight, centreLike, NON_NEGATIVE, squaresAbout, times } from "./numerics.js";
 
 /** The first `count` powers of a centred column, as features. */
@@ -26,39 +27,43 @@ function varianceGradient(sums: Float64Array, weight: number, factor: number, ou
 }
 
 /** The variance, with divisor n − 1. */
-export function variance(column?: string): Statistic {
-  return defineSums("variance", [column], [column], (x) => {
-    const centred = centre(x);
-    const { scale } = centred;
-    return {
-      ...powers(centred, 2),
-      traits: { range: NON_NEGATIVE },
-      combine(sums, weight, out) {
-        out[0] = varianceOf(sums, weight) * scale * scale;
-      },
-      gradient: (sums, weight, out) => varianceGradient(sums, weight, scale * scale, out),
-    };
-  });
-}
+export const variance = /* @__PURE__ */ statistic(
+  { name: "variance", title: "Variance", columns: VALUE },
+  <C extends string>(column?: C): Statistic<Named<C>> =>
+    defineSums("variance", [column], (x) => {
+      const centred = centre(x);
+      const { scale } = centred;
+      return {
+        ...powers(centred, 2),
+        traits: spreadTraits(2),
+        combine(sums, weight, out) {
+          out[0] = varianceOf(sums, weight) * scale * scale;
+        },
+        gradient: (sums, weight, out) => varianceGradient(sums, weight, scale * scale, out),
+      };
+    }),
+);
 
 /** The standard deviation, with divisor n − 1. */
-export function sd(column?: string): Statistic {
-  return defineSums("sd", [column], [column], (x) => {
-    const centred = centre(x);
-    const { scale } = centred;
-    return {
-      ...powers(centred, 2),
-      traits: { range: NON_NEGATIVE },
-      combine(sums, weight, out) {
-        out[0] = Math.sqrt(varianceOf(sums, weight)) * scale;
-      },
-      gradient(sums, weight, out) {
-        const spread = Math.sqrt(varianceOf(sums, weight));
-        varianceGradient(sums, weight, spread === 0 ? 0 : scale / (2 * spread), out);
-      },
-    };
-  });
-}
+export const sd = /* @__PURE__ */ statistic(
+  { name: "sd", title: "Standard deviation", columns: VALUE },
+  <C extends string>(column?: C): Statistic<Named<C>> =>
+    defineSums("sd", [column], (x) => {
+      const centred = centre(x);
+      const { scale } = centred;
+      return {
+        ...powers(centred, 2),
+        traits: spreadTraits(1),
+        combine(sums, weight, out) {
+          out[0] = Math.sqrt(varianceOf(sums, weight)) * scale;
+        },
+        gradient(sums, weight, out) {
+          const spread = Math.sqrt(varianceOf(sums, weight));
+          varianceGradient(sums, weight, spread === 0 ? 0 : scale / (2 * spread), out);
+        },
+      };
+    }),
+);
 
 function variationForm(x: Float64Array): Form {
   const centred = centre(x);
@@ -68,6 +73,16 @@ function variationForm(x: Float64Array): Form {
   return {
     ...powers(centred, 2),
     traits: x.every((value) => value >= 0) ? { range: NON_NEGATIVE } : undefined,
+    parents: x.every((value) => value * x[0] >= 0)
+      ? undefined
+      : {
+          terms: [{ name: "sd", ...spreadTraits(1) }, { name: "mean" }],
+          combine(sums, weight, out) {
+            out[0] = centred.scale * Math.sqrt(varianceOf(sums, weight));
+            out[1] = centred.origin + (centred.scale * sums[0]) / weight;
+          },
+          value: (values) => values[0] / values[1],
+        },
     combine(sums, weight, out) {
       out[0] = Math.sqrt(varianceOf(sums, weight)) / meanOf(sums, weight);
     },
@@ -83,9 +98,10 @@ function variationForm(x: Float64Array): Form {
 }
 
 /** The standard deviation (divisor n − 1) over the mean. */
-export function coefficientOfVariation(column?: string): Statistic {
-  return defineSums("coefficientOfVariation", [column], [column], variationForm);
-}
+export const coefficientOfVariation = /* @__PURE__ */ statistic(
+  { name: "coefficientOfVariation", title: "Coefficient of variation", columns: VALUE },
+  <C extends string>(column?: C): Statistic<Named<C>> => defineSums("coefficientOfVariation", [column], variationForm),
+);
 
 /**
  * The central moment of order 3 or 4, over the matching power of the standard deviation (divisor n). NaN where the
@@ -140,11 +156,13 @@ function shapeForm(x: Float64Array, order: 3 | 4): Form {
 }
 
 /** The skewness m₃ / m₂^1.5, with no small-sample correction, as in `scipy.stats.skew`. */
-export function skewness(column?: string): Statistic {
-  return defineSums("skewness", [column], [column], (x) => shapeForm(x, 3));
-}
+export const skewness = /* @__PURE__ */ statistic(
+  { name: "skewness", title: "Skewness", columns: VALUE },
+  <C extends string>(column?: C): Statistic<Named<C>> => defineSums("skewness", [column], (x) => shapeForm(x, 3)),
+);
 
 /** The excess kurtosis m₄ / m₂² − 3, with no small-sample correction, as in `scipy.stats.kurtosis`. */
-export function kurtosis(column?: string): Statistic {
-  return defineSums("kurtosis", [column], [column], (x) => shapeForm(x, 4));
-}
+export const kurtosis = /* @__PURE__ */ statistic(
+  { name: "kurtosis", title: "Kurtosis", columns: VALUE },
+  <C extends string>(column?: C): Statistic<Named<C>> => defineSums("kurtosis", [column], (x) => shapeForm(x, 4)),
+);

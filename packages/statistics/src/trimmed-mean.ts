@@ -1,5 +1,6 @@
-import { type Deleter, type Evaluator, RedealError, type Statistic, scaleOf, show } from "@redeal/core";
-import { define } from "./define.js";
+import { type Deleter, type Evaluator, type Named, RedealError, type Statistic, show } from "@redeal/core";
+import { scaleOf } from "@redeal/core/engine";
+import { define, statistic, VALUE } from "./define.js";
 import { Lineup } from "./lineup.js";
 import { centreLike, squaresAbout } from "./numerics.js";
 import { type Ordered, orderOf } from "./order.js";
@@ -78,15 +79,16 @@ function trimmedEvaluator({ order, sorted: raw }: Ordered, share: number): Evalu
  *
  * @see Yuen (1974), *Biometrika* 61, for the standard error.
  */
-export function trimmedMean(share: number, column?: string): Statistic {
-  if (!(typeof share === "number" && share >= 0 && share < 0.5)) {
-    throw new RedealError(
-      "INVALID_OPTION",
-      `trimmedMean cuts a share from each end, at least 0 and below 0.5, but was given ${show(share)}. ` +
-        'It comes first, as in trimmedMean(0.1, "price").',
-    );
-  }
-  return define("trimmedMean", [share, column], [column], (table, { columns }) =>
-    trimmedEvaluator(orderOf(table, columns[0]), share),
-  );
-}
+export const trimmedMean = /* @__PURE__ */ statistic(
+  { name: "trimmedMean", title: "Trimmed mean", columns: VALUE, parameter: { example: 0.1 } },
+  <C extends string>(share: number, column?: C): Statistic<Named<C>> => {
+    if (!(typeof share === "number" && share >= 0 && share < 0.5)) {
+      throw new RedealError(
+        "INVALID_OPTION",
+        `trimmedMean cuts a share from each end, at least 0 and below 0.5, but was given ${show(share)}. ` +
+          'It comes first, as in trimmedMean(0.1, "price").',
+      );
+    }
+    return define("trimmedMean", [column], (table, { columns }) => trimmedEvaluator(orderOf(table, columns[0]), share));
+  },
+);

@@ -17,9 +17,15 @@ export function weightedQuantile(
   before: number,
 ): number {
   if (!(total > 0)) return Number.NaN;
+  const n = sorted.length;
+  if (p === 0 || p === 1) {
+    // An extreme is that of the rows with any weight, however little.
+    let edge = p * (n - 1);
+    while (weights[owners[edge]] === 0) edge += 1 - 2 * p;
+    return sorted[edge];
+  }
   const length = Math.min(1, total);
   const position = (total - length) * p;
-  const n = sorted.length;
   let next = place;
   let reached = before;
   while (reached > position && next > 0) reached -= weights[owners[--next]];
@@ -47,19 +53,13 @@ interface Layout {
 }
 
 /** Undefined unless each row is in exactly one unit, which overlapping blocks are not. */
-function layoutOf(
-  { order }: Ordered,
-  ps: readonly number[],
-  { rows, units }: Sample,
-  first: number,
-): Layout | undefined {
+function layoutOf({ order }: Ordered, ps: readonly number[], { rows, units }: Sample): Layout | undefined {
   if (units === undefined) return undefined;
   const count = units.starts.length;
   const unitOf = new Int32Array(order.length).fill(-1);
   for (let u = 0; u < count; u++) {
     for (let i = units.starts[u]; i < units.ends[u]; i++) {
-      const row = (rows ? rows[i] : i) - first;
-      if (row < 0 || row >= order.length) continue;
+      const row = rows ? rows[i] : i;
       if (unitOf[row] >= 0) return undefined;
       unitOf[row] = u;
     }
@@ -94,7 +94,7 @@ export function quantileWriter(ordered: Ordered, ps: readonly number[]): (draw: 
     const drawn = draw.replicate === undefined ? undefined : draw.units?.();
     if (drawn && drawn.sample.units !== known) {
       known = drawn.sample.units;
-      layout = layoutOf(ordered, ps, drawn.sample, drawn.first ?? 0);
+      layout = layoutOf(ordered, ps, drawn.sample);
     }
     if (drawn && layout) {
       const { weights } = drawn;

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
-import { keyOf, Random, readColumns, sourceOf } from "@redeal/core";
+import { Random } from "@redeal/core";
+import { keyOf, readColumns, sourceOf } from "@redeal/core/engine";
 import * as s from "@redeal/statistics";
 
 export const peers = JSON.parse(readFileSync(new URL("peers.json", import.meta.url), "utf8"));

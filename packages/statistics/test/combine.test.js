@@ -1,5 +1,6 @@
 import { bca } from "@redeal/bca";
-import { bootstrap, bootstrapAsync, fromRecipe, toRecipe } from "@redeal/core";
+import { bootstrap, bootstrapAsync } from "@redeal/core";
+import { fromRecipe, toRecipe } from "@redeal/core/engine";
 import * as s from "@redeal/statistics";
 import { expect, test } from "vitest";
 import { gap, thrown } from "../../tooling/fixtures.js";

@@ -1,5 +1,6 @@
 import { bca } from "@redeal/bca";
-import { bootstrap, fromRecipe, replay, toRecipe } from "@redeal/core";
+import { bootstrap, replay } from "@redeal/core";
+import { fromRecipe, toRecipe } from "@redeal/core/engine";
 import { percentile } from "@redeal/percentile";
 import * as s from "@redeal/statistics";
 import { expect, test } from "vitest";

@@ -1,18 +1,15 @@
 import {
-  checkLimit,
-  childKey,
   columnOf,
   type Evaluator,
-  type Key,
   LIMITS,
   type Missing,
   RedealError,
-  readColumns,
   type Statistic,
   type Steps,
   sumsEvaluator,
   type Table,
 } from "@redeal/core";
+import { checkLimit, childKey, type Key, readColumns } from "@redeal/core/engine";
 import { poissonSums } from "@redeal/kernels";
 import { BUCKETS, Buckets } from "./buckets.js";
 import { Features } from "./features.js";
@@ -27,10 +24,11 @@ const SLICE = 2 ** 24;
 const PURPOSE = { ids: 101, statistic: 102, weights: 103 } as const;
 
 /** What fixes a digest, besides the rows. */
-export interface Plan {
+export interface DigestPlan {
   readonly statistic: Statistic;
   readonly cluster: string | undefined;
   readonly missing: Missing;
+  readonly weight: string | undefined;
   readonly key: Key;
   /** The number of replicates, if every unit gets Poisson weights of its own. */
   readonly poisson: number | undefined;
@@ -45,17 +43,17 @@ export class Digest {
   #features: Features | undefined;
   #replicates: Float64Array[] | undefined;
 
-  constructor(private readonly plan: Plan) {}
+  constructor(private readonly plan: DigestPlan) {}
 
   /** Takes in the rows that `parts` holds. */
   *add(parts: Parts): Steps<void> {
-    const { statistic, cluster, missing, key, poisson } = this.plan;
+    const { statistic, cluster, missing, weight, key, poisson } = this.plan;
     const { source, start } = parts;
-    const available = source.names.filter((name) => name !== cluster);
+    const available = source.names.filter((name) => name !== cluster && name !== weight);
     this.#columns ??= statistic.columns?.(available) ?? available;
     const names = cluster === undefined ? this.#columns : [...this.#columns, cluster];
-    const { table, dropped } = readColumns(source, names, missing, start);
-    parts.next(names);
+    const { table, dropped } = readColumns(source, names, { missing, weight, start });
+    parts.next([...table.columns.keys()]);
     this.dropped += dropped;
     if (table.n > 0) {
       this.#features ??= new Features(statistic, this.#columns, table, childKey(key, PURPOSE.statistic));
@@ -87,7 +85,12 @@ export class Digest {
     const fixed = this.buckets.shared && plan.cluster === undefined && plan.poisson === undefined;
     const sums = overBuckets(form, totals, terms.length, fixed ? rows : undefined);
     const sizes = totals[totals.length - 1];
-    const sized = terms.map((term) => ({ ...term, proportion: term.proportion && { ...term.proportion, sizes } }));
+    // Rows that each hold one equal trial stay independent trials, however they share buckets.
+    const dependent = plan.cluster !== undefined || plan.weight !== undefined;
+    const sized = terms.map(({ proportion, ...term }) => ({
+      ...term,
+      proportion: proportion && { ...proportion, sizes: dependent || proportion.trials > rows ? sizes : undefined },
+    }));
     const pooled = { ...sumsEvaluator(sized, sums), details: first.details };
     const evaluator = this.#replicates ? withReplicates(pooled, form, this.#replicates) : pooled;
     return { evaluator, units: totals[0].length };

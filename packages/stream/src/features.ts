@@ -1,39 +1,24 @@
-import {
-  cellsOf,
-  columnOf,
-  type Evaluator,
-  type Key,
-  Random,
-  RedealError,
-  readColumns,
-  type Statistic,
-  type Sums,
-  type Table,
-  type Term,
-} from "@redeal/core";
+import { type Evaluator, Random, RedealError, type Statistic, type Sums, type Table, type Term } from "@redeal/core";
+import { evaluatorOf, type Key, stackTables } from "@redeal/core/engine";
 
 /** What holds of a term over two stretches of rows, given what holds of each. */
 function merge(a: Term, b: Term | undefined): Term {
-  const [first, second] = [a.proportion, b?.proportion];
+  // A share is of the way across its range, so two add up only if their ranges are the same.
+  const [first, second] = [a.proportion, String(a.range) === String(b?.range) ? b?.proportion : undefined];
   return {
     ...withoutRows(a),
-    range: a.range && b?.range && [Math.min(a.range[0], b.range[0]), Math.max(a.range[1], b.range[1])],
+    range:
+      a.proportion && !second
+        ? undefined
+        : a.range && b?.range && [Math.min(a.range[0], b.range[0]), Math.max(a.range[1], b.range[1])],
     proportion: first &&
       second && { successes: first.successes + second.successes, trials: first.trials + second.trials },
   };
 }
 
 /** Leaves out the traits that list the rows. With no rows to probe, sums are taken to be smooth. */
-function withoutRows({ name, smooth = true, auxiliary, preferred, range, proportion }: Term): Term {
-  return { name, smooth, auxiliary, preferred, range, proportion };
-}
-
-/** The rows of one table and then of another. */
-function stack(top: Table, bottom: Table): Table {
-  const names = [...top.columns.keys()];
-  const cells = (name: string): unknown[] =>
-    [top, bottom].flatMap((table) => Array.from<unknown>(cellsOf(columnOf(table, name))));
-  return readColumns({ names, cells }, names, "error").table;
+function withoutRows({ quantile, extreme, classes, alone, smooth = true, ...rest }: Term): Term {
+  return { ...rest, smooth };
 }
 
 /** The terms of `form` at the first part's sums, each moved a little so that none is 0. */
@@ -64,12 +49,12 @@ export class Features {
   ) {
     this.evaluator = this.#prepare(first);
     const { sums, tally, terms } = this.evaluator;
-    if (sums === undefined || tally !== undefined) {
-      throw new RedealError(
-        "NOT_STREAMABLE",
-        `${statistic.name} needs all the rows at once. A stream takes statistics of sums, such as mean, ratio or ` +
-          "pearson, or your own from fromSums. Pass the rows, or a random sample of them, to bootstrap.",
-      );
+    if (sums === undefined || tally !== undefined || statistic.within) {
+      throw new RedealError("NOT_STREAMABLE", [
+        `${statistic.name} needs all the rows at once. A stream takes statistics of sums, such as mean, ratio or pearson`,
+        { forPrograms: ", or your own from fromSums" },
+        ". Read the rows, or a random sample of them, without streaming.",
+      ]);
     }
     this.form = sums;
     this.terms = terms.map(withoutRows);
@@ -94,7 +79,7 @@ export class Features {
       if (this.#lacking?.has(what) ?? true) lacking.set(what, error);
     };
     const context = { columns: this.columns, sample: { table }, random: new Random(this.key), lacks };
-    const evaluator = this.statistic.prepare(table, context);
+    const evaluator = evaluatorOf(this.statistic, table, context);
     this.#lacking = lacking;
     return evaluator;
   }
@@ -102,7 +87,7 @@ export class Features {
   /** Prepares the part together with the first. If that leaves the first as it was, the features are of one kind. */
   #besideFirst(table: Table): Float64Array[] {
     const { form, first, terms } = this;
-    const { sums } = this.#prepare(stack(first, table));
+    const { sums } = this.#prepare(stackTables([first, table]));
     if (
       sums?.features.length === form.features.length &&
       sums.features.every((feature, j) => startsWith(feature, form.features[j])) &&

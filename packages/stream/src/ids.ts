@@ -1,4 +1,5 @@
-import type { Column, Key } from "@redeal/core";
+import type { Column } from "@redeal/core";
+import type { Key } from "@redeal/core/engine";
 
 /** The finaliser of Appleby's MurmurHash3: each bit of the word changes about half of the result's. */
 function mix(word: number): number {

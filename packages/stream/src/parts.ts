@@ -1,4 +1,5 @@
-import { cellsOf, RedealError, type Source, show, sourceOf, VALUE } from "@redeal/core";
+import { RedealError, show } from "@redeal/core";
+import { cellsOf, type Source, sourceOf, VALUE } from "@redeal/core/engine";
 
 /** Rows in a part. Parts are cut by row number, so nothing depends on the batches that the rows came in. */
 const PART_ROWS = 16_384;

@@ -1,4 +1,5 @@
-import { type Evaluator, RedealError, type Sums, scaleOf } from "@redeal/core";
+import { type Evaluator, RedealError, type Sums } from "@redeal/core";
+import { scaleOf } from "@redeal/core/engine";
 
 /**
  * A sums form over rows as one over buckets, whose `totals` end with their numbers of rows. With `rows`, every

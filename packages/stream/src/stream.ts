@@ -2,27 +2,18 @@ import { auto } from "@redeal/auto";
 import {
   type AsyncOptions,
   type BootstrapOptions,
-  bootstrapSteps,
   checkChoice,
   checkColumn,
-  checkInteger,
-  checkInterval,
-  checkLevel,
   checkOptions,
-  chooseSeed,
-  droppedRows,
   iid,
-  keyOf,
-  LIMITS,
   RedealError,
   type Result,
-  runAsync,
   type Scheme,
   type Statistic,
+  type Steps,
   show,
-  toStatistic,
-  unlessAborted,
 } from "@redeal/core";
+import { counting, keyOf, planOf, Run, resultOf, runAsync, toStatistic, unlessAborted } from "@redeal/core/engine";
 import { cluster as byCluster, poisson } from "@redeal/schemes";
 import { Digest } from "./digest.js";
 import { Parts } from "./parts.js";
@@ -45,7 +36,7 @@ export interface StreamOptions
 
 type Control = Omit<AsyncOptions, "executor">;
 
-const OPTIONS = "interval level alternative resamples seed missing cluster weights signal onProgress".split(" ");
+const OPTIONS = "interval level alternative resamples seed missing weight cluster weights signal onProgress".split(" ");
 
 async function read(items: Items, digest: Digest, { signal, onProgress }: Control): Promise<void> {
   const parts = new Parts();
@@ -91,22 +82,18 @@ export async function bootstrapStream(
   // All of it is checked first: the stream may take hours, and cannot be read again.
   checkOptions("bootstrapStream", options, OPTIONS);
   checkItems(items);
-  const { cluster, weights = "buckets", missing = "error", signal, onProgress } = options;
-  const settings = {
-    ...checkLevel(options),
-    interval: checkInterval(options.interval ?? auto()),
-    resamples: checkInteger("resamples", options.resamples ?? 9999, 2, LIMITS.resamples),
-    seed: chooseSeed(options.seed),
-  };
+  const { cluster, weights = "buckets", missing = "error", weight, signal, onProgress } = options;
+  const plan = planOf({ ...options, interval: options.interval ?? auto() });
   const weighted = checkChoice("weights", weights, ["buckets", "poisson"]) === "poisson";
   if (cluster !== undefined) checkColumn("cluster", cluster);
   const checked = toStatistic(statistic);
   const digest = new Digest({
     statistic: checked,
     cluster,
-    missing: checkChoice("missing", missing, ["error", "drop"]),
-    key: keyOf(settings.seed),
-    poisson: weighted ? settings.resamples : undefined,
+    missing: checkChoice({ option: "missing" }, missing, ["error", "drop"]),
+    weight: weight === undefined ? weight : checkColumn({ option: "weight" }, weight),
+    key: keyOf(plan.seed),
+    poisson: weighted ? plan.resamples : undefined,
   });
   signal?.throwIfAborted();
   // An abort must not wait for a source that has gone silent.
@@ -117,16 +104,20 @@ export async function bootstrapStream(
     throw new RedealError("TOO_FEW_UNITS", `Every row has the same ${show(cluster)}. It takes at least two clusters.`);
   }
   const { rows, dropped, buckets } = digest;
-  const finish = (result: Result): Result =>
-    Object.assign(result, {
-      n: rows,
-      dropped,
-      diagnostics: [...droppedRows(dropped), ...result.diagnostics],
-    });
-  const data = { unit: Float64Array.from({ length: units }, (_, u) => u) };
+  const table = { n: units, columns: new Map([["unit", Float64Array.from(counting(units))]]) };
   const base = schemeOf(cluster !== undefined, weighted);
-  const details = { buckets: units, shared: buckets.shared };
-  const scheme: Scheme = { ...base, fit: (table, columns) => ({ ...base.fit(table, columns), details }) };
-  const pooled: Statistic = { name: checked.name, prepare: () => evaluator };
-  return runAsync(bootstrapSteps(data, pooled, { ...settings, scheme }, finish), { signal, onProgress });
+  const own = { details: { buckets: units, shared: buckets.shared }, label: () => "one group of rows" };
+  const scheme: Scheme = { ...base, fit: (...args) => ({ ...base.fit(...args), ...own }) };
+  const job = {
+    statistic: { name: checked.name, prepare: () => evaluator },
+    scheme,
+    table,
+    columns: [],
+    key: keyOf(plan.seed),
+  };
+  function* steps(): Steps<Result> {
+    const run = yield* Run.open(job, plan.resamples);
+    return yield* resultOf([run], { ...plan, dropped, rows });
+  }
+  return runAsync(steps(), { signal, onProgress });
 }

@@ -1,6 +1,7 @@
 import { auto } from "@redeal/auto";
 import { bca } from "@redeal/bca";
-import { bootstrap, centre, fromSums, keyOf, Random, readColumns, sourceOf } from "@redeal/core";
+import { bootstrap, centre, fromSums, Random } from "@redeal/core";
+import { keyOf, readColumns, sourceOf } from "@redeal/core/engine";
 import { readBatches } from "@redeal/io";
 import { percentile } from "@redeal/percentile";
 import { cluster } from "@redeal/schemes";

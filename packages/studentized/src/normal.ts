@@ -1,13 +1,5 @@
-import {
-  checkBoolean,
-  checkCentred,
-  checkOptions,
-  type Interval,
-  type Limits,
-  portable,
-  replicates,
-  type Steps,
-} from "@redeal/core";
+import { checkBoolean, factory, type Interval, type Limits, replicates, type Steps } from "@redeal/core";
+import { checkCentred } from "@redeal/core/engine";
 import { normalQuantile } from "@redeal/distributions";
 import { ORIGIN } from "./origin.js";
 
@@ -23,21 +15,24 @@ export interface NormalOptions {
  * @remarks First-order accurate and symmetric. It needs few resamples, and can leave the parameter's range.
  * @see Davison & Hinkley (1997), *Bootstrap Methods and Their Application*, §5.2.
  */
-export function normal(options: NormalOptions = {}): Interval {
-  checkOptions("normal", options, ["correctBias"]);
-  const { correctBias = true } = options;
-  checkBoolean("correctBias", correctBias);
-  return portable(ORIGIN, "normal", [options], {
-    name: "normal",
-    *fit(term): Steps<Limits> {
-      checkCentred(term, "normal");
-      const { mean, sd, size } = yield* replicates(term);
-      const centre = correctBias ? term.estimate - (mean - term.estimate) : term.estimate;
-      return {
-        limit: (p) => centre + sd * normalQuantile(p),
-        // The mean of normal replicates varies by sd² / B, and their sd by half that.
-        error: (p) => sd * Math.sqrt((Number(correctBias) + normalQuantile(p) ** 2 / 2) / size),
-      };
-    },
-  });
-}
+export const normal = /* @__PURE__ */ factory(
+  ORIGIN,
+  { kind: "interval", name: "normal", options: ["correctBias"] },
+  (options: NormalOptions = {}): Interval => {
+    const { correctBias = true } = options;
+    checkBoolean("correctBias", correctBias);
+    return {
+      name: "normal",
+      *fit(term): Steps<Limits> {
+        checkCentred(term, "normal");
+        const { mean, sd, size } = yield* replicates(term);
+        const centre = correctBias ? term.estimate - (mean - term.estimate) : term.estimate;
+        return {
+          limit: (p) => centre + sd * normalQuantile(p),
+          // The mean of normal replicates varies by sd² / B, and their sd by half that.
+          error: (p) => sd * Math.sqrt((Number(correctBias) + normalQuantile(p) ** 2 / 2) / size),
+        };
+      },
+    };
+  },
+);

@@ -1,13 +1,10 @@
 import {
-  checkCentred,
   checkChoice,
-  checkOptions,
   type Diagnostic,
   type ErrorMethod,
-  errorMethods,
+  factory,
   type Interval,
   type Limits,
-  portable,
   RedealError,
   type RunTerm,
   replicates,
@@ -15,6 +12,7 @@ import {
   show,
   standardErrors,
 } from "@redeal/core";
+import { checkCentred, errorMethods } from "@redeal/core/engine";
 import { ORIGIN } from "./origin.js";
 import { pivotsOf } from "./pivots.js";
 import { scaleFor } from "./scale.js";
@@ -54,38 +52,41 @@ const ZERO_ERRORS: Diagnostic = {
  * @remarks Second-order accurate for smooth statistics. Tiny or heavily tied samples can make it very wide.
  * @see Davison & Hinkley (1997), *Bootstrap Methods and Their Application*, §5.2.
  */
-export function studentized(options: StudentizedOptions = {}): Interval {
-  checkOptions("studentized", options, ["standardError", "inner", "scale"]);
-  const raw = checkChoice("scale", options.scale ?? "range", ["range", "raw"]) === "raw";
-  const chosen = standardErrors({ method: options.standardError, size: options.inner });
-  return portable(ORIGIN, "studentized", [options], {
-    name: "studentized",
-    *fit(term): Steps<Limits> {
-      checkCentred(term, "studentized");
-      const need = options.standardError ? chosen : standardErrors({ method: methodFor(term), size: options.inner });
-      const errors = yield* need(term);
-      const { estimate } = term;
-      const distribution = yield* replicates(term);
-      const tolerance = distribution.tolerance(estimate);
-      if (distribution.sd <= tolerance) return { limit: () => estimate };
-      const scale = scaleFor(estimate, raw ? undefined : term.range);
-      const pivots = pivotsOf(errors, estimate, scale);
-      if (!(errors.ofEstimate > tolerance && errors.ofEstimate < Infinity) || pivots.size < 2) {
-        throw new RedealError(
-          "NO_STANDARD_ERROR",
-          `The ${errors.method} standard error of ${show(term.name)} is 0 or undefined, so it cannot be ` +
-            'studentized. Use the default interval, or standardError: "nested".',
-        );
-      }
-      const lost = pivots.failed - distribution.failed;
-      const message = `The standard error was undefined in ${lost} resamples, and the interval uses the rest.`;
-      return {
-        limit: (p) => scale.move(-errors.ofEstimate * pivots.quantile(1 - p)),
-        diagnose: (read) => [
-          ...(lost > 0 ? [{ code: "FAILED_STANDARD_ERRORS", message }] : []),
-          ...(read.every((p) => Number.isFinite(pivots.quantile(1 - p))) ? [] : [ZERO_ERRORS]),
-        ],
-      };
-    },
-  });
-}
+export const studentized = /* @__PURE__ */ factory(
+  ORIGIN,
+  { kind: "interval", name: "studentized", options: ["standardError", "inner", "scale"] },
+  (options: StudentizedOptions = {}): Interval => {
+    const raw = checkChoice("scale", options.scale ?? "range", ["range", "raw"]) === "raw";
+    const chosen = standardErrors({ method: options.standardError, size: options.inner });
+    return {
+      name: "studentized",
+      *fit(term): Steps<Limits> {
+        checkCentred(term, "studentized");
+        const need = options.standardError ? chosen : standardErrors({ method: methodFor(term), size: options.inner });
+        const errors = yield* need(term);
+        const { estimate } = term;
+        const distribution = yield* replicates(term);
+        const tolerance = distribution.tolerance(estimate);
+        if (distribution.sd <= tolerance) return { limit: () => estimate };
+        const scale = scaleFor(estimate, raw ? undefined : term.range);
+        const pivots = pivotsOf(errors, estimate, scale);
+        if (!(errors.ofEstimate > tolerance && errors.ofEstimate < Infinity) || pivots.size < 2) {
+          throw new RedealError(
+            "NO_STANDARD_ERROR",
+            `The ${errors.method} standard error of ${show(term.name)} is 0 or undefined, so it cannot be ` +
+              'studentized. Use the default interval, or standardError: "nested".',
+          );
+        }
+        const lost = pivots.failed - distribution.failed;
+        const message = `The standard error was undefined in ${lost} resamples, and the interval uses the rest.`;
+        return {
+          limit: (p) => scale.move(-errors.ofEstimate * pivots.quantile(1 - p)),
+          diagnose: (read) => [
+            ...(lost > 0 ? [{ code: "FAILED_STANDARD_ERRORS", message }] : []),
+            ...(read.every((p) => Number.isFinite(pivots.quantile(1 - p))) ? [] : [ZERO_ERRORS]),
+          ],
+        };
+      },
+    };
+  },
+);

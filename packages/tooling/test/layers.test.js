@@ -7,6 +7,7 @@ import { filesIn, manifestOf, published, root } from "../workspaces.js";
 const LAYERS = [
   ["kernels", "distributions"],
   ["core"],
+  ["compose"],
   ["percentile", "basic", "bca", "studentized", "calibrated", "nonsmooth", "statistics", "schemes", "regression"],
   ["auto", "coverage", "adapters"],
   ["compare", "oob", "stream", "conformance"],

@@ -1,4 +1,5 @@
-import { fillRows, fromRecipe, type Recipe, type Task } from "@redeal/core";
+import type { Recipe } from "@redeal/core";
+import { fillRows, fromRecipe, type Task } from "@redeal/core/engine";
 import { withParts } from "./parts.js";
 import { type Reply, replyWith } from "./reply.js";
 

@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { isRedealError, portable, RedealError, reasonOf, type Statistic, show, suggest } from "@redeal/core";
+import { isRedealError, portable, RedealError, type Statistic, show, suggest } from "@redeal/core";
+import { reasonOf } from "@redeal/core/engine";
 import { stamp } from "./stamp.js";
 
 /** Turns what went wrong in loading a module into `MODULE_FAILED`. */

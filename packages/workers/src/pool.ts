@@ -1,4 +1,5 @@
-import { type Recipe, RedealError, reasonOf, type Session } from "@redeal/core";
+import { type Recipe, RedealError, type Session } from "@redeal/core";
+import { reasonOf } from "@redeal/core/engine";
 import { type Catalogue, type Order, retain, type Setup } from "./host.js";
 import { snapshotOf, withoutParts } from "./parts.js";
 import { type Reply, readReply } from "./reply.js";

@@ -2,6 +2,7 @@
  * Web Workers as an executor: {@link webWorkers} in the page, and {@link serve} in the worker.
  * @module
  */
+
 import * as core from "@redeal/core";
 import { checkOptions, type Recipe, RedealError, show } from "@redeal/core";
 import { expose, wrap } from "comlink";

@@ -1,4 +1,5 @@
 // Workers import this module by its address, so it is loaded only by import(), which keeps it a file of its own.
+
 import { type Contrast, compareAsync } from "@redeal/compare";
 import { type Interval, type Origin, portable, type Statistic } from "@redeal/core";
 import type { Procedure } from "@redeal/coverage";

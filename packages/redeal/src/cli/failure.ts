@@ -1,5 +1,6 @@
 import { inspect } from "node:util";
-import { isRedealError, wordsOf } from "@redeal/core";
+import { isRedealError } from "@redeal/core";
+import { wordsOf } from "@redeal/core/engine";
 import { plainText } from "@redeal/report";
 import { EXIT } from "./exit.js";
 import { inFlags } from "./voice.js";

@@ -1,4 +1,5 @@
-import { checkChoice, type Diagnostic, droppedRows, type Seed } from "@redeal/core";
+import { checkChoice, type Diagnostic, type Seed } from "@redeal/core";
+import { droppedRows } from "@redeal/core/engine";
 import { type DescribeOptions, FORMATS, type FormatOptions, formatResult, type Reportable } from "@redeal/report";
 import { refuse, usage } from "./exit.js";
 import { tell } from "./failure.js";

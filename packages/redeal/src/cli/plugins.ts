@@ -1,4 +1,5 @@
-import { checkLevel, type Interval, type Regressor, type Scheme } from "@redeal/core";
+import type { Interval, Regressor, Scheme } from "@redeal/core";
+import { checkLevel } from "@redeal/core/engine";
 import { type DesignFlag, type Entry, INTERVALS, MODELS, SCHEMES } from "./catalogue.js";
 import { refuse, usage } from "./exit.js";
 import type { Flags } from "./flags.js";

@@ -1,4 +1,5 @@
-import { type Statistic, toStatistic } from "@redeal/core";
+import type { Statistic } from "@redeal/core";
+import { toStatistic } from "@redeal/core/engine";
 import type { ColumnRequest } from "@redeal/io";
 import { STATISTICS, type StatisticEntry } from "./catalogue.js";
 import { refuse, usage } from "./exit.js";

@@ -1,4 +1,5 @@
-import { type Diagnostic, type Voice, wordsOf } from "@redeal/core";
+import type { Diagnostic } from "@redeal/core";
+import { type Voice, wordsOf } from "@redeal/core/engine";
 import { kebab } from "./exit.js";
 
 /** The options whose flag is not simply their name. */

@@ -1,4 +1,4 @@
-import type { Level } from "@redeal/core";
+import type { Level } from "@redeal/core/engine";
 import { atPlace, levelOf, percent, type Rounded, round, significant } from "../digits.js";
 import type { Bar, Column, Fields, Forest, Table } from "../document.js";
 import type { BootstrapResult, ReportedTerm } from "../results.js";

@@ -1,7 +1,6 @@
 import type { Interval, Scheme, Statistic } from "@redeal/core";
 import { betweenGroups, type Contrast, coverageAsync, fromData, type Method } from "@redeal/coverage";
 import type { FileTable } from "@redeal/io";
-import type { ErrorScheme } from "@redeal/regression";
 import { runnerOf } from "../control.js";
 import { refuse, usage } from "../exit.js";
 import { designOf, INPUT_FLAGS, nameOf, read, Spellings, valueColumns } from "../input.js";
@@ -67,17 +66,11 @@ async function ofComparison(flags: CoverageFlags): Promise<Subject> {
 
 async function ofCoefficients(flags: CoverageFlags, target: string): Promise<Subject> {
   refuse(flags, ["stat", "column", "positive"], "with --target, which studies a model's coefficients");
-  const { coefficientInterval, coefficients } = await import("@redeal/regression");
+  const { coefficients } = await import("@redeal/regression");
   const { predictors, standardize } = flags;
-  const [models, plain, intervals] = await Promise.all([
-    modelsOf(flags.model),
-    schemesOf(flags),
-    intervalsOf(flags, coefficientInterval),
-  ]);
+  const [models, schemes, intervals] = await Promise.all([modelsOf(flags.model), schemesOf(flags), intervalsOf(flags)]);
   if (models.length > 1) throw usage("A study takes one --model. Run one for each.");
   const [model] = models;
-  // The residual and wild schemes must know the model whose errors they resample.
-  const schemes = plain.map((scheme) => (scheme as ErrorScheme).around?.({ target, model, standardize }) ?? scheme);
   const statistics = [coefficients({ target, predictors, model, standardize })];
   return { statistics, schemes, intervals, read: (path) => readForModels(path, models, schemes, flags) };
 }

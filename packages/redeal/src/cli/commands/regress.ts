@@ -1,6 +1,5 @@
 import type { Columns, FileTable } from "@redeal/io";
 import { compareModelsAsync, type Loss, regressAsync } from "@redeal/oob";
-import { coefficientInterval } from "@redeal/regression";
 import type { BandOptions } from "@redeal/report";
 import { runnerOf } from "../control.js";
 import { refuse, usage } from "../exit.js";
@@ -55,7 +54,7 @@ export async function regress(file: string | undefined, flags: RegressFlags): Pr
   const { standardize, loss, versusPredictors, predict } = flags;
   const [models, intervals, schemes, run] = await Promise.all([
     modelsOf(flags.model),
-    intervalsOf(flags, coefficientInterval),
+    intervalsOf(flags),
     schemesOf(flags),
     runnerOf(flags),
   ]);

@@ -1,0 +1,58 @@
+import { columnOf, type Diagnostic, Distribution, diagnostic, jackknife, type RunTerm, type Steps } from "@redeal/core";
+import { proportionTraits, unitLabel, unitTotals } from "@redeal/core/engine";
+
+/** A value this many standard deviations from the others is out of line. Normal samples of 15 or more hold one in under 1%. */
+const FAR = 6;
+/** Below this many units, one of them often carries half of the variance by chance. */
+const LEAST_UNITS = 15;
+
+const HEAVY_TAILS: Diagnostic = {
+  code: "HEAVY_TAILS",
+  message:
+    "A few outlying units carry most of the variance. If the population has more like them, the truth is beyond the " +
+    "long end more often than the level says. More data helps; more resamples do not.",
+};
+
+/** Whether entry `at` is far from the others. */
+function isOutlying(column: Float64Array, at: number): boolean {
+  const { mean, sd } = new Distribution(column.with(at, Number.NaN));
+  return Math.abs(column[at] - mean) > FAR * sd;
+}
+
+/** Doubts about a term whose variance comes mostly from one unit, or from three, whose values are out of line. */
+export function* doubtsOf(term: RunTerm): Steps<Diagnostic[]> {
+  const { design, resampler } = term.run;
+  if (design.units < LEAST_UNITS || resampler.sampler.pooledDegrees) return [];
+  const { influence, standardError } = yield* jackknife(term);
+  const squareOf = (unit: number): number => (influence[unit] / standardError) ** 2;
+  let [top, total] = [[0, 1, 2].sort((a, b) => squareOf(b) - squareOf(a)), 0];
+  for (let unit = 0; unit < influence.length; unit++) {
+    total += squareOf(unit);
+    if (unit > 2 && squareOf(unit) > squareOf(top[2]))
+      top = [...top, unit].sort((a, b) => squareOf(b) - squareOf(a)).slice(0, 3);
+  }
+  const shares = top.map((unit) => squareOf(unit) / total);
+  if (!(shares[0] + shares[1] + shares[2] > 0.5)) return [];
+  const { sample } = resampler.sampler;
+  const grouped = influence.length < design.units;
+  const { table, columns } = (term.alone?.part ?? resampler).job;
+  const numeric = columns
+    .map((name) => columnOf(table, name))
+    .filter((column) => column instanceof Float64Array)
+    .filter((column) => !proportionTraits(column));
+  const sizes = unitTotals(sample);
+  const values =
+    grouped || columns.length === 0
+      ? [influence]
+      : numeric.map((column) => unitTotals(sample, column).map((sum, unit) => sum / sizes[unit]));
+  if (!values.some((column) => isOutlying(column, top[0]))) return [];
+  if (shares[0] <= 0.5) return [HEAVY_TAILS];
+  const which = grouped ? "one group of rows" : unitLabel(resampler.sampler, top[0]);
+  return [
+    diagnostic("DOMINANT_UNIT", [
+      `${Math.round(100 * shares[0])}% of the variance comes from `,
+      which,
+      ". Check that it is not an error.",
+    ]),
+  ];
+}

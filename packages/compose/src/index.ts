@@ -1,0 +1,10 @@
+/**
+ * Statistics made from statistics: together, by group, and as functions of one another. Each term keeps its provenance.
+ * @module
+ */
+export { byGroup } from "./by-group.js";
+export { bySet, CONTRASTS, type Contrast, contrasted, contrastsOf, ownName } from "./contrasts.js";
+export { type Derivable, type DeriveOptions, derive } from "./derive.js";
+export { type Mapped, type Mapping, mapEvaluator, withParents } from "./map.js";
+export { type Group, groupsOfUnits, MOST_GROUPS, SHARED, type Split, splitBy, strataSeparate } from "./split.js";
+export { type Parts, type ReadBy, together } from "./together.js";

@@ -1,0 +1,50 @@
+import type { Named } from "../data/names.js";
+import type { Sample } from "../data/sample.js";
+import { rowIn, type Table } from "../data/table.js";
+import type { Diagnostic, Text } from "../messages/wording.js";
+import type { Random } from "../numbers/random.js";
+import type { ModelSpec } from "./regressor.js";
+
+/** How resamples are made, and what the independent units are. */
+export interface Scheme<C extends string = Named> {
+  readonly name: string;
+  /** Columns that describe the design, such as cluster ids. */
+  readonly columns?: readonly C[];
+  /** `columns` are those that the statistic reads, and `model` is what it fits, if anything. */
+  fit(table: Table, columns: readonly string[], model?: ModelSpec): Sampler;
+}
+
+/**
+ * A scheme fitted to a table. With only a `sample`, each resample draws every stratum's units with replacement,
+ * on the SIMD path.
+ */
+export interface Sampler {
+  /** The data as independent units. The jackknife deletes one at a time. */
+  readonly sample: Sample;
+  /** Other units to draw from, such as overlapping blocks, and how many from each of their strata. Also SIMD. */
+  readonly pool?: { readonly sample: Sample; readonly draws: readonly number[] };
+  /** Makes a resample in any other way, on this table or a new one. It may reuse its arrays from call to call. */
+  draw?(random: Random, replicate: number): Sample;
+  /** The scheme fitted to its own resample, for nesting. Default: draw that resample's units with replacement. */
+  refit?(resample: Sample): Sampler;
+  /** Set when units are stretches of a series, when resamples carry `weights`, or when a model generates them. */
+  readonly kind?: "serial" | "weights" | "model";
+  /** Set if every row's error is drawn from one pool: the degrees of freedom of that pool. */
+  readonly pooledDegrees?: number;
+  /** What a message calls a unit, such as `cluster "a"`. Default: its first row. */
+  label?(unit: number): Text;
+  /** What fitting settled, such as a block length. It is only reported with the result. */
+  readonly details?: Readonly<Record<string, unknown>>;
+  readonly diagnostics?: readonly Diagnostic[];
+}
+
+/** What a message calls one of a sampler's units. */
+export function unitLabel({ label, sample: { table, rows, units } }: Sampler, unit: number): Text {
+  const position = units ? units.starts[unit] : unit;
+  return (
+    label?.(unit) ?? [
+      units ? "the unit that starts at " : "the value at ",
+      rowIn(table, rows ? rows[position] : position),
+    ]
+  );
+}

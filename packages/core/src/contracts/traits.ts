@@ -1,0 +1,36 @@
+import type { Limits } from "./limits.js";
+import type { Steps } from "./steps.js";
+
+/** An interval that holds under a model, such as Fisher's for the correlation of normal values. */
+export interface Textbook {
+  readonly standardError: number;
+  /** The limit at the normal score `z`. It never falls as `z` rises. */
+  limit(z: number): number;
+}
+
+/** What a statistic declares about one of its terms, for intervals to read. All of it is optional. */
+export interface Traits {
+  /** The values that the term can take, such as `[0, Infinity]` for a variance. */
+  readonly range?: readonly [number, number];
+  /** Whether the term changes smoothly with the weight of each row. Unknown if absent. */
+  readonly smooth?: boolean;
+  /** The term is the `p` quantile of `values`, one for each row. */
+  readonly quantile?: { readonly p: number; readonly values: Float64Array };
+  /** The term is the smallest or largest of `values`, one for each row. */
+  readonly extreme?: { readonly side: "min" | "max"; readonly values: Float64Array };
+  /** The term is `successes / trials`; or, if its `range` is not from 0 to 1, that share of the way across it. */
+  readonly proportion?: {
+    readonly successes: number;
+    readonly trials: number;
+    /** The trials in each row of the table. Default: one. */
+    readonly sizes?: Float64Array;
+  };
+  /** The term sets the rows marked 1 against those marked 0; any others are marked 2. Each class's spread is then its own. */
+  readonly classes?: Float64Array;
+  /** The term's interval under the usual model, for so many independent rows. The default rescales it to the data. */
+  textbook?(estimate: number, rows: number): Textbook;
+  /** An interval that the statistic's author has measured to cover best. The default then uses it. */
+  readonly preferred?: { readonly name: string; fit(term: never): Steps<Limits> };
+  /** The term is recorded for each replicate, but gets no interval and may be undefined on the data. */
+  readonly auxiliary?: boolean;
+}

@@ -1,0 +1,50 @@
+/**
+ * The machinery under `@redeal/core`: runs, passes, recipes and the result builder. It is for whole jobs such as `compare`,
+ * for executors, and for intervals that define a pass of their own.
+ * @module
+ */
+export { childKey, type Key } from "@redeal/kernels";
+export { factoriesIn, isFactory } from "./contracts/factory.js";
+export { fromRecipe, type Loader, toRecipe } from "./contracts/recipe.js";
+export { unitLabel } from "./contracts/scheme.js";
+export type { Job, Prepared } from "./contracts/statistic.js";
+export { isPromise, type Request, runSync, stepsInPlace, type Task } from "./contracts/steps.js";
+export { type ReadingOptions, readColumns, weighted } from "./data/read.js";
+export { eachRow, Reusable, UnitPicker, unitsBetween, unitTotals } from "./data/sample.js";
+export { type Source, sourceOf, VALUE } from "./data/source.js";
+export { concatenated, stackTables } from "./data/stack.js";
+export { cellsOf, counting, gather, rowIn, select, sortByLabel, takeRows } from "./data/table.js";
+export { namesOfValues, toStatistic, writeValues } from "./forms/from-function.js";
+export { correlationTraits, proportionTraits, spreadTraits } from "./forms/known-traits.js";
+export { baseWeights, evaluatorOf, isWeighted } from "./forms/weigh.js";
+export { checkLevel, endsOf, type Level, monteCarloError, pValueOf } from "./intervals/ends.js";
+export { checkInterval, ownTerm } from "./intervals/interval.js";
+export { checkCentred, lostVariance, MOST_DELETIONS } from "./intervals/needs.js";
+export { invalidOption } from "./messages/checks.js";
+export { inPlace, placed, reasonOf } from "./messages/errors.js";
+export { checkLimit } from "./messages/limits.js";
+export { prefixed, type Voice, wordsOf } from "./messages/wording.js";
+export { scaleOf } from "./numbers/centre.js";
+export { evenlyWeighted, meanOf } from "./numbers/distribution.js";
+export { chooseSeed, keyOf } from "./numbers/random.js";
+export { designOf } from "./resampling/design.js";
+export { errorMethods, errorPass } from "./resampling/error-pass.js";
+export { costOf, deletionPass, type Pass, type PassTask, passTask, replicatePass } from "./resampling/pass.js";
+export { prepare, Resampler, samplerOf } from "./resampling/resampler.js";
+export { Run } from "./resampling/run.js";
+export { fillRows, runAsync, unlessAborted } from "./resampling/run-async.js";
+// Workers find every plugin of core's here.
+export { checkScheme, iid, replay } from "./resampling/schemes.js";
+export {
+  BOOTSTRAP_OPTIONS,
+  bootstrapSteps,
+  jobOf,
+  type Plan,
+  planOf,
+  resultOf,
+  splitAsync,
+} from "./results/bootstrap.js";
+export { droppedRows, leftOut, tooLittle } from "./results/diagnostics.js";
+export { type Fields, findTerm } from "./results/result.js";
+export type { Settings } from "./results/summarise.js";
+export type { Fitted } from "./results/terms.js";

@@ -1,0 +1,81 @@
+import { fillRandom, type Key, type Law } from "@redeal/kernels";
+import seedrandom from "seedrandom/seedrandom.js";
+import { invalidOption } from "../messages/checks.js";
+
+/** What fixes a run's randomness. The number 1 and the text "1" are the same seed. */
+export type Seed = number | string;
+
+/** The seed to use and report: the user's, or a new one. */
+export function chooseSeed(seed: Seed | undefined): Seed {
+  if (seed === undefined) return crypto.getRandomValues(new Uint32Array(1))[0];
+  if (typeof seed === "string" || Number.isFinite(seed)) return seed;
+  throw invalidOption({ option: "seed" }, "be a finite number or a string", seed);
+}
+
+/** The key from which all of a run's streams derive. */
+export function keyOf(seed: Seed): Key {
+  // ARC4 repeats a short key, so "1" and "11" would be one seed without the terminator. It also reads only
+  // the low byte of each character, hence the JSON with every other character escaped.
+  const text = JSON.stringify(String(seed)).replace(/[^ -~]/g, (other) => `\\${other.charCodeAt(0)};`);
+  const { int32 } = seedrandom(`${text}\0`);
+  return [int32(), int32(), int32(), int32()];
+}
+
+/** Numbers that `next` fetches at a time. */
+const BUFFERED = 128;
+const EMPTY = new Float64Array(0);
+
+/** One stream of random numbers. It depends only on its key and index, never on what ran before. */
+export class Random {
+  readonly #key: Key;
+  #index: number;
+  #part = 0;
+  #buffer: Float64Array = EMPTY;
+  #used = BUFFERED;
+
+  constructor(key: Key, index = 0) {
+    this.#key = key;
+    this.#index = index;
+  }
+
+  /** Moves to the start of another stream of the same key. */
+  restart(index: number): this {
+    this.#index = index;
+    this.#part = 0;
+    this.#used = BUFFERED;
+    return this;
+  }
+
+  /** A uniform number strictly between 0 and 1. For a library that takes a source, pass `() => random.next()`. */
+  next(): number {
+    if (this.#used === BUFFERED) this.#refill();
+    return this.#buffer[this.#used++];
+  }
+
+  #refill(): void {
+    this.#buffer = this.fill(this.#buffer === EMPTY ? new Float64Array(BUFFERED) : this.#buffer);
+    this.#used = 0;
+  }
+
+  /** A whole number from 0 to `size - 1`. */
+  integer(size: number): number {
+    return Math.floor(this.next() * size);
+  }
+
+  /** Fills `out` with draws from a law, much faster than one `next()` for each. */
+  fill(out: Float64Array, law: Law = "uniforms"): Float64Array {
+    this.#part = fillRandom(law, this.#key, this.#index, this.#part, out);
+    return out;
+  }
+
+  /** Puts a random choice of `count` of the values first, in random order (Fisher–Yates). */
+  shuffle<T extends Int32Array | Float64Array>(values: T, count = values.length): T {
+    for (let i = 0; i < count; i++) {
+      const j = i + this.integer(values.length - i);
+      const held = values[i];
+      values[i] = values[j];
+      values[j] = held;
+    }
+    return values;
+  }
+}

@@ -1,0 +1,73 @@
+import { CORE, portable } from "../contracts/recipe.js";
+import type { Job } from "../contracts/statistic.js";
+import type { Steps, Task } from "../contracts/steps.js";
+import { unitCount } from "../data/sample.js";
+import { Deletions } from "./jackknife.js";
+import { Resampler, statisticFailed } from "./resampler.js";
+
+/** A table of numbers that an interval can ask a run for. Mark it {@link portable} to let it run on workers. */
+export interface Pass {
+  /** A run computes each name once, so it must include any parameters. */
+  readonly name: string;
+  open(resampler: Resampler): PassTask;
+}
+
+/** A pass, ready to fill. */
+export interface PassTask extends Task {
+  /** Default: one row for each resample. */
+  readonly rows?: number;
+  /** About how many units one row visits, for refusing hopeless jobs. */
+  readonly cost: number;
+  /** Set if each row starts with that resample's replicate and ends with its tally. */
+  readonly replicates?: boolean;
+}
+
+/** What a worker rebuilds. @internal */
+export function passTask(job: Job, pass: Pass): Task {
+  return pass.open(Resampler.open(job));
+}
+
+/** About how many units or rows one evaluation visits. */
+export function costOf({ sampler, sumsPath, job }: Resampler): number {
+  return sumsPath ? unitCount(sampler.sample) : job.table.n;
+}
+
+/** The statistic on each resample. @internal */
+export function replicatePass(): Pass {
+  return portable(CORE, "replicatePass", [], {
+    name: "replicates",
+    open: (resampler) => ({
+      width: resampler.rowWidth,
+      cost: resampler.direct ? 1 : costOf(resampler),
+      replicates: true,
+      overwrites: true,
+      fill: (start, end, out) => resampler.fill(start, end, out),
+    }),
+  });
+}
+
+/** The statistic without each unit of the data, or each of about `most` groups of them. @internal */
+export function deletionPass(most: number, name = "deletions"): Pass {
+  return portable(CORE, "deletionPass", [most, name], {
+    name: `${name}(${most})`,
+    open(resampler) {
+      const deletions = new Deletions(resampler, most).of(resampler.sampler.sample, -1);
+      return {
+        width: resampler.width,
+        rows: deletions.count,
+        cost: resampler.evaluator.leaveOut ? 0 : resampler.job.table.n,
+        *fill(start, end, out): Steps<void> {
+          try {
+            yield* deletions.fill(start, end, out);
+          } catch (error) {
+            throw statisticFailed(
+              resampler.job.statistic,
+              "on the data with some rows left out (the jackknife)",
+              error,
+            );
+          }
+        },
+      };
+    },
+  });
+}

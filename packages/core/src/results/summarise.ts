@@ -1,0 +1,133 @@
+import type { AsyncOptions } from "../contracts/executor.js";
+import { runSync, type Steps } from "../contracts/steps.js";
+import { checkLevel, type Level, type LevelOptions, pValueOf } from "../intervals/ends.js";
+import { checkInterval, type Interval } from "../intervals/interval.js";
+import { ASYNC_OPTIONS, checkInteger, checkOptions } from "../messages/checks.js";
+import { RedealError, show } from "../messages/errors.js";
+import { LIMITS } from "../messages/limits.js";
+import type { Diagnostic } from "../messages/wording.js";
+import type { Seed } from "../numbers/random.js";
+import type { Run } from "../resampling/run.js";
+import { runAsync } from "../resampling/run-async.js";
+import { diagnoseRun, droppedRows, mergeDiagnostics } from "./diagnostics.js";
+import { type Fields, findTerm, type IntervalOptions, type Result, severalTerms } from "./result.js";
+import { type Fitted, fitTerms, schemeOf } from "./terms.js";
+
+/** What a result is made from, besides its runs. */
+export interface Settings<R extends Result = Result> extends Level {
+  readonly interval: Interval;
+  readonly seed: Seed;
+  readonly dropped: number;
+  readonly weight?: string;
+  /** The rows used. Default: those of the first run. */
+  readonly rows?: number;
+  /** What `pValue` tests unless it is given a value. Default: 0. */
+  readonly nullValue?: number;
+  /** Makes the fields of another kind of result from those of a bootstrap. `interval` and `extend` apply it again. */
+  extras?(fields: Fields, fitted: readonly Fitted[], runs: readonly Run[]): Steps<Fields<R>>;
+}
+
+/** A doubt about a run is one about the whole result only if every term comes from that run. */
+function diagnosticsOf(runs: readonly Run[], fitted: readonly Fitted[]): Diagnostic[] {
+  const whole = runs.length === 1 ? runs[0] : undefined;
+  const byTerm = fitted.map(
+    ({ term, run, diagnostics }) => [term.name, [...(run === whole ? [] : diagnoseRun(run)), ...diagnostics]] as const,
+  );
+  const said = new Set(byTerm.flatMap(([, found]) => found.map(({ message }) => message)));
+  const general = whole ? diagnoseRun(whole).filter(({ message }) => said.size < said.add(message).size) : [];
+  return [...general, ...mergeDiagnostics(byTerm)];
+}
+
+function methodsOf<R extends Result>(runs: readonly Run[], settings: Settings<R>, fitted: readonly Fitted[]): object {
+  const names = fitted.map(({ term }) => term.name);
+  function* another(choice: Interval | IntervalOptions, options: object, known: readonly string[]): Steps<R> {
+    const byOptions = typeof choice === "object" && choice !== null && !("fit" in choice);
+    const changes: IntervalOptions = {
+      ...(byOptions ? choice : { interval: checkInterval(choice as Interval) }),
+      ...options,
+    };
+    checkOptions("interval()", changes, ["interval", "level", "alternative", ...known]);
+    const { interval = settings.interval, level = settings.level, alternative = settings.alternative } = changes;
+    return yield* summarise(runs, {
+      ...settings,
+      ...checkLevel({ level, alternative }),
+      interval: checkInterval(interval),
+    });
+  }
+  function* longer(resamples: number): Steps<R> {
+    checkInteger("The total of resamples", resamples, runs[0].resamples, LIMITS.resamples);
+    return yield* summarise(
+      runs.map((run) => run.extended(resamples)),
+      settings,
+    );
+  }
+  return {
+    replicates(name?: string | number): Float64Array {
+      const shown = typeof name !== "string" || names.includes(name);
+      const auxiliary = shown
+        ? undefined
+        : runs.flatMap(({ all }) => all).find((term) => term.auxiliary && term.name === name);
+      return (
+        auxiliary ? runSync(auxiliary.run.replicates(auxiliary.index)) : fitted[findTerm(names, name)].replicates
+      ).slice();
+    },
+    pValue(value = settings.nullValue ?? 0, term?: string | number): number {
+      if (!Number.isFinite(value)) {
+        throw new RedealError("INVALID_OPTION", `pValue takes a number and then a term, but was given ${show(value)}.`);
+      }
+      return pValueOf(fitted[findTerm(names, term)].limits, value, settings.alternative, runs[0].resamples);
+    },
+    interval: (choice: Interval | IntervalOptions, options: LevelOptions = {}) => runSync(another(choice, options, [])),
+    intervalAsync: (choice: Interval | IntervalOptions, options: AsyncOptions = {}) =>
+      runAsync(another(choice, options, ASYNC_OPTIONS), options),
+    extend: (resamples: number) => runSync(longer(resamples)),
+    extendAsync: (resamples: number, options?: AsyncOptions) => runAsync(longer(resamples), options),
+  };
+}
+
+/** The one builder of results: fits the interval to each term of some runs of one length. */
+export function* summarise<R extends Result>(runs: readonly Run[], settings: Settings<R>): Steps<R> {
+  const { interval, level, alternative, seed, dropped, weight, extras } = settings;
+  const [fitted, lost] = yield* fitTerms(
+    runs.flatMap((run) => run.terms),
+    interval,
+    settings,
+  );
+  const [{ resampler, resamples }] = runs;
+  const plain: Fields = {
+    kind: "bootstrap",
+    terms: fitted.map(({ result }) => result),
+    n: settings.rows ?? resampler.job.table.n,
+    dropped,
+    ...(weight !== undefined && { weight }),
+    level,
+    alternative,
+    resamples,
+    seed,
+    statistic: { ...resampler.evaluator.details, name: resampler.job.statistic.name },
+    scheme: schemeOf(runs[0]),
+    diagnostics: [...droppedRows(dropped), ...lost, ...diagnosticsOf(runs, fitted)],
+  };
+  const fields = extras ? yield* extras(plain, fitted, runs) : plain;
+  const { kind, terms } = fields;
+  const [only] = terms;
+  const result = {
+    kind,
+    ...(terms.length === 1 && { estimate: only.estimate, lower: only.lower, upper: only.upper }),
+    ...(fields as object),
+  };
+  // Not enumerable, so that a result prints, compares and clones as data.
+  for (const [name, value] of Object.entries(methodsOf(runs, settings, fitted)))
+    Object.defineProperty(result, name, { value });
+  for (const field of terms.length === 1 ? [] : ["estimate", "lower", "upper"]) {
+    Object.defineProperty(result, field, {
+      get(): never {
+        throw severalTerms(
+          terms.map(({ term }) => term),
+          `Read result.terms[i].${field}.`,
+        );
+      },
+    });
+  }
+  return result as R;
+}
