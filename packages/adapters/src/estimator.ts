@@ -1,13 +1,13 @@
-import { checkOptions, RedealError, type Regressor, show } from "@redeal/core";
+import { RedealError, type Regressor, show } from "@redeal/core";
 import {
   andThen,
+  checkModel,
   type Eventually,
   fromFitPredict,
-  MODEL_OPTIONS,
   type ModelOptions,
   type Predictions,
 } from "./fit-predict.js";
-import { freshness } from "./shared.js";
+import { checkSurplus, freshness } from "./shared.js";
 
 /** Two columns: the probability of class 0 and of class 1. */
 export type Probabilities = Eventually<ArrayLike<ArrayLike<number>>>;
@@ -50,8 +50,10 @@ function coefficientsOf({ coef_, intercept_ = 0 }: Estimator): number[] | undefi
 export function fromEstimator<T extends Estimator>(
   create: (seed: number) => T,
   options: ModelOptions<T> = {},
+  ...surplus: []
 ): Regressor {
-  checkOptions("fromEstimator", options, MODEL_OPTIONS);
+  checkModel("fromEstimator", options);
+  checkSurplus("fromEstimator(create, options)", surplus);
   if (typeof create !== "function") {
     throw new RedealError(
       "INVALID_OPTION",

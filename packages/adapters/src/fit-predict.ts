@@ -1,6 +1,15 @@
-import { checkOptions, isPromise, type Model, RedealError, type Regressor, show, type TrainingSet } from "@redeal/core";
+import {
+  checkOptions,
+  invalidOption,
+  isPromise,
+  type Model,
+  RedealError,
+  type Regressor,
+  show,
+  type TrainingSet,
+} from "@redeal/core";
 import { Design } from "./basis.js";
-import { checkTask, failedFit } from "./shared.js";
+import { checkSurplus, checkTask, failedFit } from "./shared.js";
 
 /** A value, or a promise of one. A promise needs the asynchronous calls. */
 export type Eventually<T> = T | PromiseLike<T>;
@@ -32,8 +41,29 @@ export interface FitPredict<Fitted> extends ModelOptions<Fitted> {
   predict(model: Fitted, x: number[][]): Eventually<Predictions>;
 }
 
-/** The keys of {@link ModelOptions}. */
-export const MODEL_OPTIONS: readonly string[] = ["name", "task", "coefficients", "terms", "penalized", "dispose"];
+const isFunction = (value: unknown): boolean => typeof value === "function";
+const isText = (value: unknown): boolean => typeof value === "string";
+
+/** What each of {@link ModelOptions} must be, besides the task. */
+const RULES: Readonly<Record<string, readonly [rule: string, holds: (value: unknown) => boolean]>> = {
+  name: ["be text", isText],
+  coefficients: ["be a function", isFunction],
+  terms: [
+    "be a list of names, or a function",
+    (value) => (Array.isArray(value) ? value.every(isText) : isFunction(value)),
+  ],
+  penalized: ["be true or false", (value) => typeof value === "boolean"],
+  dispose: ["be a function", isFunction],
+};
+
+/** Throws `INVALID_OPTION` unless `options` are {@link ModelOptions}, with no more keys than `others`. */
+export function checkModel(owner: string, options: object, others: readonly string[] = []): void {
+  checkOptions(owner, options, ["task", ...Object.keys(RULES), ...others]);
+  for (const [name, [rule, holds]] of Object.entries(RULES)) {
+    const value: unknown = Reflect.get(options, name);
+    if (value !== undefined && !holds(value)) throw invalidOption(name, rule, value);
+  }
+}
 
 /** Applies `next` at once to a plain value, so that a synchronous model stays synchronous. */
 export function andThen<T, U>(value: Eventually<T>, next: (value: T) => U): Eventually<U> {
@@ -46,7 +76,7 @@ function numbers(what: string, values: Predictions, count: number): number[] {
   );
   const bad = flat.findIndex((value) => typeof value !== "number");
   if (flat.length === count && bad < 0) return flat as number[];
-  const found = bad >= 0 ? `${show(flat[bad])} at index ${bad}` : flat.length || show(values);
+  const found = bad >= 0 ? `${show(flat[bad])} at position ${bad}` : flat.length || show(values);
   throw new RedealError("INVALID_PLUGIN", `${what} must give an array of ${count} numbers, but gave ${found}.`);
 }
 
@@ -58,8 +88,9 @@ function numbers(what: string, values: Predictions, count: number): number[] {
  * const model = fromFitPredict({ fit: (x, y) => train(x, y), predict: (fitted, x) => x.map(fitted.score) });
  * ```
  */
-export function fromFitPredict<Fitted>(spec: FitPredict<Fitted>): Regressor {
-  checkOptions("fromFitPredict", spec, [...MODEL_OPTIONS, "fit", "predict"]);
+export function fromFitPredict<Fitted>(spec: FitPredict<Fitted>, ...surplus: []): Regressor {
+  checkModel("fromFitPredict", spec, ["fit", "predict"]);
+  checkSurplus("fromFitPredict(options)", surplus);
   const { name = "model", task, terms, penalized } = spec;
   if (typeof spec.fit !== "function" || typeof spec.predict !== "function") {
     throw new RedealError("INVALID_OPTION", "fromFitPredict needs the functions fit(x, y) and predict(model, x).");

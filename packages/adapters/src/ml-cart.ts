@@ -1,22 +1,25 @@
 /**
- * The adapter for ml-cart.
+ * A decision tree with the options of ml-cart. It does not need that library, whose trees miss the best split.
  * @module
  */
 import { checkOptions, type Regressor } from "@redeal/core";
-// @ts-expect-error The package has no types.
-import { DecisionTreeRegression } from "ml-cart";
-import { adapter } from "./shared.js";
-import { checkTree, TREE_OPTIONS, type TreeOptions, treeModel } from "./trees.js";
+import { Grower } from "./cart.js";
+import { adapter, checkSurplus } from "./shared.js";
+import { checkTree, TREE_OPTIONS, type TreeOptions } from "./trees.js";
 
 export type { TreeOptions };
 
-/** A decision tree. It has predictions, and no coefficients. */
-export function decisionTree(options: TreeOptions = {}): Regressor {
+/** A decision tree (CART). It has predictions, and no coefficients. */
+export function decisionTree(options: TreeOptions = {}, ...surplus: []): Regressor {
   checkOptions("decisionTree", options, TREE_OPTIONS);
+  checkSurplus("decisionTree(options)", surplus);
   const { task, ...growth } = checkTree(options);
   return adapter(import.meta.url, "ml-cart", "decisionTree", [options], {
     name: "decisionTree",
     task,
-    fit: (sample) => treeModel(new DecisionTreeRegression(growth), sample),
+    fit(sample) {
+      const tree = new Grower(sample, growth).grow(new Int32Array(sample.y.length).fill(1));
+      return { predict: (rows) => rows.map(tree) };
+    },
   });
 }

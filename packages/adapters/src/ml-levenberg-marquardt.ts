@@ -5,7 +5,7 @@
 import { centre, checkInteger, checkOptions, RedealError, type Regressor, scaleOf, show } from "@redeal/core";
 import { levenbergMarquardt as minimise } from "ml-levenberg-marquardt";
 import { type Basis, basisOf, projected } from "./basis.js";
-import { adapter, failedFit } from "./shared.js";
+import { adapter, checkSurplus, failedFit } from "./shared.js";
 
 /** From parameters to a function of the predictors, as in `([a, b]) => (t) => a * Math.exp(-b * t)`. */
 export type CurveFamily = (parameters: number[]) => (...predictors: number[]) => number;
@@ -121,8 +121,9 @@ function converge(problem: Problem, start: readonly number[], iterations: number
  * Nonlinear least squares. A fit that does not converge counts as failed, and so does a parameter that the resample
  * cannot tell from the others. To run on workers, `family` must be marked `portable`.
  */
-export function levenbergMarquardt(family: CurveFamily, options: CurveOptions): Regressor {
+export function levenbergMarquardt(family: CurveFamily, options: CurveOptions, ...surplus: []): Regressor {
   checkOptions("levenbergMarquardt", options, ["initialValues", "maxIterations"]);
+  checkSurplus("levenbergMarquardt(family, options)", surplus);
   const { initialValues, maxIterations = 200 } = options;
   const start = Object.values(initialValues ?? {});
   if (typeof family !== "function" || start.length === 0 || !start.every(Number.isFinite)) {

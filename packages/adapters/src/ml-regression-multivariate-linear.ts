@@ -5,7 +5,7 @@
 import type { Regressor } from "@redeal/core";
 import MultivariateLinearRegression from "ml-regression-multivariate-linear";
 import { type LinearSolver, leastSquares } from "./basis.js";
-import { adapter } from "./shared.js";
+import { adapter, checkSurplus } from "./shared.js";
 
 const solve: LinearSolver = (predictors, y) => {
   const rows = y.map((_, i) => predictors.map((column) => column[i]));
@@ -16,7 +16,8 @@ const solve: LinearSolver = (predictors, y) => {
 };
 
 /** Least squares on any number of predictors. */
-export function multivariateLinear(): Regressor {
+export function multivariateLinear(...surplus: []): Regressor {
+  checkSurplus("multivariateLinear()", surplus);
   return adapter(import.meta.url, "ml-regression-multivariate-linear", "multivariateLinear", [], {
     name: "multivariateLinear",
     linear: true,

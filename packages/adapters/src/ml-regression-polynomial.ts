@@ -4,8 +4,8 @@
  */
 import type { Regressor } from "@redeal/core";
 import { PolynomialRegression } from "ml-regression-polynomial";
-import { type PolynomialSolver, polynomialBy } from "./polynomial.js";
-import { adapter } from "./shared.js";
+import { checkDegree, type PolynomialSolver, polynomialBy } from "./polynomial.js";
+import { adapter, checkSurplus } from "./shared.js";
 
 const solve: PolynomialSolver = (x, y, degree) => {
   try {
@@ -17,7 +17,8 @@ const solve: PolynomialSolver = (x, y, degree) => {
 };
 
 /** The least-squares polynomial in one predictor. Its terms are `(intercept)`, `x`, `x^2` and so on. */
-export function polynomial(degree = 2): Regressor {
-  const regressor = polynomialBy("polynomial", degree, solve);
+export function polynomial(degree = 2, ...surplus: []): Regressor {
+  checkSurplus("polynomial(degree)", surplus);
+  const regressor = polynomialBy("polynomial", checkDegree("degree", degree), solve);
   return adapter(import.meta.url, "ml-regression-polynomial", "polynomial", [degree], regressor);
 }

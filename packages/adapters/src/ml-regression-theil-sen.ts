@@ -5,7 +5,7 @@
 import { checkLimit, Distribution, type Regressor } from "@redeal/core";
 // @ts-expect-error The package has no types.
 import { TheilSenRegression } from "ml-regression-theil-sen";
-import { adapter, onlyPredictor } from "./shared.js";
+import { adapter, checkSurplus, onlyPredictor } from "./shared.js";
 
 /** The library allocates a slot for every ordered pair of rows: 200 MB at this size. */
 const MOST_ROWS = 5000;
@@ -21,7 +21,8 @@ function medianSlope(x: number[], y: number[]): number {
  *
  * @see Sen (1968), "Estimates of the regression coefficient based on Kendall's tau", *JASA* 63, 1379–1389.
  */
-export function theilSen(): Regressor {
+export function theilSen(...surplus: []): Regressor {
+  checkSurplus("theilSen()", surplus);
   return adapter(import.meta.url, "ml-regression-theil-sen", "theilSen", [], {
     name: "theilSen",
     fit(sample) {

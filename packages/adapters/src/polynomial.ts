@@ -33,9 +33,11 @@ function expand(fit: readonly number[], origin: number, scale: number): number[]
   return powers;
 }
 
+/** Returns the degree that the option `name` gives, or throws `INVALID_OPTION`. */
+export const checkDegree = (name: string, degree: unknown): number => checkInteger(name, degree, 1, 15);
+
 /** A least-squares polynomial by a library's solver, which sees only centred values and never a singular system. */
 export function polynomialBy(name: string, degree: number, solve: PolynomialSolver): Regressor {
-  checkInteger("degree", degree, 1, 15);
   return {
     name,
     terms: ([x]) => ["(intercept)", x, ...Array.from({ length: degree - 1 }, (_, k) => `${x}^${k + 2}`)],

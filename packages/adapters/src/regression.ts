@@ -6,8 +6,8 @@ import { centre, checkChoice, checkOptions, RedealError, type Regressor, show } 
 // @ts-expect-error The package has no types.
 import library from "regression";
 import { lineBy } from "./basis.js";
-import { polynomialBy } from "./polynomial.js";
-import { adapter, failedFit, onlyPredictor } from "./shared.js";
+import { checkDegree, polynomialBy } from "./polynomial.js";
+import { adapter, checkSurplus, failedFit, onlyPredictor } from "./shared.js";
 
 /** `exponential` is y = a·e^(bx), `logarithmic` is y = a + b·ln x, and `power` is y = a·x^b. */
 export type Curve = "linear" | "polynomial" | "exponential" | "logarithmic" | "power";
@@ -73,9 +73,14 @@ function regressorFor(curve: Curve, order: number): Regressor {
 }
 
 /** A curve in one predictor, without the library's rounding. `order` is a polynomial's degree, 2 by default. */
-export function regressionJs(curve: Curve = "linear", options: { readonly order?: number } = {}): Regressor {
+export function regressionJs(
+  curve: Curve = "linear",
+  options: { readonly order?: number } = {},
+  ...surplus: []
+): Regressor {
   checkChoice("The curve", curve, ["linear", "polynomial", "exponential", "logarithmic", "power"]);
   checkOptions(`The ${curve} curve`, options, curve === "polynomial" ? ["order"] : []);
-  const regressor = regressorFor(curve, options.order ?? 2);
+  checkSurplus("regressionJs(curve, options)", surplus);
+  const regressor = regressorFor(curve, checkDegree("order", options.order ?? 2));
   return adapter(import.meta.url, "regression", "regressionJs", [curve, options], regressor);
 }

@@ -1,8 +1,28 @@
-import { checkChoice, list, type Model, portable, RedealError, type Regressor, type TrainingSet } from "@redeal/core";
+import {
+  checkChoice,
+  list,
+  type Model,
+  portable,
+  RedealError,
+  type Regressor,
+  show,
+  type TrainingSet,
+} from "@redeal/core";
 
 /** Marks the regressor that the export `name` of a subpath makes, so that it can run on workers. */
 export function adapter(url: string, subpath: string, name: string, args: unknown[], regressor: Regressor): Regressor {
   return portable({ id: `@redeal/adapters/${subpath}`, url }, name, args, regressor);
+}
+
+/** Throws `INVALID_OPTION` if a factory, whose form is `call`, was given more than it reads. */
+export function checkSurplus(call: string, surplus: readonly unknown[]): void {
+  // An empty object sets nothing, and so loses nothing.
+  const given = surplus.find(
+    (value) => value !== undefined && !(value?.constructor === Object && Object.keys(value).length === 0),
+  );
+  if (given === undefined) return;
+  const what = given?.constructor === Object ? list(Object.keys(given)) : show(given);
+  throw new RedealError("INVALID_OPTION", `${call} takes nothing more, but was given ${what}. Leave that out.`);
 }
 
 /** Checks a task, and fills in the default. */
@@ -13,10 +33,8 @@ export function checkTask(task: Regressor["task"] = "regression"): NonNullable<R
 /** The values of the only predictor. */
 export function onlyPredictor(model: string, { x, names }: TrainingSet): number[] {
   if (names.length === 1) return x.map((row) => row[0]);
-  throw new RedealError(
-    "UNSUPPORTED",
-    `${model} takes one predictor, but was given ${names.length}: ${list(names)}. Choose one with the option predictors.`,
-  );
+  const problem = `${model} takes one predictor, but was given ${names.length}: ${list(names)}.`;
+  throw new RedealError("UNSUPPORTED", [problem, " Choose one with the option ", { option: "predictors" }, "."]);
 }
 
 /** A fit that failed. It is counted as such, for its coefficients and for its predictions. */

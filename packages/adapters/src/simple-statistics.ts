@@ -5,10 +5,11 @@
 import type { Regressor } from "@redeal/core";
 import { linearRegression as fitLine } from "simple-statistics";
 import { lineBy } from "./basis.js";
-import { adapter } from "./shared.js";
+import { adapter, checkSurplus } from "./shared.js";
 
 /** The least-squares line on one predictor. */
-export function linearRegression(): Regressor {
+export function linearRegression(...surplus: []): Regressor {
+  checkSurplus("linearRegression()", surplus);
   const regressor = lineBy("linearRegression", (x, y) => {
     const { m, b } = fitLine(x.map((value, i) => [value, y[i]]));
     return [b, m];

@@ -1,4 +1,4 @@
-import { checkInteger, type Model, type Regressor, type TrainingSet } from "@redeal/core";
+import { checkInteger, type Regressor } from "@redeal/core";
 import { checkTask } from "./shared.js";
 
 /** How a tree grows. */
@@ -21,15 +21,4 @@ export function checkTree({ maxDepth, minNumSamples = 3, task }: TreeOptions): R
     minNumSamples: checkInteger("minNumSamples", minNumSamples, 1),
     task: checkTask(task),
   };
-}
-
-interface Learner {
-  train(x: number[][], y: number[]): void;
-  predict(x: number[][]): number[];
-}
-
-/** Trains a tree or a forest. Both throw if asked to predict no rows. */
-export function treeModel(learner: Learner, { x, y }: Pick<TrainingSet, "x" | "y">): Model {
-  learner.train(x, y);
-  return { predict: (rows) => (rows.length > 0 ? learner.predict(rows) : []) };
 }

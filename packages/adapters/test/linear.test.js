@@ -7,7 +7,6 @@ import { linearRegression } from "@redeal/adapters/simple-statistics";
 import { regress } from "@redeal/oob";
 import { percentile } from "@redeal/percentile";
 import fc from "fast-check";
-import library from "regression";
 import { describe, expect, test } from "vitest";
 import { dataset, thrown } from "../../tooling/fixtures.js";
 import { expectClose, fit, steps } from "./helpers.js";
@@ -77,6 +76,7 @@ describe.each(lines)("$name", (model) => {
   test("refuses two predictors", () => {
     const error = thrown(() => regress(diabetes, { target, predictors: ["bmi", "bp"], model, ...settings }));
     expect(error).toMatchObject({ code: "UNSUPPORTED", message: expect.stringContaining('"bmi", "bp"') });
+    expect(error.parts).toContainEqual({ option: "predictors" });
   });
 });
 
@@ -169,28 +169,33 @@ describe.each([
     expectClose([predict([[10_020]])[0] / f(10_020)], [1]);
   });
 
-  test("is the library's own fit on noisy data", () => {
-    const points = steps(10, 1).map((x) => [x, x + 2 + Math.sin(x)]);
-    const { coefficients } = fit(
-      model,
-      points.map(([x]) => x),
-      points.map(([, y]) => y),
-    );
-    expectClose(coefficients, library[curve](points, { precision: 14 }).equation);
-  });
-
   test("refuses values outside its domain, and fails on a constant predictor", () => {
     expect(thrown(() => fit(model, [0, 1, 2], [0, 1, 2])).code).toBe("INVALID_DATA");
     expect(fit(model, [2, 2, 2], [1, 2, 3]).coefficients).toEqual([NONE, NONE]);
   });
 });
 
-test("options are checked when the adapter is made", () => {
-  for (const make of [
-    () => polynomial(0),
-    () => regressionJs("cubic"),
-    () => regressionJs("linear", { precision: 2 }),
-  ]) {
-    expect(thrown(make).code).toBe("INVALID_OPTION");
-  }
+// From NumPy's lstsq and polyfit, and SciPy 1.17's theilslopes(method="joint"). The exponential curve is the line through
+// ln y with weights y, and the power curve the line through ln x and ln y.
+test.each(
+  [
+    ...lines.map((model) => [model, ["bmi"], [-117.77336656656524, 10.233127870100779]]),
+    ...[polynomial(3), regressionJs("polynomial", { order: 3 })].map((model) => [
+      model,
+      ["bmi"],
+      [227.3894476295293, -26.757782688390737, 1.2885971977660575, -0.01459516082428665],
+    ]),
+    [
+      multivariateLinear(),
+      ["bmi", "bp", "s5"],
+      [-334.8811744147387, 6.500051351135826, 0.9029634208077362, 49.5771378357979],
+    ],
+    [theilSen(), ["bmi"], [-129.72222222222229, 10.370370370370374]],
+    [regressionJs("exponential"), ["bmi"], [35.369403230663025, 0.05736530669964906]],
+    [regressionJs("logarithmic"), ["bmi"], [-737.8829957537747, 273.1066529685406]],
+    [regressionJs("power"), ["bmi"], [0.3104619639225326, 1.8567891550062745]],
+  ].map(([model, predictors, expected]) => ({ name: model.name, model, predictors, expected })),
+)("$name has NumPy's or SciPy's coefficients on the diabetes data", ({ model, predictors, expected }) => {
+  const rows = diabetes[target].map((_, i) => predictors.map((name) => diabetes[name][i]));
+  expectClose(fit(model, rows, diabetes[target]).coefficients, expected);
 });

@@ -1,9 +1,6 @@
-import { decisionTree } from "@redeal/adapters/ml-cart";
 import { levenbergMarquardt } from "@redeal/adapters/ml-levenberg-marquardt";
-import { randomForest } from "@redeal/adapters/ml-random-forest";
 import { regress } from "@redeal/oob";
 import { percentile } from "@redeal/percentile";
-import { DecisionTreeRegression } from "ml-cart";
 import { describe, expect, test } from "vitest";
 import { thrown } from "../../tooling/fixtures.js";
 import { expectClose, fit, steps } from "./helpers.js";
@@ -11,65 +8,7 @@ import { expectClose, fit, steps } from "./helpers.js";
 const NONE = Number.NaN;
 const settings = { target: "y", interval: percentile(), resamples: 20, seed: 1 };
 const x = steps(40).map((i) => i / 10 - 2);
-const bowl = { x, z: x.map((value) => Math.sin(50 * value)), y: x.map((value) => value * value) };
-const rows = x.map((value, i) => [value, bowl.z[i]]);
-
-describe.each([
-  ["decisionTree", decisionTree],
-  ["randomForest", (options) => randomForest({ nEstimators: 5, ...options })],
-])("%s", (_, make) => {
-  test("has no coefficients, and predicts a bowl far better than a line does", () => {
-    const { terms, oob } = regress(bowl, { ...settings, model: make() });
-    expect(terms).toEqual([]);
-    expect(oob.rmse.mean).toBeLessThan(0.6 * regress(bowl, settings).oob.rmse.mean);
-  });
-
-  test("predicts one row as one row, and no rows as none", () => {
-    const { predict } = fit(make(), rows, bowl.y);
-    expect(predict([rows[3]])).toEqual([predict(rows)[3]]);
-    expect(predict([])).toEqual([]);
-  });
-
-  test("as a classifier, gives probabilities", () => {
-    const model = make({ task: "classification", maxDepth: 2 });
-    const predictions = fit(
-      model,
-      rows,
-      bowl.y.map((value, i) => Number(value + bowl.z[i] > 1)),
-    ).predict(rows);
-    expect(model.task).toBe("classification");
-    expect(predictions.every((p) => p >= 0 && p <= 1)).toBe(true);
-    expect(predictions.some((p) => p > 0 && p < 1)).toBe(true);
-  });
-
-  test("refuses unknown and bad options", () => {
-    for (const options of [{ seed: 42 }, { maxDepth: 0 }, { task: "ranking" }]) {
-      expect(thrown(() => make(options)).code).toBe("INVALID_OPTION");
-    }
-  });
-});
-
-test("decisionTree is the library's tree", () => {
-  const tree = new DecisionTreeRegression({ maxDepth: 3 });
-  tree.train(rows, bowl.y);
-  expect(fit(decisionTree({ maxDepth: 3 }), rows, bowl.y).predict(rows)).toEqual(tree.predict(rows));
-});
-
-describe("randomForest", () => {
-  const predictions = (options, seed) =>
-    fit(randomForest({ nEstimators: 3, ...options }), rows, bowl.y, seed).predict(rows);
-
-  test("follows the run's seed, and few trees never throw", () => {
-    expect(predictions({}, 1)).toEqual(predictions({}, 1));
-    expect(new Set(steps(10).map((seed) => String(predictions({}, seed)))).size).toBe(10);
-  });
-
-  test("gives each tree at least one predictor and at most all", () => {
-    expect(predictions({ maxFeatures: 0.1 })).toEqual(predictions({ maxFeatures: 0.5 }));
-    expect(predictions({ maxFeatures: 0.5 })).not.toEqual(predictions({}));
-    expect(predictions({ maxFeatures: 7 })).toEqual(predictions({}));
-  });
-});
+const rows = x.map((value) => [value, Math.sin(50 * value)]);
 
 describe("levenbergMarquardt", () => {
   const saturating =

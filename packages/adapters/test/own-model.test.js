@@ -126,7 +126,7 @@ test.each([
   ["a missing function", () => fromFitPredict({ fit: pair.fit }), /needs the functions/],
   ["a mistyped option", () => fromFitPredict({ ...pair, coefficents: pair.coefficients }), /Did you mean/],
   ["one number for all rows", () => fromFitPredict({ ...pair, predict: () => 3 }), /array of 15 numbers, but gave 3/],
-  ["text for predictions", () => fromFitPredict({ ...pair, predict: (_, x) => x.map(String) }), /at index 0/],
+  ["text for predictions", () => fromFitPredict({ ...pair, predict: (_, x) => x.map(String) }), /at position 0/],
   ["slopes without the intercept", () => fromFitPredict({ ...pair, coefficients: (line) => line.coef_ }), /2 numbers/],
 ])("%s is refused", (_, make, message) => {
   const error = thrown(() => regress(law, { ...settings, model: make() }));
