@@ -21,9 +21,9 @@ export const LONGEST_WAIT = 2 ** 30;
  * await bootstrapAsync(values, median(), { executor: bullmq({ redis: process.env.REDIS_URL }) });
  * ```
  */
-export function bullmq(options: BullmqOptions): Executor {
-  const server = new Server("bullmq", options, ["timeout"]);
-  const timeout = checkInteger("timeout", options.timeout ?? 30_000, 1000, LONGEST_WAIT);
+export function bullmq(options: BullmqOptions, ...surplus: []): Executor {
+  const server = new Server("bullmq", options, ["timeout"], surplus);
+  const timeout = checkInteger({ option: "timeout" }, options.timeout ?? 30_000, 1000, LONGEST_WAIT);
   return {
     concurrency: PRESUMED_THREADS,
     forRun: () => new Link(server, timeout),

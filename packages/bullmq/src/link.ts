@@ -4,7 +4,8 @@ import type { Queue } from "bullmq";
 import type { Redis } from "ioredis";
 import { describe } from "./manifest.js";
 import { briefly, type Server } from "./redis.js";
-import { callRoll, keepAlive, putField, removeJobs, repliesKey, runKey } from "./store.js";
+import { checkServer } from "./requirements.js";
+import { callRoll, checkWritable, keepAlive, putField, removeJobs, repliesKey, runKey } from "./store.js";
 import { encode, hashOf, type RangeJob, unseal } from "./wire.js";
 
 /** The size of a cluster until it has been counted. Too high a guess only makes the first few ranges short. */
@@ -101,8 +102,8 @@ export class Link {
     if (silence.redis > this.timeout) this.#fail(new Error(`it has not answered ${waited}`));
     // A roll call that Redis did not answer says nothing about the workers.
     else if (silence.workers - silence.redis > this.timeout) {
-      const remedy = "Start one with `redeal worker --redis URL`.";
-      this.#fail(new RedealError("NO_WORKERS", `No worker has served ${this.server.name} ${waited}. ${remedy}`));
+      const remedy = ["Start one with `redeal worker --redis URL`", { forPrograms: " or startWorker()" }, "."];
+      this.#fail(new RedealError("NO_WORKERS", [`No worker has served ${this.server.name} ${waited}. `, remedy]));
     }
   }
 
@@ -115,6 +116,7 @@ export class Link {
     this.#clock = setInterval(() => this.#tick(), TICK);
     // The event says why a connection failed; the rejection only says that it did.
     await Promise.all(this.#clients.map((client) => client.on("error", (error) => this.#fail(error)).connect()));
+    await checkServer(this.server, redis);
     const queue = new Queue<RangeJob>(this.server.queue, { connection: redis, skipMetasUpdate: true });
     this.#connection = { redis, inbox, queue: queue.on("error", (error) => this.#fail(error)) };
     await queue.waitUntilReady();
@@ -168,6 +170,8 @@ export class Link {
       const [gone, threads] = await Promise.all([
         keepAlive(redis, server.queue, this.#run, [...this.#jobs]),
         callRoll(redis, server.queue),
+        // Workers that cannot write cannot say so, and would seem to be dead.
+        checkWritable(redis, this.#run),
       ]);
       for (const id of gone) this.#jobs.delete(id);
       if (threads > 0) [this.concurrency, this.#silence.workers] = [threads, 0];

@@ -16,7 +16,7 @@ async function idOf({ url, id, name }: Recipe): Promise<string> {
     return await stamp(url, id);
   } catch (cause) {
     const message = `The module of ${show(name)} is not a file that can be read, so workers cannot check their copy.`;
-    throw new RedealError("NOT_PORTABLE", `${message} Load it with fromModule().`, { cause });
+    throw new RedealError("NOT_PORTABLE", [message, { forPrograms: " Load it with fromModule()." }], { cause });
   }
 }
 

@@ -1,4 +1,4 @@
-import { RedealError, show } from "@redeal/core";
+import { invalidOption, RedealError, show } from "@redeal/core";
 import { fromModule, loadModule, readStamp, stamp } from "@redeal/workers";
 import { type Manifest, type Platform, platform } from "./wire.js";
 
@@ -41,7 +41,7 @@ export class Plugins {
   static async load(plugins: readonly (string | URL)[]): Promise<Plugins> {
     if (!Array.isArray(plugins)) {
       const example = '["@redeal/statistics", "./my-model.js"]';
-      throw new RedealError("INVALID_OPTION", `plugins must be a list such as ${example}, but was ${show(plugins)}.`);
+      throw invalidOption({ option: "plugins" }, `be a list such as ${example}`, plugins);
     }
     return new Plugins(await Promise.all(["@redeal/core", ...plugins].map(serve)), await platform());
   }
@@ -71,7 +71,10 @@ export class Plugins {
     if (this.served.some((module) => module.label === label)) {
       throw mismatch(`A worker has another version of ${show(label)}, or of what it imports, than this program`);
     }
-    const remedy = "Add it to the plugins of every worker on the queue.";
-    throw new RedealError("UNKNOWN_PLUGIN", `A worker was not started with this program's ${show(label)}. ${remedy}`);
+    throw new RedealError("UNKNOWN_PLUGIN", [
+      `A worker was not started with this program's ${show(label)}. Name it after redeal worker`,
+      { forPrograms: ", or in the plugins of startWorker()," },
+      " on every machine that serves the queue.",
+    ]);
   }
 }

@@ -23,6 +23,11 @@ export async function putField(redis: Redis, run: string, field: string, bytes: 
   await redis.eval(script, 1, runKey(run), field, bytes, LIFETIME);
 }
 
+/** Fails if Redis takes no more data, as when it is out of memory. It stores nothing: the key never exists. */
+export async function checkWritable(redis: Redis, run: string): Promise<void> {
+  await redis.set(`${runKey(run)}:absent`, "", "XX");
+}
+
 /** Counts a worker as alive for `lifetime` more milliseconds. With 0, it signs off. */
 export async function answerRoll(redis: Redis, queue: string, member: string, lifetime: number): Promise<void> {
   const script = `${NOW}

@@ -1,12 +1,14 @@
 import { availableParallelism } from "node:os";
-import { checkInteger, RedealError, show } from "@redeal/core";
-import { checkThreads, replyWith, threadPool } from "@redeal/workers";
+import { checkInteger, invalidOption, type RedealError } from "@redeal/core";
+import { checkThreads, type Reply, replyWith, threadPool } from "@redeal/workers";
 import type { Job } from "bullmq";
 import type { Redis } from "ioredis";
 import { LONGEST_WAIT } from "./executor.js";
+import { isRefusal } from "./failure.js";
 import type { ClusterOptions } from "./options.js";
 import { Plugins } from "./plugins.js";
 import { briefly, Server } from "./redis.js";
+import { checkServer } from "./requirements.js";
 import { answerRoll, postReply } from "./store.js";
 import { Tasks } from "./tasks.js";
 import { type RangeJob, seal } from "./wire.js";
@@ -22,7 +24,7 @@ export interface WorkerOptions extends ClusterOptions {
   readonly concurrency?: number;
   /** Milliseconds of silence after which it is taken for dead, and others redo its ranges. Default: 10,000. */
   readonly lockDuration?: number;
-  /** Told of trouble with Redis, once for each outage. The worker keeps trying. A run's own errors go to that run. */
+  /** Told of trouble with Redis, once for each outage or refusal. The worker keeps trying. A run's own errors go to that run. */
   readonly onError?: (error: RedealError) => void;
 }
 
@@ -55,12 +57,19 @@ async function connect(server: Server, wanted: () => boolean, onError: WorkerOpt
     if (started && !trouble) onError?.(server.failed(error));
     trouble ??= server.failed(error);
   });
-  await briefly(redis.connect(), PATIENCE.start);
-  if (trouble || redis.status !== "ready") {
+  async function start(): Promise<void> {
+    await redis.connect();
+    await checkServer(server, redis);
+    started = !trouble;
+  }
+  await briefly(
+    start().catch((error) => (trouble ??= server.failed(error))),
+    PATIENCE.start,
+  );
+  if (!started) {
     redis.disconnect();
     throw trouble ?? server.failed(new Error("it does not answer"));
   }
-  started = true;
   return redis.on("ready", () => {
     trouble = undefined;
   });
@@ -75,13 +84,13 @@ async function connect(server: Server, wanted: () => boolean, onError: WorkerOpt
  * const worker = await startWorker({ redis: process.env.REDIS_URL, plugins: ["@redeal/statistics", "./model.js"] });
  * ```
  */
-export async function startWorker(options: WorkerOptions): Promise<ClusterWorker> {
-  const server = new Server("startWorker", options, ["plugins", "concurrency", "lockDuration", "onError"]);
+export async function startWorker(options: WorkerOptions, ...surplus: []): Promise<ClusterWorker> {
+  const server = new Server("startWorker", options, ["plugins", "concurrency", "lockDuration", "onError"], surplus);
   const { concurrency = availableParallelism(), lockDuration = 10_000, onError } = options;
-  checkThreads("concurrency", concurrency);
-  checkInteger("lockDuration", lockDuration, 5 * PULSE, LONGEST_WAIT);
+  checkThreads({ option: "concurrency" }, concurrency);
+  checkInteger({ option: "lockDuration" }, lockDuration, 5 * PULSE, LONGEST_WAIT);
   if (onError !== undefined && typeof onError !== "function") {
-    throw new RedealError("INVALID_OPTION", `onError must be a function, but was ${show(onError)}.`);
+    throw invalidOption({ option: "onError" }, "be a function", onError);
   }
   const plugins = await Plugins.load(options.plugins);
   const { Worker } = await import("bullmq");
@@ -90,11 +99,30 @@ export async function startWorker(options: WorkerOptions): Promise<ClusterWorker
   const tasks = new Tasks(redis, plugins, threadPool(concurrency));
   const member = `${concurrency}:${crypto.randomUUID()}`;
   const working = new Set<Promise<void>>();
+  const told = new Set<string>();
+
+  /** Tells of each refusal once, until a range has been answered again. Other errors come through the client. */
+  function tell(error: unknown): void {
+    if (!isRefusal(error)) return;
+    const failure = server.failed(error);
+    if (!told.has(failure.message)) onError?.(failure);
+    told.add(failure.message);
+  }
 
   async function work(job: Job<RangeJob>, token?: string): Promise<void> {
-    const reply = await replyWith(tasks.fill(job.data));
-    if (closing) await job.moveToWait(token);
-    else await postReply(redis, job.data.run, job.data.task, seal({ job: String(job.id), reply }));
+    const post = (reply: Reply): Promise<void> =>
+      postReply(redis, job.data.run, job.data.task, seal({ job: String(job.id), reply }));
+    const refused = (error: unknown): Promise<never> => Promise.reject(isRefusal(error) ? server.failed(error) : error);
+    const reply = await replyWith(tasks.fill(job.data).catch(refused));
+    if (closing) return void (await job.moveToWait(token));
+    try {
+      await post(reply);
+      told.clear();
+    } catch (error) {
+      tell(error);
+      // The reason may fit in Redis where the rows did not.
+      await post(await replyWith(refused(error)));
+    }
   }
 
   function track(job: Job<RangeJob>, token?: string): Promise<void> {
@@ -114,14 +142,16 @@ export async function startWorker(options: WorkerOptions): Promise<ClusterWorker
     removeOnComplete: { count: 0 },
     removeOnFail: { count: 0 },
   });
-  // Outages come through the client. What is left here is about jobs that their program has withdrawn.
-  worker.on("error", () => {});
+  worker.on("error", tell);
 
   let beating = false;
   const pulse = setInterval(async () => {
     if (beating) return;
     beating = true;
-    await Promise.allSettled([answerRoll(redis, server.queue, member, lockDuration), tasks.sweep()]);
+    await Promise.allSettled([
+      answerRoll(redis, server.queue, member, lockDuration).catch(tell),
+      tasks.sweep().catch(tell),
+    ]);
     beating = false;
   }, PULSE);
 

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { inspect, promisify } from "node:util";
 import { bca } from "@redeal/bca";
-import { bullmq } from "@redeal/bullmq";
+import { bullmq, startWorker } from "@redeal/bullmq";
 import { deletionPass, portable, replicatePass } from "@redeal/core";
 import { mean } from "@redeal/statistics";
 import { fromModule } from "@redeal/workers";
@@ -58,6 +58,22 @@ describe("options", () => {
     const error = thrown(() => bullmq(options));
     expect(error.code).toBe("INVALID_OPTION");
     expect(inspect(error)).not.toContain("secret");
+  });
+
+  test.each(["redis", "queue", "concurrency", "lockDuration", "onError", "plugins"])(
+    "a bad %s is mentioned as data",
+    async (option) => {
+      const error = await failure(startWorker({ redis: "redis://unused.invalid", [option]: 0 }));
+      expect(error.code).toBe("INVALID_OPTION");
+      expect(error.parts).toContainEqual({ option });
+    },
+  );
+
+  test("a second argument is refused", async () => {
+    const args = [{ redis: "redis://unused.invalid" }, { queue: "other" }];
+    for (const error of [thrown(() => bullmq(...args)), await failure(startWorker(...args))]) {
+      expect(error).toMatchObject({ code: "INVALID_OPTION", message: expect.stringContaining("one argument") });
+    }
   });
 
   test("BullMQ and ioredis are not loaded until a run needs them", async () => {
@@ -137,6 +153,14 @@ describe.skipIf(!redisServer)("on Redis", () => {
     expect(await keys()).toEqual([]);
     expect((await failure(run(own("exiting"), on()))).code).toBe("EXECUTOR_FAILED");
     expect(await keys()).toEqual([]);
+  });
+
+  test("an error keeps its mentions as data", async () => {
+    const { worker, on } = await cluster();
+    await worker();
+    const error = await failure(run(own("mentioning"), on()));
+    expect(error.parts).toEqual(["At ", { row: 3 }, ", pass ", { option: "missing", value: "drop" }]);
+    expect(error.message).toBe('At index 3, pass missing: "drop"');
   });
 
   test("abort ends a busy loop on the worker, and leaves nothing behind", async () => {

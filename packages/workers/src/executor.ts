@@ -1,4 +1,4 @@
-import { checkInteger, type Executor, RedealError, type Session, show } from "@redeal/core";
+import { checkInteger, type Executor, invalidOption, type Session, type Text } from "@redeal/core";
 import type { Pool } from "./pool.js";
 
 /** The options of a pool of threads. Neither changes the result. */
@@ -21,14 +21,14 @@ export interface Workers extends Executor {
 const MOST_THREADS = 1024;
 
 /** Returns a number of threads, or throws `INVALID_OPTION`. @internal */
-export function checkThreads(name: string, threads: unknown): number {
+export function checkThreads(name: Text, threads: unknown): number {
   return checkInteger(name, threads, 1, MOST_THREADS);
 }
 
 /** An executor on a pool that others may be using too. */
 export function executorOn(pool: Pool, threshold: number | undefined): Workers {
   if (threshold !== undefined && !(typeof threshold === "number" && threshold >= 0)) {
-    throw new RedealError("INVALID_OPTION", `threshold must be milliseconds, 0 or more, but was ${show(threshold)}.`);
+    throw invalidOption({ option: "threshold" }, "be milliseconds, 0 or more", threshold);
   }
   const sessions = new Set<Session>();
   return {

@@ -47,7 +47,7 @@ const shared = new Map<number, Pool>();
 export function workers(options: WorkersOptions = {}): Workers {
   checkOptions("workers", options, ["threads", "threshold"]);
   const { threads = availableParallelism(), threshold } = options;
-  const pool = shared.get(threads) ?? threadPool(checkThreads("threads", threads));
+  const pool = shared.get(threads) ?? threadPool(checkThreads({ option: "threads" }, threads));
   shared.set(threads, pool);
   return executorOn(pool, threshold);
 }

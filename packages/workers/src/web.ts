@@ -3,7 +3,7 @@
  * @module
  */
 import * as core from "@redeal/core";
-import { checkOptions, type Recipe, RedealError, show } from "@redeal/core";
+import { checkOptions, invalidOption, type Recipe, RedealError, show } from "@redeal/core";
 import { expose, wrap } from "comlink";
 import { checkThreads, executorOn, type Workers, type WorkersOptions } from "./executor.js";
 import { host } from "./host.js";
@@ -57,12 +57,12 @@ export function webWorkers(options: WebWorkersOptions): Workers {
   checkOptions("webWorkers", options, ["create", "threads", "threshold"]);
   const { create, threads = navigator.hardwareConcurrency, threshold } = options;
   if (typeof create !== "function") {
-    throw new RedealError(
-      "INVALID_OPTION",
-      `create must be a function that returns a Worker, but was ${show(create)}.`,
-    );
+    throw invalidOption({ option: "create" }, "be a function that returns a Worker", create);
   }
-  return executorOn(new Pool(checkThreads("threads", threads), (died) => startWorker(create, died)), threshold);
+  return executorOn(
+    new Pool(checkThreads({ option: "threads" }, threads), (died) => startWorker(create, died)),
+    threshold,
+  );
 }
 
 /**

@@ -77,6 +77,18 @@ describe("failure", () => {
     expect(error.cause.stack).toContain("plugins.js");
   });
 
+  test("an error keeps its mentions as data", async () => {
+    const error = await failure(run(own("mentioning"), two()));
+    expect(error.parts).toEqual(["At ", { row: 3 }, ", pass ", { option: "missing", value: "drop" }]);
+    expect(error.message).toBe('At index 3, pass missing: "drop"');
+  });
+
+  test("a bad option is mentioned as data", () => {
+    for (const option of ["threads", "threshold"]) {
+      expect(thrown(() => workers({ [option]: -1 })).parts[0]).toEqual({ option });
+    }
+  });
+
   test("a thrown value that cannot be cloned is still reported", async () => {
     expect((await failure(run(own("throwingFunction"), two()))).code).toBe("STATISTIC_FAILED");
   });
