@@ -20,8 +20,9 @@ export interface Network {
   readonly outputs: readonly { readonly shape: readonly (number | null)[] }[];
   readonly trainableWeights: readonly { read(): Tensor }[];
   readonly optimizer: { dispose(): void };
-  fit(x: Tensor, y: Tensor, options: object): Promise<{ readonly history: Readonly<Record<string, unknown[]>> }>;
-  predict(x: Tensor): Tensor | Tensor[];
+  /** Gets tensors. The real methods take more kinds, and fit this type only if it names none. */
+  fit(x: unknown, y: unknown, options: object): Promise<{ readonly history: Readonly<Record<string, unknown[]>> }>;
+  predict(x: unknown): Tensor | Tensor[];
   getWeights(): Tensor[];
   dispose(): unknown;
 }

@@ -1,4 +1,5 @@
 // What a server must be. It is checked on connecting: a worker that is refused later can only leave a run waiting.
+import { list } from "@redeal/core";
 import type { Redis } from "ioredis";
 import { DENIED, isRefusal } from "./failure.js";
 import type { Server } from "./redis.js";
@@ -9,11 +10,11 @@ const OLDEST = 6;
 
 /** What runs and workers call, themselves or through BullMQ, by the least number of arguments. */
 const COMMANDS: readonly string[] = [
-  "TIME",
-  "DEL EXISTS GET HGETALL INCR LLEN PTTL SCARD SMEMBERS ZCARD ZPOPMIN",
-  "BLPOP BZPOPMIN EVAL EVALSHA HDEL HEXISTS HGET HMGET LPUSH PEXPIRE RPOPLPUSH RPUSH SADD SET SREM",
-  "HINCRBY HMSET HSET LRANGE LREM XTRIM ZADD ZRANGE ZRANGEBYSCORE ZREMRANGEBYSCORE",
-  "XADD",
+  "time",
+  "del exists get hgetall incr llen pttl scard smembers zcard zpopmin",
+  "blpop bzpopmin eval evalsha hdel hexists hget hmget lpush pexpire rpoplpush rpush sadd set srem",
+  "hincrby hmset hset lrange lrem xtrim zadd zrange zrangebyscore zremrangebyscore",
+  "xadd",
 ];
 
 /** The commands that this user may not call. A transaction checks each as it is queued, and is then dropped unrun. */
@@ -23,14 +24,14 @@ async function deniedCommands(redis: Redis): Promise<string[]> {
     throw error;
   };
   // Transactions are not needed otherwise, so a user without them goes unchecked.
-  if (isRefusal(await redis.call("MULTI").catch(refusal))) return [];
+  if (isRefusal(await redis.call("multi").catch(refusal))) return [];
   const calls = COMMANDS.flatMap((names, count) =>
     names.split(" ").map(async (name) => {
       const reply = await redis.call(name, ...new Array(count).fill(runKey("check"))).catch(refusal);
       return isRefusal(reply) && (DENIED.test(reply.message) || /unknown command/.test(reply.message)) ? [name] : [];
     }),
   );
-  const [denied] = await Promise.all([Promise.all(calls), redis.call("DISCARD")]);
+  const [denied] = await Promise.all([Promise.all(calls), redis.call("discard")]);
   return denied.flat();
 }
 
@@ -44,6 +45,6 @@ export async function checkServer(server: Server, redis: Redis): Promise<void> {
   await redis.exists(runKey("check"));
   const denied = await deniedCommands(redis);
   if (denied.length > 0) {
-    throw server.unfit(`does not allow ${denied.join(", ")}. Allow that in this user's ACL, and do not rename it.`);
+    throw server.unfit(`does not allow ${list(denied)}. Allow that in this user's ACL, and do not rename it.`);
   }
 }
