@@ -3,13 +3,18 @@ import { readPlain, readWritten } from "./numbers.js";
 /** One row. A cell is text in a CSV file, and may be any value in the other formats. */
 export type Row = readonly unknown[];
 
+/** A length of time, which each format stores in a unit of its own. */
+export class Duration {
+  constructor(readonly seconds: number) {}
+}
+
 const INVISIBLE = /[\u200b\u200e\u200f\u202a-\u202e\u2060]/;
 
 /** A cell as trimmed text, the same from every format. Invisible marks that come with pasted text are left out. */
 export function textOf(cell: unknown): string {
   if (typeof cell === "string") return (INVISIBLE.test(cell) ? cell.split(INVISIBLE).join("") : cell).trim();
   if (cell === null || cell === undefined) return "";
-  if (cell instanceof Date) return (cell.toJSON() ?? "").replace(/(T00:00:00)?\.000Z$/, "");
+  if (cell instanceof Duration) return String(cell.seconds);
   if (typeof cell === "object") return Array.isArray(cell) ? "[…]" : "{…}";
   return String(cell);
 }
@@ -42,9 +47,9 @@ const TRUTH = new Map([
 /** 1 or 0 for true/false and yes/no, as spreadsheets in several languages write them. */
 export const truthOf = (text: string): number | undefined => TRUTH.get(text.toLowerCase());
 
-const NO_LABEL = /^(|""|NA|<NA>|NaT|\\N|[Nn]\/[Aa]|#N\/A|null|NULL|nan|NaN)$/;
+const NO_LABEL = /^(|""|NA|<NA>|NaT|\\N|[Nn]\/[Aa]|#N\/A|null|NULL|nan|NaN|#(DIV\/0|VALUE|NUM|REF|NULL)!|#NAME\?)$/;
 const NO_NUMBER =
-  /^(|""|[-–—?.]|--+|\.\.\.?|<?na>?|#?n[./]a\.?|\\N|-?nan|nat|null|nil|none|missing|undefined|#(div\/0|value|num|ref|null)!)$/i;
+  /^(|""|[-–—?.]|--+|\.\.\.?|<?na>?|#?n[./]a\.?|\\N|-?nan|nat|null|nil|none|missing|undefined|#(div\/0|value|num|ref|null)!|#name\?)$/i;
 
 /** Whether trimmed text means "missing". Words such as `None` and `-` do among numbers, but are ordinary labels. */
 export function isMissing(text: string, amongNumbers: boolean, na?: readonly string[]): boolean {

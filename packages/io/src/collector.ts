@@ -1,10 +1,12 @@
 import { list, RedealError } from "@redeal/core";
 import { columnKind, isMissing, kindOf, type Row, textOf } from "./cells.js";
+import { ClassColumn, Classes } from "./class-column.js";
 import type { ColumnBuilder, Columns, Context } from "./context.js";
-import { CategoryColumn, IF_CATEGORIES, idOf, LabelColumn } from "./label-column.js";
+import { CategoryColumn, idOf, LabelColumn } from "./label-column.js";
 import { NumberColumn, type Remedy } from "./number-column.js";
 import { isDoubtful, readPlain, readWritten } from "./numbers.js";
 import { checkLimit, LIMITS } from "./options.js";
+import { CHOOSE_TOTALS, DROP, FILL_OR_DROP, IF_CATEGORIES } from "./remedies.js";
 import { type Selected, selectColumns } from "./select.js";
 
 /** Rows that a read in batches holds back while it waits for a cell that shows the decimal mark. */
@@ -23,7 +25,7 @@ export function checkCell(cell: unknown, line: number, context: Context): void {
 function remedyForText(header: readonly string[], sample: readonly Row[], index: number, context: Context): Remedy {
   const { na } = context.settings;
   if (!sample.every((row) => /word|missing/.test(kindOf(row[index], na)))) {
-    return { cell: "Correct the cell, or empty it and pass --missing drop." };
+    return { cell: ["Correct the cell, or empty it and pass ", DROP, "."] };
   }
   const numeric = header.filter((name, j) => name && !/word|missing/.test(columnKind(sample, j, na)));
   const others = numeric.length > 0 ? `, or choose from ${list(numeric)}` : "";
@@ -56,7 +58,16 @@ export class Collector {
     this.unused = [...header.keys()].filter((index) => !used.has(index));
     this.sample = sample;
     this.context.summary.names = this.selected.map(({ key }) => key);
+    const { columns, na } = this.context.settings;
+    const classes = new Classes(
+      this.context,
+      columns.some(({ asText }) => asText),
+    );
+    const coded = this.selected.every(
+      ({ type, index }) => type !== "class" || sample.every((row) => kindOf(row[index], na) !== "word"),
+    );
     this.builders = this.selected.map(({ name, type, index }) => {
+      if (type === "class") return new ClassColumn(name, this.context, classes, coded);
       if (type === "number") return this.numberColumn(name, remedyForText(header, sample, index, this.context));
       return type === "infer" ? undefined : new LabelColumn(name, this.context, type === "id");
     });
@@ -98,6 +109,13 @@ export class Collector {
     return this.take(this.held - 1);
   }
 
+  /** Whether a row that is called a total holds the sum of a column that is read. */
+  addsUpTo(row: Row): boolean {
+    return this.builders.some(
+      (column, j) => column instanceof NumberColumn && column.addsUpTo(row[this.selected[j].index]),
+    );
+  }
+
   /** The remaining rows, at the end of the file. */
   finish(): Columns {
     const { context } = this;
@@ -105,13 +123,11 @@ export class Collector {
     const { totals } = context.settings;
     if (!this.byHand || totals === "keep") return this.take(this.held);
     for (const column of this.numbers) column.settle();
-    const labelled = this.lastRow.some((cell) => /total/i.test(textOf(cell)));
+    const labelled = this.lastRow.some((cell) => /total|^\(?all\b/i.test(textOf(cell)));
     const sums = this.numbers.filter((column) => column.endsInSum(labelled)).length;
     if (sums <= (labelled ? 0 : this.numbers.length / 2)) return this.take(this.held);
     const problem = `${context.at(this.lastLine)} is the sum of the rows above it`;
-    if (!totals) {
-      throw new RedealError("TOTALS_ROW", `${problem}. Pass --totals drop to leave it out, or --totals keep.`);
-    }
+    if (!totals) throw new RedealError("TOTALS_ROW", [`${problem}. `, CHOOSE_TOTALS]);
     context.note("FOOTER_SKIPPED", `${problem}, and was left out.`);
     context.summary.n--;
     return this.take(this.held - 1);
@@ -156,13 +172,14 @@ export class Collector {
     const kinds = [own, ...this.sample.map((row) => kindOf(row[index], na))].filter((kind) => kind !== "missing");
     if (kinds.length === 0) return undefined;
     const numbers = kinds.filter((kind) => kind === "number").length;
-    if (2 * numbers > kinds.length) return this.numberColumn(name, { cell: `Correct the cell. ${IF_CATEGORIES}` });
+    if (2 * numbers > kinds.length) return this.numberColumn(name, { cell: ["Correct the cell. ", IF_CATEGORIES] });
     return new CategoryColumn(name, this.context, !kinds.includes("word"));
   }
 
   private missing({ name, type }: Selected, text: string, line: number): RedealError {
-    const label = text !== "" && (type === "label" || type === "id") ? ` If it is a real label, pass --na "".` : "";
-    const problem = `is a missing value. Fill it in, or pass --missing drop to leave such rows out.${label}`;
+    const real = text !== "" && type !== "number" && type !== "infer";
+    const label = real ? [" If it is a real label, pass ", { option: "na", value: "" }, "."] : "";
+    const problem = ["is a missing value. ", FILL_OR_DROP, label];
     return this.context.badCell("MISSING_VALUE", line, name, text, problem);
   }
 

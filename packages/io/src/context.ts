@@ -1,4 +1,4 @@
-import { RedealError, show } from "@redeal/core";
+import { type Diagnostic, diagnostic, RedealError, show, type Text } from "@redeal/core";
 import type { Mark } from "./numbers.js";
 import type { Settings } from "./options.js";
 
@@ -16,13 +16,13 @@ export interface ReadSummary {
   /** Rows dropped for a missing value. */
   dropped: number;
   /** What was left out or interpreted, for the user to see. */
-  diagnostics: { code: string; message: string }[];
+  diagnostics: Diagnostic[];
 }
 
 /** The columns of a file, and what the read found. */
-export interface FileTable extends ReadSummary {
+export interface FileTable<Read = Columns> extends ReadSummary {
   /** Numbers or labels, keyed by the names asked for. */
-  columns: Columns;
+  columns: Read;
 }
 
 /** What the stages of one read share. */
@@ -31,15 +31,17 @@ export class Context {
   /** What a position in this file is called. */
   unit: "line" | "row" | "record" = "line";
   delimiter: string | undefined;
+  /** The column that the file itself says holds row names. */
+  index: string | undefined;
   /** The decimal marks that cells anywhere in the file have proved. */
   readonly marks = new Set<Mark>();
 
   constructor(readonly settings: Settings) {}
 
   /** Adds a diagnostic, once for each code: their number must not grow with the rows. */
-  note(code: string, message: string): void {
+  note(code: string, message: Text): void {
     const { diagnostics } = this.summary;
-    if (!diagnostics.some((found) => found.code === code)) diagnostics.push({ code, message });
+    if (!diagnostics.some((found) => found.code === code)) diagnostics.push(diagnostic(code, message));
   }
 
   /** The start of a sentence about a position: "Line 7". */
@@ -48,8 +50,8 @@ export class Context {
   }
 
   /** An error about one cell. */
-  badCell(code: string, line: number, column: string, text: string, problem: string): RedealError {
-    return new RedealError(code, `${this.at(line)}, column ${show(column)}: ${show(text)} ${problem}`);
+  badCell(code: string, line: number, column: string, text: string, problem: Text): RedealError {
+    return new RedealError(code, [`${this.at(line)}, column ${show(column)}: ${show(text)} `, problem]);
   }
 }
 

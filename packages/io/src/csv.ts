@@ -1,8 +1,12 @@
 import { RedealError } from "@redeal/core";
+import { commonest, kindOf } from "./cells.js";
 import { type Collector, checkCell } from "./collector.js";
 import { findDelimiter, splitList, splitRows } from "./delimiter.js";
 import { Grid } from "./grid.js";
 import { LIMITS } from "./options.js";
+import { SKIP } from "./remedies.js";
+
+const NO_QUOTES = { option: "quotes", value: false };
 
 /** Reads blocks of text whose lines end in "\n". */
 export interface BlockReader {
@@ -20,9 +24,25 @@ function lineBreaks(row: string[]): number {
   return count;
 }
 
+/** Whether the lines of a row would each be a row of `width` cells, were its quotes ordinary text. */
+function holdsRows(row: string[], delimiter: string, width: number): boolean {
+  const lines = row
+    .join(delimiter)
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => line.split(delimiter));
+  const even = lines.filter(({ length }) => length === width);
+  if (width < 2 || even.length < Math.max(2, 0.9 * lines.length)) return false;
+  const shapes = even.map((cells) => cells.map((cell) => kindOf(cell) === "number").join());
+  const usual = commonest(shapes);
+  return 2 * shapes.filter((shape) => shape === usual).length > shapes.length;
+}
+
 /** Reads delimited text, or a bare list of numbers. */
 export class CsvReader implements BlockReader {
   private readonly grid: Grid;
+  /** The usual number of cells in a row, once a line break in a cell has made it matter. */
+  private width: number | undefined;
 
   constructor(
     private readonly collector: Collector,
@@ -44,14 +64,19 @@ export class CsvReader implements BlockReader {
       const known = settings.delimiter ?? declared?.[1] ?? (settings.format === "tsv" ? "\t" : undefined);
       context.delimiter = known ?? findDelimiter(text, settings);
     }
-    const { rows, badQuote, rest } = splitRows(final ? `${text}\n` : text, context.delimiter, final);
+    const { rows, badQuote, rest } = splitRows(final ? `${text}\n` : text, context.delimiter, final, settings.quotes);
     const quoted = text.includes('"');
     const long = text.length > LIMITS.cellLength;
     for (let i = 0; i < rows.length; i++) {
       if (i === badQuote) throw this.badQuote();
       if (long) for (const cell of rows[i]) checkCell(cell, this.line, context);
+      const breaks = quoted ? lineBreaks(rows[i]) : 0;
+      if (breaks > 0 && !settings.quotes) {
+        this.width ??= commonest(rows.map(({ length }) => length).filter((length) => length > 1)) ?? 1;
+        if (holdsRows(rows[i], context.delimiter, this.width)) throw this.strayQuotes(breaks);
+      }
       this.grid.add(rows[i], this.line);
-      this.line += quoted ? 1 + lineBreaks(rows[i]) : 1;
+      this.line += 1 + breaks;
     }
     if (final) this.grid.end();
     return rest;
@@ -66,10 +91,18 @@ export class CsvReader implements BlockReader {
   }
 
   private badQuote(): RedealError {
-    return new RedealError(
-      "INVALID_FILE",
-      `Line ${this.line} has a quote that is not closed at the end of its cell. ` +
-        'Close it, and write a quote inside a cell as "". If the line is a title, pass --skip.',
-    );
+    return new RedealError("INVALID_FILE", [
+      `Line ${this.line} has a quote that is not closed at the end of its cell. `,
+      ["If quotes are ordinary text in this file, pass ", NO_QUOTES, ". "],
+      ['Otherwise close it, and write a quote inside a cell as "". If the line is a title, pass ', SKIP, "."],
+    ]);
+  }
+
+  private strayQuotes(breaks: number): RedealError {
+    return new RedealError("AMBIGUOUS_QUOTES", [
+      `Quotes make one row of lines ${this.line} to ${this.line + breaks}, which look like rows of their own. `,
+      ["Pass ", NO_QUOTES, " if quotes are ordinary text in this file, "],
+      ["or ", { option: "quotes", value: true }, " if they enclose cells."],
+    ]);
   }
 }

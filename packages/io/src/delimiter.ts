@@ -2,6 +2,7 @@ import { RedealError, show } from "@redeal/core";
 import Papa from "papaparse";
 import { commonest, fold, kindOf } from "./cells.js";
 import { NO_DELIMITER, type Settings } from "./options.js";
+import { DECIMAL } from "./remedies.js";
 
 const SAMPLE_LINES = 200;
 const SAMPLE_LENGTH = 1_000_000;
@@ -15,15 +16,22 @@ export interface Parsed {
   rest: string;
 }
 
+/** The cells of a line that spaces divide. The space in "# name" does not count. */
+function spacedCells(parts: string[]): string[] {
+  const cells = parts.filter(Boolean);
+  return cells[0] === "#" && cells.length > 1 ? [`# ${cells[1]}`, ...cells.slice(2)] : cells;
+}
+
 /** Splits text whose lines end in "\n". Unless `final`, the last row is returned unparsed. */
-export function splitRows(text: string, delimiter: string, final: boolean): Parsed {
+export function splitRows(text: string, delimiter: string, final: boolean, quotes = true): Parsed {
   // Papa Parse sees a quote only straight after the delimiter.
   const padded = (_: string, before: string): string => (before === delimiter || before < " " ? `${before}"` : _);
-  let input = text.includes(' "') ? text.replace(/(^|[^ ]) +"(?!")/g, padded) : text;
+  let input = quotes && text.includes(' "') ? text.replace(/(^|[^ ]) +"(?!")/g, padded) : text;
   // It also reads an empty line and a quoted empty cell alike. In one column, only the second is a missing value.
-  if (delimiter === NO_DELIMITER) input = input.replace(/^""(?=\n)/gm, '""""""');
-  const { data, errors, meta } = new Papa.Parser({ delimiter, newline: "\n" }).parse(input, 0, !final);
-  const rows: string[][] = delimiter === " " ? data.map((row: string[]) => row.filter(Boolean)) : data;
+  if (quotes && delimiter === NO_DELIMITER) input = input.replace(/^""(?=\n)/gm, '""""""');
+  const config = { delimiter, newline: "\n", fastMode: quotes ? undefined : true } as const;
+  const { data, errors, meta } = new Papa.Parser(config).parse(input, 0, !final);
+  const rows: string[][] = delimiter === " " ? data.map(spacedCells) : data;
   const badQuote: number | undefined = errors[0]?.row;
   return { rows, badQuote, rest: final ? "" : input.slice(meta.cursor) };
 }
@@ -32,8 +40,8 @@ const isValue = (text: string): boolean => kindOf(text) !== "word";
 const isNumber = (text: string): boolean => kindOf(text) === "number";
 
 /** How well a delimiter explains the lines: by the names asked for, then by even rows, then by numbers. */
-function score(sample: string, delimiter: string, wanted: Set<string>): number {
-  const rows = splitRows(sample, delimiter, true).rows.filter((row) => row.join("").trim() !== "");
+function score(sample: string, delimiter: string, wanted: Set<string>, quotes?: boolean): number {
+  const rows = splitRows(sample, delimiter, true, quotes).rows.filter((row) => row.join("").trim() !== "");
   const widths = rows.map((row) => row.length);
   const width = commonest(widths.filter((length) => length > 1));
   const even = rows.filter((row) => row.length === width);
@@ -60,12 +68,12 @@ function isInsideNumbers(lines: string[], delimiter: string, settings: Settings)
   if (!even || (delimiter === "," && settings.decimal === ",")) return true;
   if (settings.columns.length + Number(settings.rest) > 1) return false;
   if (settings.columns.some(({ name }) => parts[0].map(fold).includes(fold(name)))) return false;
-  const [flag, name] = delimiter === "," ? ['","', "comma"] : ["space", "space"];
-  throw new RedealError(
-    "AMBIGUOUS_DELIMITER",
-    `The ${name} in ${show(lines[0])} could be part of one number, or stand between columns. ` +
-      `Pass --delimiter none for one number a line, or --delimiter ${flag} for columns.`,
-  );
+  const name = delimiter === "," ? "comma" : "space";
+  throw new RedealError("AMBIGUOUS_DELIMITER", [
+    `The ${name} in ${show(lines[0])} could be part of one number, or stand between columns. `,
+    ["Pass ", { option: "delimiter", value: "none" }, " for one number a line, "],
+    ["or ", { option: "delimiter", value: name }, " for columns."],
+  ]);
 }
 
 /** The delimiter of the table that begins with `text`. */
@@ -80,12 +88,12 @@ export function findDelimiter(text: string, settings: Settings): string {
   for (const delimiter of ["\t", ";", "|", ",", " "]) {
     // Spaces also stand inside labels and after commas, so they divide columns only where nothing else does.
     if (!sample.includes(delimiter) || (delimiter === " " && highest > 0)) continue;
-    const fit = score(sample, delimiter, wanted);
+    const fit = score(sample, delimiter, wanted, settings.quotes);
     if (fit > highest) [best, highest] = [delimiter, fit];
   }
   // The name asked for is a whole line, and not a cell: there is one column.
   if (highest < 2 && lines.some((line) => wanted.has(fold(line)))) return NO_DELIMITER;
-  const trimmed = lines.map((line) => line.trim());
+  const trimmed = lines.filter((line, i) => i === 0 || line[0] !== "#").map((line) => line.trim());
   return (best === "," || best === " ") && isInsideNumbers(trimmed, best, settings) ? NO_DELIMITER : best;
 }
 
@@ -101,9 +109,9 @@ export function splitList(text: string, settings: Settings): string[] | undefine
   const mixed = delimiter === "," && !settings.delimiter && /\d,\d/.test(line) && line.includes(", ");
   if (!mixed) return values;
   if (settings.decimal) return line.split(", ");
-  throw new RedealError(
-    "AMBIGUOUS_DELIMITER",
-    `Some commas in ${show(line)} have a space after them and some do not. ` +
-      'Pass --delimiter "," if they all stand between numbers, or --decimal if some are inside numbers.',
-  );
+  throw new RedealError("AMBIGUOUS_DELIMITER", [
+    `Some commas in ${show(line)} have a space after them and some do not. `,
+    ["Pass ", { option: "delimiter", value: "comma" }, " if they all stand between numbers, "],
+    ["or ", DECIMAL, " if some are inside numbers."],
+  ]);
 }

@@ -1,14 +1,18 @@
 import { RedealError, show } from "@redeal/core";
 import { kindOf, type Row, textOf } from "./cells.js";
+import type { Collector } from "./collector.js";
 import type { Context } from "./context.js";
 import { filled, isSentence, type Placed } from "./header.js";
+import { isRoundedSum, readings } from "./numbers.js";
+import { CHOOSE_TOTALS, KEEP_TOTALS } from "./remedies.js";
 
 const TOTAL =
   /^((grand|sub|overall)[ -]?)?(totals?|totale|totaal|totalt|total général|summe|gesamt(summe|ergebnis)?|suma|итого|всего|合计|合計|总计)( ?\(.*\))? ?:?$/i;
 const WITH_TOTAL = /^(sub-?)?totals?\b|\b(sub-?)?totals?:?$/i;
-const SUMMARY = /^(sum|mean|average|avg|median|overall|sd|st(an)?d(ard)?\.? ?(dev\w*)?|mittelwert|moyenne)\.? ?:?$/i;
+const SUMMARY =
+  /^(\(?all\)?|sum|mean|average|avg|median|overall|sd|st(an)?d(ard)?\.? ?(dev\w*)?|mittelwert|moyenne)\.? ?:?$/i;
 /** These count as a summary only beside one: Max and N are ordinary labels. */
-const MINOR = /^(min(imum)?|max(imum)?|count|n|all|se|variance|range) ?:?$/i;
+const MINOR = /^(min(imum)?|max(imum)?|count|n|se|variance|range) ?:?$/i;
 const NOTE =
   /^((sources?|notes?|footnotes?|quelle|fuente) ?:|[*†‡]+ ?\S+ \S|\(\d+ rows?\b|end of (report|file|data)\b)/i;
 const ANY = new RegExp([TOTAL, WITH_TOTAL, SUMMARY, MINOR, NOTE].map(({ source }) => source).join("|"), "i");
@@ -16,6 +20,15 @@ const LONGEST_FOOTER = 100;
 
 type Role = "total" | "summary" | "minor" | "note";
 type Held = Placed & { role: Role; text: string };
+
+/** Whether a cell of `total` is the sum of its column in `rows`. With fewer than three values, it could be by chance. */
+function addsUp(rows: readonly Row[], total: Row): boolean {
+  return total.some((cell, j) => {
+    const values = rows.map((row) => readings(textOf(row[j]))[0]).filter(Boolean);
+    const sum = values.reduce((a, b) => a + b, 0);
+    return values.length >= 3 && readings(textOf(cell)).some((value) => isRoundedSum(value, sum));
+  });
+}
 
 /** Holds back rows that look like totals or notes, until it is known whether the table goes on below them. */
 export class Footer {
@@ -27,12 +40,18 @@ export class Footer {
   private readonly ordinary = new Set<string>();
   private subtotal: Held | undefined;
 
+  private readonly context: Context;
+
   constructor(
-    private readonly context: Context,
+    private readonly collector: Collector,
+    /** The first rows, whose unused columns can bear out a total too. */
+    private readonly sample: readonly Row[],
     /** The fewest cells that a row of data has. */
     private readonly shortest: number,
     private readonly keep: (row: Row, line: number) => void,
-  ) {}
+  ) {
+    this.context = collector.context;
+  }
 
   /** Passes a row on, or holds it. `lead` is its first filled cell, or "" if that cannot be a label. */
   add(row: Row, line: number, gap: boolean, lead: string): void {
@@ -52,7 +71,7 @@ export class Footer {
     const { context } = this;
     const has = (role: Role): Held | undefined => this.held.find((held) => held.role === role);
     const [total, summary] = [has("total"), has("summary")];
-    const doubtful = total ? this.subtotal : summary;
+    const doubtful = total ? (this.subtotal ?? (this.isTotal(total) ? undefined : total)) : summary;
     if (doubtful && !context.settings.totals) throw this.doubt(doubtful);
     const kept = total || summary ? 0 : this.held.findLastIndex(({ role }) => role === "minor") + 1;
     const [first, ...others] = this.held.splice(kept);
@@ -60,7 +79,14 @@ export class Footer {
     if (!first) return;
     const more = others.length > 0 ? ` and ${others.length} more below it were` : " was";
     const left = `${context.at(first.line)} (${show(first.text)})${more} left out, as a total or a note.`;
-    context.note("FOOTER_SKIPPED", `${left} Pass --totals keep if that is data.`);
+    context.note("FOOTER_SKIPPED", [`${left} Pass `, KEEP_TOTALS, " if that is data."]);
+  }
+
+  /** The name alone proves nothing: Total is also a company. */
+  private isTotal({ row, gap }: Held): boolean {
+    if ((gap && !this.spaced) || !row.some((cell) => kindOf(cell) === "number")) return true;
+    const position = this.sample.indexOf(row);
+    return this.collector.addsUpTo(row) || (position > 0 && addsUp(this.sample.slice(0, position), row));
   }
 
   private roleOf(row: Row, gap: boolean, text: string): Role | undefined {
@@ -96,10 +122,7 @@ export class Footer {
   }
 
   private doubt({ line, text }: Held): RedealError {
-    return new RedealError(
-      "TOTALS_ROW",
-      `${this.context.at(line)} (${show(text)}) looks like a total or a note. ` +
-        "Pass --totals drop to leave such rows out, or --totals keep if they are data.",
-    );
+    const problem = `${this.context.at(line)} (${show(text)}) could be a total or a note, or else data. `;
+    return new RedealError("TOTALS_ROW", [problem, CHOOSE_TOTALS]);
   }
 }

@@ -1,15 +1,27 @@
-import { RedealError, show } from "@redeal/core";
+import { RedealError, show, type Text } from "@redeal/core";
 import { columnKind, fold, isFilled, kindOf, type Row, textOf } from "./cells.js";
 import type { Collector } from "./collector.js";
 import type { Context } from "./context.js";
 import { Footer } from "./footer.js";
-import { extent, findHeader, isComment, isYear, namesIn, type Placed } from "./header.js";
+import { extent, filled, findHeader, isComment, isYear, namesIn, type Placed } from "./header.js";
 import { SAMPLE_ROWS } from "./options.js";
+import { DELIMITER, FILL_OR_DROP, SKIP } from "./remedies.js";
 import { checkWidth } from "./select.js";
 
 const SAMPLE_CELLS = 200_000;
 
 const isRule = (row: Row): boolean => row.length > 1 && row.every((cell) => /^(:?[-=+]{3,}:?)?$/.test(textOf(cell)));
+
+/** Whether the first row has nothing to lose: words over all the numbers, and under the labels at most a "(unit)". */
+function beginsWithUnits([first, ...below]: Row[]): boolean {
+  const kinds = first.map((_, j) => columnKind(below, j));
+  const fits = (cell: unknown, j: number): boolean =>
+    !isFilled(cell) ||
+    (kinds[j] === "number"
+      ? kindOf(cell) === "word" && !/^\P{L}*\d/u.test(textOf(cell))
+      : /^[([].*[)\]]$/.test(textOf(cell)));
+  return first.length > 1 && first.every(fits) && first.some((cell, j) => kinds[j] === "number" && isFilled(cell));
+}
 
 /** Finds the table in the rows of a sheet or CSV file, among titles, comments, empty rows and footers. */
 export class Grid {
@@ -76,6 +88,15 @@ export class Grid {
       );
     }
     const body = head.slice(head[start] && isRule(head[start].row) ? start + 1 : start);
+    if (
+      header !== undefined &&
+      body.length > 0 &&
+      (context.settings.units ?? beginsWithUnits(body.map(({ row }) => row)))
+    ) {
+      const { row, line } = body.shift() as Placed;
+      const units = show(row.filter(isFilled).map(textOf).join(", "));
+      context.note("UNITS_SKIPPED", `${context.at(line)} (${units}) was left out, as a row of units.`);
+    }
     const sample = body.map(({ row }) => row).filter((row) => !isComment(row));
     this.names = header === undefined ? (sample[0] ?? []).map(() => "") : namesIn(head[header].row);
     // R leaves the name of its row names out. With commas, that cannot be told from unquoted decimal commas.
@@ -84,7 +105,7 @@ export class Grid {
     this.measure(sample);
 
     this.collector.begin(this.names, sample);
-    this.footer = new Footer(context, this.shortest, (row, line) => this.keep(row, line));
+    this.footer = new Footer(this.collector, sample, this.shortest, (row, line) => this.keep(row, line));
     for (const { row, line, gap } of body) {
       this.gap = gap;
       this.add(row, line);
@@ -115,11 +136,15 @@ export class Grid {
       context.note("EMPTY_ROWS_SKIPPED", `Empty rows, as above ${context.unit} ${line}, were not counted as missing.`);
     }
     if (lead[0] !== "#" || kindOf(lead) === "missing") return false;
-    // Among labels, "#1" and "# Results" are data if the rest of the row is.
+    // "#1" is a rank and "#fff" a colour. Among labels, "# Results" is data too if the rest of the row is.
     const bare = !row.some((cell) => /number|truth/.test(kindOf(cell)));
-    const comment = this.leadsWithNumbers || (bare && (isComment(row) || row.length < this.shortest));
-    if (comment)
-      context.note("COMMENTS_SKIPPED", `${context.at(line)} begins with #, and was left out with any like it.`);
+    const alone = row.length < this.shortest || (this.leadsWithNumbers && filled(row) === 1);
+    const comment = isComment(row) ? this.leadsWithNumbers || bare : bare && alone && !/^#\d/.test(lead);
+    const place = `${context.at(line)} begins with #`;
+    if (comment) context.note("COMMENTS_SKIPPED", `${place}, and was left out with any like it.`);
+    else if (this.leadsWithNumbers) {
+      context.note("HASH_ROWS_KEPT", `${place}, and was read as data with any like it. A comment begins with "# ".`);
+    }
     return comment;
   }
 
@@ -129,13 +154,14 @@ export class Grid {
     if (fits) this.collector.add(row, line);
     else if (row.length < width && this.context.settings.missing === "drop") this.collector.drop(row);
     else {
-      const remedy =
-        row.length < width
-          ? "Fill it in, or pass --missing drop to leave such rows out."
-          : "Put quotes round cells that hold the delimiter, or pass --delimiter or --skip if the table was misjudged.";
+      const long = ["Put quotes round cells that hold the delimiter, or pass ", DELIMITER, " or ", SKIP];
+      const remedy: Text = [
+        row.length < width ? FILL_OR_DROP : [long, " if the table was misjudged."],
+        this.names.some(Boolean) ? "" : " If this is one list of numbers, put it on one line.",
+      ];
       const cells = `${row.length} ${row.length === 1 ? "cell" : "cells"}`;
       const text = show(row.slice(0, 30).map(textOf).join(this.context.delimiter));
-      throw new RedealError("RAGGED_ROW", `${this.context.at(line)} (${text}) has ${cells}, not ${width}. ${remedy}`);
+      throw new RedealError("RAGGED_ROW", [`${this.context.at(line)} (${text}) has ${cells}, not ${width}. `, remedy]);
     }
   }
 }

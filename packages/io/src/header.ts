@@ -1,6 +1,7 @@
 import { list, RedealError } from "@redeal/core";
 import { columnKind, commonest, fold, isFilled, type Kind, kindOf, type Row, textOf } from "./cells.js";
 import type { Context } from "./context.js";
+import { HEADER, SKIP } from "./remedies.js";
 
 /** A row with something in it, and where it stands. */
 export interface Placed {
@@ -92,12 +93,31 @@ export function namesIn(row: Row): string[] {
   return row.map((cell, j) => (j === 0 ? textOf(cell).replace(/^#\s+(?!of\b)/, "") : textOf(cell)));
 }
 
-function ambiguous({ row, line }: Placed, context: Context): RedealError {
-  return new RedealError(
-    "AMBIGUOUS_HEADER",
-    `${context.at(line)} has both words and numbers: ${list(namesIn(row))}. ` +
-      "Pass --header if these are the names of the columns, --no-header if they are data, or --skip to pass over them.",
-  );
+function ambiguous({ row, line }: Placed, context: Context, fault = "has both words and numbers"): RedealError {
+  return new RedealError("AMBIGUOUS_HEADER", [
+    `${context.at(line)} ${fault}: ${list(namesIn(row))}. Pass `,
+    [HEADER, " if these are the names of the columns, ", { option: "header", value: false }, " if they are data, "],
+    ["or ", SKIP, " to pass over them."],
+  ]);
+}
+
+/**
+ * Throws if a first row of numbers may be names: the 0, 1, 2 that pandas gives to columns, or rising whole numbers over
+ * columns that have no others. A lone 0 over small whole numbers is too common in data to be refused.
+ */
+function checkUnnamed([first, ...below]: Placed[], context: Context): void {
+  const names = namesIn(first.row).slice(0, extent(first.row));
+  const cells = below.flatMap(({ row }) => row.map(textOf));
+  const counted = names.every((name, j) => name === String(j));
+  if (counted && names.length === 1 && cells.some((cell) => /^-?\d$/.test(cell))) {
+    const read = `${context.at(first.line)} was read as the value 0.`;
+    context.note("HEADER_ASSUMED", [read, " If it is the name that pandas gives a column, pass ", HEADER, "."]);
+    return;
+  }
+  const isWhole = (text: string): boolean => /^\d+$/.test(text);
+  const rising = names.every((name, j) => isWhole(name) && (j === 0 || Number(name) > Number(names[j - 1])));
+  const unlike = rising && names.length > 1 && below.length >= 5 && !cells.some(isWhole);
+  if (counted || unlike) throw ambiguous(first, context, "could be columns that are named by numbers");
 }
 
 /** The position of the header in `head`, and that of the first row of data. Rows above both are titles. */
@@ -122,11 +142,13 @@ export function findHeader(head: Placed[], context: Context): { header?: number;
   const wanted = new Set(columns.map(({ name }) => fold(name)));
   const scores = top.map((i) => {
     const names = namesIn(rows[i]);
-    if (names.every((name) => name === "" || (kindOf(name) === "number" && !isYear(name)))) return 0;
+    const counted = i === 0 && names.length > 0 && names.every((name, j) => name === String(j));
+    if (!counted && names.every((name) => name === "" || (kindOf(name) === "number" && !isYear(name)))) return 0;
     // A row of the body is no header, even if a label in it is the name asked for.
     if (data[i] && full.some((above) => above < i && profile.isNames(rows[above]))) return 0;
     const found = new Set(names.map(fold).filter((name) => wanted.has(name))).size;
-    return found > 0 && full.includes(i) ? found + 0.5 : found;
+    const spans = full.includes(i) || (isComment(rows[i]) && extent(rows[i]) === profile.width);
+    return found > 0 && spans ? found + 0.5 : found;
   });
   const best = scores.indexOf(Math.max(...scores));
   const candidates = full.filter((i) => profile.isNames(rows[i]) || isNumbered(rows[i], rows[i + 1], profile));
@@ -149,6 +171,7 @@ export function findHeader(head: Placed[], context: Context): { header?: number;
   if (start < 0) return at(0);
   const above = rows[start - 1];
   if (above && (isComment(above) ? extent(above) === profile.width : filled(above) > 1)) return at(start - 1);
-  if (profile.split(rows[start]).words === 0) return { start };
-  throw ambiguous(head[start], context);
+  if (profile.split(rows[start]).words > 0) throw ambiguous(head[start], context);
+  if (!context.summary.format.startsWith("json")) checkUnnamed(head.slice(start, SEARCHED), context);
+  return { start };
 }

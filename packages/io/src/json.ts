@@ -3,16 +3,12 @@ import { finder, fold, type Row } from "./cells.js";
 import type { Collector } from "./collector.js";
 import type { BlockReader } from "./csv.js";
 import { Grid } from "./grid.js";
+import { type Fields, isRecord, recordsOf } from "./json-layout.js";
 import { SAMPLE_ROWS } from "./options.js";
 import { checkWidth } from "./select.js";
 
-type Fields = Record<string, unknown>;
-
 const DEEPEST = 8;
 const SAMPLE_FIELDS = 200_000;
-
-const isRecord = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 // Python writes NaN and Infinity bare, and JSON.parse would round a long id: both are read as text instead.
 const UNSAFE = /[:,[]\s*-?(?:NaN|Infinity|\d{16,})\s*[,}\]]/;
@@ -27,8 +23,8 @@ function parse(text: string, line: number): unknown {
     const above = text.slice(0, position || 0).split("\n");
     const place = Number.isNaN(position) && text.includes("\n") ? "The text" : `Line ${line + above.length - 1}`;
     const near = text.slice(Math.max(0, (position || 0) - 30)).trim();
-    const remedy = "Correct it, or pass --input-format if this is another format.";
-    throw new RedealError("INVALID_FILE", `${place} is not valid JSON: ${show(near)}. ${remedy}`, { cause });
+    const remedy = ["Correct it, or pass ", { option: "format" }, " if this is another format."];
+    throw new RedealError("INVALID_FILE", [`${place} is not valid JSON: ${show(near)}. `, remedy], { cause });
   }
 }
 
@@ -141,42 +137,9 @@ export class JsonLinesReader implements BlockReader {
   }
 }
 
-/** The records of a document: an array, an array under a key, columns, or the layouts of pandas' `to_json`. */
-function recordsOf(document: unknown): unknown[] {
-  if (!isRecord(document)) return Array.isArray(document) ? document : [document];
-  const { columns, data } = document;
-  const zip = (names: unknown[], cells: unknown[]): Fields =>
-    Object.fromEntries(names.map((key, j) => [key, cells[j]]));
-  if (Array.isArray(columns) && Array.isArray(data) && data.every(Array.isArray)) {
-    return data.map((row) => zip(columns, row));
-  }
-  const arrays = Object.entries(document).filter((entry): entry is [string, unknown[]] => Array.isArray(entry[1]));
-  const tables = arrays.filter(([, values]) => typeof values[0] === "object" && values[0] !== null);
-  if (tables.length === 1) return tables[0][1];
-  if (tables.length > 1) {
-    const both = `${show(tables[0][0])} and ${show(tables[1][0])}`;
-    throw new RedealError("INVALID_FILE", `There are tables under both ${both}. Save the one to use by itself.`);
-  }
-  if (arrays.length > 0) {
-    const [[first, { length }]] = arrays;
-    const uneven = arrays.find(([, values]) => values.length !== length);
-    if (uneven) {
-      const lengths = `${show(first)} has ${length} values, but ${show(uneven[0])} has ${uneven[1].length}`;
-      throw new RedealError("RAGGED_ROW", `Column ${lengths}. Give every column one value for each row.`);
-    }
-    return Array.from({ length }, (_, i) => Object.fromEntries(arrays.map(([name, values]) => [name, values[i]])));
-  }
-  const values = Object.values(document);
-  if (values.length === 0 || !values.every(isRecord)) return [document];
-  const rows = [...new Set(values.flatMap(Object.keys))];
-  if (!rows.every((key) => /^\d+$/.test(key))) return values;
-  const names = Object.keys(document);
-  return rows.map((key) => Object.fromEntries(values.map((column, j) => [names[j], column[key]])));
-}
-
 /** Reads one JSON document that begins on `line`. */
 export function readJson(text: string, collector: Collector, line: number): void {
-  const values = recordsOf(parse(text, line));
+  const values = recordsOf(parse(text, line), collector.context);
   collector.context.unit = "record";
   const records = new Records(collector);
   for (const [i, value] of values.entries()) records.add(value, i + 1);

@@ -1,10 +1,11 @@
 import { RedealError, show } from "@redeal/core";
-import { isMissing, kindOf, textOf, truthOf } from "./cells.js";
+import { Duration, isMissing, kindOf, textOf, truthOf } from "./cells.js";
 import type { ColumnBuilder, Context, Seen } from "./context.js";
 import { checkLimit, LIMITS } from "./options.js";
+import { IF_CATEGORIES, LEAVE_OUT } from "./remedies.js";
 
 /** Spellings remembered. Past this many they are ids, which gain nothing from sharing and would fill the memory. */
-const REMEMBERED = 65_536;
+export const REMEMBERED = 65_536;
 
 /** A column that holds floats writes the id 7 as `7.0`. */
 const withoutPoint = (text: string): string => (/^-?(0|[1-9]\d*)\.0$/.test(text) ? text.slice(0, -2) : text);
@@ -53,7 +54,7 @@ export class LabelColumn implements ColumnBuilder {
   }
 
   protected learn(cell: unknown, line: number): string {
-    if (typeof cell === "object" && !(cell instanceof Date)) {
+    if (typeof cell === "object" && !(cell instanceof Duration)) {
       throw this.context.badCell(
         "INVALID_CELL",
         line,
@@ -64,13 +65,14 @@ export class LabelColumn implements ColumnBuilder {
     }
     // The copy lets go of the block of the file that the cell was cut from.
     const text = ` ${textOf(cell).normalize()}`.slice(1);
-    const label = this.exact ? withoutPoint(text) : this.firstSpelling(text, line);
+    const label = this.spell(text, line);
     if (this.byCell.size < REMEMBERED && typeof cell !== "object") this.byCell.set(cell === text ? text : cell, label);
     return label;
   }
 
-  private firstSpelling(text: string, line: number): string {
-    const key = labelKey(text);
+  protected spell(text: string, line: number): string {
+    if (this.exact) return withoutPoint(text);
+    const key = this.context.settings.spellings === "keep" ? text : labelKey(text);
     const first = this.byKey.get(key);
     const lower = text.toLowerCase();
     const similar = first ?? this.byCase.get(lower) ?? text;
@@ -86,9 +88,6 @@ export class LabelColumn implements ColumnBuilder {
     return first ?? text;
   }
 }
-
-/** How to have a column that is taken for numbers read as labels. */
-export const IF_CATEGORIES = "If the column holds categories, name it in --categorical.";
 
 /** An inferred column that begins with words. It must stay a plausible category, or else be yes/no throughout. */
 export class CategoryColumn extends LabelColumn {
@@ -107,7 +106,7 @@ export class CategoryColumn extends LabelColumn {
     const text = super.learn(cell, line);
     this.levels.add(text);
     const subject = `Column ${show(this.name)}`;
-    checkLimit(this.levels.size, LIMITS.categories, subject, "categories", "Leave it out with --predictors.");
+    checkLimit(this.levels.size, LIMITS.categories, subject, "categories", LEAVE_OUT);
     if (kindOf(text) === "number") this.numerals.add(text);
     else this.word ??= { text, line };
     if (truthOf(text) === undefined && text !== "0" && text !== "1") this.untrue ??= { text, line };
@@ -129,17 +128,16 @@ export class CategoryColumn extends LabelColumn {
     }
     const { n } = this.context.summary;
     if (this.levels.size > Math.max(10, 0.75 * n)) {
-      throw new RedealError(
-        "TOO_MANY_CATEGORIES",
-        `Column ${show(this.name)} has ${this.levels.size} different texts in ${n} rows, such as ${show(this.word?.text)}, ` +
-          `so it is neither numbers nor a category. Leave it out with --predictors, or name it in --categorical.`,
-      );
+      throw new RedealError("TOO_MANY_CATEGORIES", [
+        `Column ${show(this.name)} has ${this.levels.size} different texts in ${n} rows, such as ${show(this.word?.text)}, `,
+        ["so it is neither numbers nor a category. ", LEAVE_OUT, " ", IF_CATEGORIES],
+      ]);
     }
     return labels;
   }
 
   private stray({ line, text }: Seen, problem: string): RedealError {
-    const remedy = `Correct the cell. ${IF_CATEGORIES}`;
-    return this.context.badCell("NOT_A_NUMBER", line, this.name, text, `${problem}, unlike others there. ${remedy}`);
+    const fault = [`${problem}, unlike others there. Correct the cell. `, IF_CATEGORIES];
+    return this.context.badCell("NOT_A_NUMBER", line, this.name, text, fault);
   }
 }

@@ -1,9 +1,22 @@
-import { type RedealError, show } from "@redeal/core";
-import { isInfinite, isMissing, textOf, truthOf } from "./cells.js";
+import { type RedealError, show, type Text } from "@redeal/core";
+import { Duration, isInfinite, isMissing, textOf, truthOf } from "./cells.js";
 import type { ColumnBuilder, Context, Seen } from "./context.js";
-import { isDoubtful, type Mark, readPlain, readWritten, ungroup, type Written } from "./numbers.js";
+import {
+  isDoubtful,
+  isRoundedSum,
+  type Mark,
+  readings,
+  readPlain,
+  readWritten,
+  ungroup,
+  type Written,
+} from "./numbers.js";
+import { DECIMAL, SKIP } from "./remedies.js";
 
 const other = (mark: Mark): Mark => (mark === "." ? "," : ".");
+
+/** The units beside which a plain number could be on another scale. */
+const SCALED = new Map(Object.entries({ "%": "a percentage", seconds: "a duration in seconds" }));
 
 type Tally = { sum: number; positive: number; negative: number };
 
@@ -17,7 +30,7 @@ function tally(values: Float64Array, { sum, positive, negative }: Tally): Tally 
 }
 
 /** What to do about a cell that is not a number: to that cell, or else to the whole column. */
-export type Remedy = { cell: string } | { column: string };
+export type Remedy = { cell: Text } | { column: Text };
 
 /** A column of numbers. Cells such as `1,234` wait until the column, or else the file, shows its decimal mark. */
 export class NumberColumn implements ColumnBuilder {
@@ -26,7 +39,7 @@ export class NumberColumn implements ColumnBuilder {
   private plain = Number.NaN;
   private mark: Mark | undefined;
   private markCode = -1;
-  private markReason = "";
+  private markReason: Text = "";
   /** For each cell that waits, the character code of its separator. */
   private waiting = new Uint8Array(64);
   /** The first cell that waits. */
@@ -45,7 +58,7 @@ export class NumberColumn implements ColumnBuilder {
     private readonly remedy: Remedy,
   ) {
     const { decimal } = context.settings;
-    if (decimal) this.decide(decimal, `--decimal is ${show(decimal)}`);
+    if (decimal) this.decide(decimal, [DECIMAL, ` is ${show(decimal)}`]);
   }
 
   lacks(cell: unknown): boolean {
@@ -67,8 +80,9 @@ export class NumberColumn implements ColumnBuilder {
       if (value !== 1) this.measured = true;
     }
     if (this.truth && this.measured) throw this.notNumber(this.truth);
-    if (this.bare && this.unit?.sign === "%") {
-      throw this.fault("MIXED_UNITS", this.unit, "is a percentage, but other cells are not. Write them all one way.");
+    if (this.bare && this.unit && SCALED.has(this.unit.sign)) {
+      const problem = `is ${SCALED.get(this.unit.sign)}, but other cells are not. Write them all one way.`;
+      throw this.fault("MIXED_UNITS", this.unit, problem);
     }
     this.values[this.length++] = value;
     if (this.length === this.values.length) this.resize(0, 2 * this.length);
@@ -89,16 +103,24 @@ export class NumberColumn implements ColumnBuilder {
     return enough && Math.abs(this.values[this.length - 1] - sum) <= 1e-12 * Math.abs(sum);
   }
 
+  /** Whether `cell`, from a row that is called a total, is the sum of the column. */
+  addsUpTo(cell: unknown): boolean {
+    this.settle();
+    const { sum, positive, negative } = tally(this.values.subarray(0, this.length), this.taken);
+    return positive + negative > 0 && readings(textOf(cell)).some((total) => isRoundedSum(total, sum));
+  }
+
   /** Decides the waiting cells from the rest of the file, or throws if that would be a guess. */
   settle(): void {
     if (!this.doubt) return;
     const mark = this.markOfFile();
     if (!mark) {
-      const remedy = `Pass --decimal "." if the decimal mark is a point, or --decimal "," if it is a comma.`;
-      const problem = "is ambiguous: its separator could mark decimals or thousands.";
-      throw this.fault("AMBIGUOUS_NUMBER", this.doubt, `${problem} ${remedy}`);
+      throw this.fault("AMBIGUOUS_NUMBER", this.doubt, [
+        "is ambiguous: its separator could mark decimals or thousands. Say which is the decimal mark: pass ",
+        [{ option: "decimal", value: "point" }, " or ", { option: "decimal", value: "comma" }, "."],
+      ]);
     }
-    this.decide(mark, `the rows above were read with ${show(mark)} (pass --decimal to change that)`);
+    this.decide(mark, [`the rows above were read with ${show(mark)} (pass `, DECIMAL, " to change that)"]);
   }
 
   private resize(from: number, capacity: number): void {
@@ -127,11 +149,16 @@ export class NumberColumn implements ColumnBuilder {
     if (!customary) return separator === "." && !whole ? "." : undefined;
     if (suggested !== customary) return undefined;
     const reading = `Column ${show(this.name)} was read with the decimal mark ${show(customary)}`;
-    this.context.note("DECIMAL_ASSUMED", `${reading}, as is usual with its delimiter. Pass --decimal to change that.`);
+    this.context.note("DECIMAL_ASSUMED", [
+      reading,
+      ", as is usual with its delimiter. Pass ",
+      DECIMAL,
+      " to change that.",
+    ]);
     return customary;
   }
 
-  private decide(mark: Mark, reason: string): void {
+  private decide(mark: Mark, reason: Text): void {
     const thousands = other(mark).charCodeAt(0);
     for (let i = 0; i < this.length; i++) {
       if (this.waiting[i] === thousands) this.values[i] = Math.round(this.values[i] * 1000);
@@ -151,6 +178,10 @@ export class NumberColumn implements ColumnBuilder {
       return readPlain(cell, this.waiting[this.length]);
     }
     const text = textOf(cell);
+    if (cell instanceof Duration) {
+      this.checkUnit({ unit: "seconds", value: cell.seconds }, { text, line });
+      return cell.seconds;
+    }
     const sign = this.unit?.sign;
     if (sign && this.measured && (text.startsWith(sign) || text.endsWith(sign))) {
       const amount = text.replace(sign, "").trim();
@@ -174,7 +205,11 @@ export class NumberColumn implements ColumnBuilder {
     if (value !== 0 && value !== 1) this.measured = true;
     if (proves && proves !== this.mark) {
       if (this.mark) {
-        const problem = `needs ${show(proves)} as the decimal mark, but ${this.markReason}. Write the column one way.`;
+        const problem = [
+          `needs ${show(proves)} as the decimal mark, but `,
+          this.markReason,
+          ". Write the column one way.",
+        ];
         throw this.fault("MIXED_DECIMALS", cell, problem);
       }
       this.decide(proves, `${show(cell.text)} in ${this.context.unit} ${cell.line} needs ${show(proves)}`);
@@ -191,8 +226,9 @@ export class NumberColumn implements ColumnBuilder {
     if (!unit) this.bare ||= value !== 0;
     else if (!this.unit) {
       this.unit = { ...cell, sign: unit };
-      if (unit === "%")
-        this.context.note("PERCENT_VALUES", `Column ${show(this.name)} is in percent: 5% is read as 5.`);
+      const column = `Column ${show(this.name)}`;
+      if (unit === "%") this.context.note("PERCENT_VALUES", `${column} is in percent: 5% is read as 5.`);
+      if (unit === "seconds") this.context.note("DURATION_VALUES", `${column} holds times, which are read as seconds.`);
     } else if (unit !== this.unit.sign) {
       const first = `${show(this.unit.text)} in ${this.context.unit} ${this.unit.line}`;
       throw this.fault("MIXED_UNITS", cell, `is not in the unit of ${first}. Convert the column to one unit.`);
@@ -201,13 +237,17 @@ export class NumberColumn implements ColumnBuilder {
 
   private notNumber(cell: Seen): RedealError {
     const infinite = readWritten(cell.text) || isInfinite(cell.text);
-    const title = this.context.summary.n < 5 && this.context.unit !== "record";
-    const hint = title ? " If the lines above it are titles, pass --skip with their count." : "";
-    const remedy = "column" in this.remedy ? this.remedy.column : this.remedy.cell + hint;
-    return this.fault("NOT_A_NUMBER", cell, `is not a ${infinite ? "finite " : ""}number. ${remedy}`);
+    const { n } = this.context.summary;
+    const laidOut = /csv|tsv|xlsx/.test(this.context.summary.format);
+    const hints = [
+      laidOut && n === 0 ? [" If its row holds units, pass ", { option: "units", value: true }, "."] : "",
+      laidOut && n < 5 ? [" If the lines above it are titles, pass ", SKIP, " with their count."] : "",
+    ];
+    const remedy = "column" in this.remedy ? this.remedy.column : [this.remedy.cell, hints];
+    return this.fault("NOT_A_NUMBER", cell, [`is not a ${infinite ? "finite " : ""}number. `, remedy]);
   }
 
-  private fault(code: string, { line, text }: Seen, problem: string): RedealError {
+  private fault(code: string, { line, text }: Seen, problem: Text): RedealError {
     return this.context.badCell(code, line, this.name, text, problem);
   }
 }

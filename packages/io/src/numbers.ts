@@ -52,9 +52,11 @@ export const isDoubtful = (text: string): boolean => /^-?[1-9]\d{0,2}[.,]\d{3}$/
 
 const MONEY = String.raw`[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|JPY|CNY|CHF|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł|Kč`;
 const DRESSED = new RegExp(
-  String.raw`^([-+]?) ?(${MONEY}|%)? ?([-+(]?) ?([\d.,](?:[\d.,' ]*[\d.,])?)([eE][-+]?\d+)?(\)?) ?(${MONEY}|%)?(-?)$`,
+  String.raw`^([-+]?) ?(?:(${MONEY}|%) *)?([-+(]?) ?([\d.,](?:[\d.,' ]*[\d.,])?)([eE][-+]?\d+)?(\)?) *(${MONEY}|%)?(-?)$`,
   "u",
 );
+/** The accounting formats of spreadsheets show 0 as a dash beside the currency. */
+const NIL = new RegExp(`^(?:(${MONEY}) *-|- *(${MONEY}))$`, "u");
 // Groups of three, or the Indian 12,34,567.
 const GROUPED = String.raw`[1-9]\d{0,2}(?:S\d{3})+|[1-9]\d?(?:S\d\d)+S\d{3}`;
 const WITH_POINT = new RegExp(String.raw`^(?:\d*|${GROUPED.replaceAll("S", "[,' ]")})(?:\.\d*)?$`);
@@ -68,10 +70,19 @@ function toAscii(text: string): string {
   return bare
     .replace(/[\uff01-\uff5e\u00a0\u2007\u2009\u202f]/g, (wide) => wide.normalize("NFKC"))
     .replace(/[\u0660-\u0669\u06f0-\u06f9]/g, (digit) => String(digit.charCodeAt(0) % 16))
-    .replace(/[\u2010-\u2013\u2212]/g, "-")
+    .replace(/[\u2010-\u2014\u2212]/g, "-")
     .replaceAll("\u2019", "'")
     .replaceAll("\u066b", ".");
 }
+
+/** What a cell's text could be as a number: nothing, one value, or two if it is written like `1.234`. */
+export function readings(text: string): number[] {
+  const written = readWritten(text);
+  return written ? [written.value, ...(written.doubt ? [1000 * written.value] : [])] : [];
+}
+
+/** Whether `total` is `sum`, but for the rounding of the values that were written. */
+export const isRoundedSum = (total: number, sum: number): boolean => Math.abs(total - sum) <= 0.002 * Math.abs(sum);
 
 /** Reads trimmed text that may have separators, a unit, or an accountant's sign. Undefined if it is not a number. */
 export function readWritten(text: string): Written | undefined {
@@ -79,7 +90,10 @@ export function readWritten(text: string): Written | undefined {
   const ascii = toAscii(text);
   const bracketed = ascii.startsWith("(") && ascii.endsWith(")");
   const parts = DRESSED.exec(bracketed ? ascii.slice(1, -1).trim() : ascii);
-  if (!parts) return undefined;
+  if (!parts) {
+    const nil = NIL.exec(ascii);
+    return nil ? { value: 0, unit: nil[1] ?? nil[2] } : undefined;
+  }
   const [, first, before = "", second, digits, exponent = "", closing, after = "", last] = parts;
   const sign = (bracketed ? "-" : "") + first + second + last;
   if (sign.length > 1 || (second === "(") !== (closing === ")") || (before && after)) return undefined;

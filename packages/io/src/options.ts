@@ -1,7 +1,19 @@
-import { checkChoice, checkInteger, checkOptions, RedealError, show } from "@redeal/core";
+import {
+  checkBoolean,
+  checkChoice,
+  checkInteger,
+  checkOptions,
+  invalidOption,
+  RedealError,
+  show,
+  type Text,
+} from "@redeal/core";
 
 /** The formats that can be read. */
-export const FORMATS = ["csv", "tsv", "json", "jsonl", "parquet", "xlsx"] as const;
+export const FORMATS = ["csv", "tsv", "json", "jsonl", "parquet", "arrow", "xlsx"] as const;
+
+/** A format that can be read. `arrow` is also Feather. */
+export type Format = (typeof FORMATS)[number];
 
 /** Sizes past which a file is refused with `TOO_LARGE`. */
 export const LIMITS = {
@@ -25,50 +37,66 @@ export interface ColumnRequest {
    * - `number` (the default): true/false and yes/no become 1/0.
    * - `label`: a group's name. `Yes`, `yes` and `YES` are one label.
    * - `id`: a key, in which letter case counts. It is the same text from every format.
+   * - `class`: a prediction or its truth. All such columns are numbers or all are text, and no spellings are merged.
    * - `infer`: numbers or labels, whichever the column holds.
    */
-  type?: "number" | "label" | "id" | "infer";
+  type?: "number" | "label" | "id" | "class" | "infer";
+  /** Keeps the classes as text, even if they are all numbers, or yes and no. It holds for every `class` column. */
+  asText?: boolean;
   /** The key in the result, `name` by default. It lets one column be read in two ways. */
   key?: string;
   /** If the file has no such column, the result lacks it too, and that is no error. */
   optional?: boolean;
 }
 
-/** What to read, and how to settle what the file leaves open. Messages name each option by its CLI flag. */
-export interface ReadOptions {
+/** The columns to read by name. */
+export type Requests = readonly (string | ColumnRequest)[];
+
+/** The columns to read without naming them. */
+export type Rest = "all" | number | undefined;
+
+/** What to read, and how to settle what the file leaves open. */
+export interface ReadOptions<Asked extends Requests = Requests, Others extends Rest = Rest> {
   /** The columns to keep. A bare name is read as numbers. */
-  columns?: readonly (string | ColumnRequest)[];
+  columns?: Asked;
   /**
    * Columns to keep without naming them: `"all"` infers every other column, and a count takes that many numeric
    * columns if the file has exactly that many others. The default is 1 when no column is named.
    */
-  rest?: "all" | number;
-  /** `--missing`: refuse a row that lacks a value (the default), or drop and count it. */
+  rest?: Others;
+  /** Refuse a row that lacks a value (the default), or drop and count it. */
   missing?: "error" | "drop";
   /** Called for each dropped row, with its position among the rows of data, from 0, and those of its ids that it has. */
   onDrop?: (position: number, ids: ReadonlyMap<string, string>) => void;
-  /** `--na`: the texts that mean "missing", in place of the usual ones. An empty cell always does. */
-  na?: readonly string[];
-  /** `--input-format`. */
-  format?: (typeof FORMATS)[number];
-  /** `--delimiter`: one character, or `tab`, `space`, or `none` for one column. */
+  /** The texts that mean "missing", in place of the usual ones. An empty cell always does. */
+  na?: string | readonly string[];
+  /** By default, it is detected. */
+  format?: Format;
+  /** One character, or `tab`, `space`, or `none` for one column. */
   delimiter?: string;
-  /** `--decimal`: `.` or `,` (also spelled `point` and `comma`). */
+  /** Whether quotes enclose cells, or are ordinary text. By default they do, unless they enclose what look like rows. */
+  quotes?: boolean;
+  /** `.` or `,` (also spelled `point` and `comma`). */
   decimal?: string;
-  /** `--skip`: how many lines to pass over at the top. */
+  /** How many lines to pass over at the top. */
   skip?: number;
-  /** `--header` or `--no-header`: whether the first row holds the names. Without them, they are `column1`, and so on. */
+  /** Whether the first row holds the names. Without them, they are `column1`, and so on. */
   header?: boolean;
-  /** `--totals`: what to do with rows that look like totals or notes. */
+  /** Whether the row under the header holds units, and is to be left out. */
+  units?: boolean;
+  /** What to do with rows that look like totals or notes. */
   totals?: "drop" | "keep";
-  /** `--sheet`: a sheet's name, or its position from 1. */
+  /** Whether `Rome`, `rome` and `Rome.` are one label. By default they are, but in `class` columns they are an error. */
+  spellings?: "merge" | "keep";
+  /** A sheet's name, or its position from 1. */
   sheet?: string | number;
-  /** `--encoding`: a `TextDecoder` label, `utf-8` by default. */
+  /** A `TextDecoder` label, for a file with no byte-order mark. The default is `utf-8`. */
   encoding?: string;
 }
 
 /** Checked options. */
-export interface Settings extends Omit<ReadOptions, "columns" | "decimal"> {
+export interface Settings extends Omit<ReadOptions, "columns" | "decimal" | "na"> {
+  na?: readonly string[];
   columns: Required<ColumnRequest>[];
   decimal?: "." | ",";
 }
@@ -76,27 +104,32 @@ export interface Settings extends Omit<ReadOptions, "columns" | "decimal"> {
 /** Stands for the delimiter of a one-column file: decoded text never holds it. */
 export const NO_DELIMITER = "\0";
 
-const KNOWN = "columns rest missing onDrop na format delimiter decimal skip header totals sheet encoding".split(" ");
+const KNOWN = [
+  ..."columns rest missing onDrop na format delimiter quotes decimal".split(" "),
+  ..."skip header units totals spellings sheet encoding".split(" "),
+];
+const CHOICES = { missing: ["error", "drop"], format: FORMATS, totals: ["drop", "keep"], spellings: ["merge", "keep"] };
 const SPELLED = new Map(
   Object.entries({ tab: "\t", "\\t": "\t", space: " ", comma: ",", semicolon: ";", point: ".", none: NO_DELIMITER }),
 );
 
-const invalid = (message: string): RedealError => new RedealError("INVALID_OPTION", message);
+const invalid = (message: Text): RedealError => new RedealError("INVALID_OPTION", message);
 
 function checkColumns(columns: ReadOptions["columns"] = []): Settings["columns"] {
   if (!Array.isArray(columns)) throw invalid(`columns must be an array, but was ${show(columns)}.`);
   const byKey = new Map<string, Required<ColumnRequest>>();
   for (const column of columns) {
     const request: ColumnRequest = typeof column === "string" ? { name: column } : column;
-    checkOptions("a column", request, ["name", "type", "key", "optional"]);
-    const { name, type = "number", key = name, optional = false } = request;
+    checkOptions("a column", request, ["name", "type", "key", "optional", "asText"]);
+    const { name, type = "number", key = name, optional = false, asText = false } = request;
     if (typeof name !== "string") throw invalid(`A column's name must be text, but was ${show(name)}.`);
-    checkChoice("A column's type", type, ["number", "label", "id", "infer"]);
+    checkChoice("A column's type", type, ["number", "label", "id", "class", "infer"]);
+    if (checkBoolean("asText", asText) && type !== "class") throw invalid("asText is for columns of the type class.");
     const earlier = byKey.get(key);
     if (earlier && (earlier.type !== type || earlier.name !== name)) {
       throw invalid(`Column ${show(key)} is asked for as ${earlier.type} and as ${type}. Give one of them a key.`);
     }
-    byKey.set(key, { name, type, key, optional: optional && earlier?.optional !== false });
+    byKey.set(key, { name, type, key, asText, optional: optional && earlier?.optional !== false });
   }
   return [...byKey.values()];
 }
@@ -104,35 +137,39 @@ function checkColumns(columns: ReadOptions["columns"] = []): Settings["columns"]
 /** Checks the options and fills in their defaults. */
 export function checkSettings(owner: string, options: ReadOptions): Settings {
   checkOptions(owner, options, KNOWN);
-  const { missing, onDrop, na, format, skip, header, totals } = options;
+  const { onDrop, skip } = options;
+  const na = typeof options.na === "string" ? [options.na] : options.na;
   const columns = checkColumns(options.columns);
   const rest = options.rest ?? (columns.length === 0 ? 1 : 0);
   const [delimiter, decimal] = [options.delimiter, options.decimal].map((text) => SPELLED.get(text ?? "") ?? text);
   if (rest !== "all") checkInteger("rest", rest, columns.length === 0 ? 1 : 0);
-  if (missing !== undefined) checkChoice("--missing", missing, ["error", "drop"]);
+  for (const option of Object.keys(CHOICES) as (keyof typeof CHOICES)[]) {
+    if (options[option] !== undefined) checkChoice<string>({ option }, options[option], CHOICES[option]);
+  }
+  for (const option of ["header", "units", "quotes"] as const) {
+    if (options[option] !== undefined) checkBoolean({ option }, options[option]);
+  }
   if (onDrop !== undefined && typeof onDrop !== "function") throw invalid("onDrop must be a function.");
-  if (format !== undefined) checkChoice("--input-format", format, FORMATS);
-  if (totals !== undefined) checkChoice("--totals", totals, ["drop", "keep"]);
-  if (skip !== undefined) checkInteger("--skip", skip, 0);
-  if (header !== undefined && typeof header !== "boolean") throw invalid("header must be true or false.");
+  if (skip !== undefined) checkInteger({ option: "skip" }, skip, 0);
   if (na !== undefined && !(Array.isArray(na) && na.every((text) => typeof text === "string"))) {
-    throw invalid(`--na must be an array of texts, but was ${show(na)}.`);
+    throw invalidOption({ option: "na" }, "be a text or an array of texts", na);
   }
   if (delimiter !== undefined && !/^[^"\r\n]$/.test(delimiter)) {
-    throw invalid(`--delimiter must be one character, tab, space or none, but was ${show(delimiter)}.`);
+    throw invalidOption({ option: "delimiter" }, "be one character, tab, space or none", delimiter);
   }
   return {
     ...options,
     columns,
     rest,
+    na,
     delimiter,
-    decimal: decimal === undefined ? undefined : checkChoice("--decimal", decimal, [".", ","] as const),
+    decimal: decimal === undefined ? undefined : checkChoice({ option: "decimal" }, decimal, [".", ","] as const),
   };
 }
 
 /** Throws `TOO_LARGE` if `size` is past `limit`. */
-export function checkLimit(size: number, limit: number, subject: string, unit: string, remedy: string): void {
+export function checkLimit(size: number, limit: number, subject: string, unit: string, remedy: Text): void {
   if (size <= limit) return;
   const most = limit.toLocaleString("en-US");
-  throw new RedealError("TOO_LARGE", `${subject} has more than the limit of ${most} ${unit}. ${remedy}`);
+  throw new RedealError("TOO_LARGE", [`${subject} has more than the limit of ${most} ${unit}. `, remedy]);
 }

@@ -1,10 +1,11 @@
-import { list, RedealError, show, suggest } from "@redeal/core";
+import { list, RedealError, show, suggest, type Text } from "@redeal/core";
 import { columnKind, finder, isFilled, type Row } from "./cells.js";
 import type { Context } from "./context.js";
 import { type ColumnRequest, checkLimit, LIMITS, type Settings } from "./options.js";
+import { DELIMITER, HEADER } from "./remedies.js";
 
 /** A request, with the position of its column in the file. */
-export interface Selected extends Required<Omit<ColumnRequest, "optional">> {
+export interface Selected extends Required<Omit<ColumnRequest, "optional" | "asText">> {
   index: number;
 }
 
@@ -18,14 +19,14 @@ export function checkWidth(width: number): void {
 }
 
 /** The one column that each request means. An optional one that is absent is left out. */
-export function findColumns(requests: Settings["columns"], names: readonly string[], hint = ""): Selected[] {
+export function findColumns(requests: Settings["columns"], names: readonly string[], hint: Text = ""): Selected[] {
   const find = finder(names);
   return requests.flatMap(({ name, type, key, optional }) => {
     const found = find(name);
     if (found.length === 1) return [{ name: names[found[0]], type, key, index: found[0] }];
     if (found.length === 0) {
       if (optional) return [];
-      throw new RedealError("UNKNOWN_COLUMN", `There is no column ${show(name)}. ${suggest(name, names)}${hint}`);
+      throw new RedealError("UNKNOWN_COLUMN", [`There is no column ${show(name)}. ${suggest(name, names)}`, hint]);
     }
     const positions = found.slice(0, 2).map((i) => `${i + 1} (${show(names[i])})`);
     throw new RedealError("DUPLICATE_COLUMN", `${show(name)} names columns ${positions.join(" and ")}. Rename one.`);
@@ -42,7 +43,7 @@ function onlyNumeric(others: Selected[], count: number, sample: readonly Row[], 
     "COLUMN_REQUIRED",
     others.length < count
       ? `Too few columns: ${count} of numbers must be left to read, but there are ${others.length}.`
-      : `Name ${wanted} to use with --column. Choose from ${list(choices)}.`,
+      : [`Name ${wanted} to use with `, { option: "columns" }, `. Choose from ${list(choices)}.`],
   );
 }
 
@@ -52,9 +53,10 @@ export function selectColumns(header: readonly string[], sample: readonly Row[],
   const { columns, rest } = context.settings;
   const names = header.map((name, i) => name || `column${i + 1}`);
   const named = header.some(Boolean);
-  let hint = "";
-  if (!named) hint = " The first row was read as data; if it holds names, pass --header.";
-  else if (context.delimiter && header.length === 1) hint = " If there should be more columns, pass --delimiter.";
+  let hint: Text = "";
+  if (!named && context.unit !== "record")
+    hint = [" The first row was read as data; if it holds names, pass ", HEADER, "."];
+  else if (context.delimiter && header.length === 1) hint = [" If there should be more columns, pass ", DELIMITER, "."];
   const chosen = findColumns(columns, names, hint);
   if (!rest) return chosen;
 
@@ -64,7 +66,7 @@ export function selectColumns(header: readonly string[], sample: readonly Row[],
   const others: Selected[] = [];
   for (const index of used.filter((i) => !taken.has(i))) {
     const name = names[index];
-    if (INDEX_NAME.test(name) || (named && !header[index] && index === used[0])) {
+    if (INDEX_NAME.test(name) || name === context.index || (named && !header[index] && index === used[0])) {
       context.note("INDEX_SKIPPED", `Column ${show(name)} was taken for row names and left out. Name it to use it.`);
     } else others.push({ name, type, key: name, index });
   }

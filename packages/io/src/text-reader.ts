@@ -28,10 +28,10 @@ export class TextReader {
   /** Takes the next piece of text. */
   push(piece: string): void {
     if (piece.includes("\0")) {
-      throw new RedealError(
-        "INVALID_ENCODING",
-        "This is not plain text: it has zero bytes. If it was saved as Unicode text, pass --encoding utf-16le.",
-      );
+      throw new RedealError("INVALID_ENCODING", [
+        "This is not plain text: it has zero bytes. If it was saved as Unicode text, pass ",
+        [{ option: "encoding", value: "utf-16le" }, "."],
+      ]);
     }
     let text = this.returns + piece;
     this.returns = text.endsWith("\r\r") ? "\r\r" : text.endsWith("\r") ? "\r" : "";

@@ -5,13 +5,15 @@
 import { RedealError, show } from "@redeal/core";
 import { columnKind, type Row } from "./cells.js";
 import { Collector } from "./collector.js";
+import type { ColumnsOf } from "./column-types.js";
 import { Context, type FileTable } from "./context.js";
-import { checkSettings, type ReadOptions } from "./options.js";
+import { checkSettings, type ReadOptions, type Requests, type Rest } from "./options.js";
 import { selectColumns } from "./select.js";
 import { TextReader } from "./text-reader.js";
 
+export type { ColumnsOf } from "./column-types.js";
 export type { Columns, FileTable, ReadSummary } from "./context.js";
-export type { ColumnRequest, ReadOptions } from "./options.js";
+export type { ColumnRequest, Format, ReadOptions, Requests, Rest } from "./options.js";
 
 const PIECE = 65_536;
 
@@ -40,7 +42,7 @@ class Lister extends Collector {
 function contextOf(owner: string, text: string, options: ReadOptions): Context {
   const context = new Context(checkSettings(owner, options));
   if (typeof text !== "string") throw new RedealError("INVALID_DATA", `${owner} needs text, but got ${show(text)}.`);
-  if (options.format === "xlsx" || options.format === "parquet") {
+  if (options.format === "xlsx" || options.format === "parquet" || options.format === "arrow") {
     throw new RedealError("INVALID_OPTION", `${options.format} is not a text format. Use readTable for it.`);
   }
   return context;
@@ -53,10 +55,13 @@ function feed(text: string, collector: Collector, enough = (): boolean => false)
 }
 
 /** Reads CSV, TSV, JSON, JSON Lines or a bare list of numbers from text, by the rules for files. Works in a browser. */
-export function parseTable(text: string, options: ReadOptions = {}): FileTable {
+export function parseTable<const Asked extends Requests = [], const Others extends Rest = undefined>(
+  text: string,
+  options: ReadOptions<Asked, Others> = {},
+): FileTable<ColumnsOf<Asked, Others>> {
   const collector = new Collector(contextOf("parseTable", text, options));
   feed(text, collector);
-  return { columns: collector.finish(), ...collector.context.summary };
+  return { columns: collector.finish() as ColumnsOf<Asked, Others>, ...collector.context.summary };
 }
 
 /** The columns that {@link parseTable} can read from `text`, judged by its first rows. No cell is checked. */

@@ -1,47 +1,25 @@
 import { list, RedealError, show, suggest } from "@redeal/core";
-import { finder, fold, isFilled, kindOf, type Row, textOf } from "./cells.js";
+import { finder, fold, isFilled, kindOf, textOf } from "./cells.js";
 import type { Collector } from "./collector.js";
 import type { Context } from "./context.js";
 import { Grid } from "./grid.js";
-import { checkLimit, LIMITS } from "./options.js";
+import { type Cells, openWorkbook, type Sheet } from "./workbook.js";
 
-type Sheet = { sheet: string; data: Row[] };
+const SHEET = { option: "sheet" };
 
-const CELL = /<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,3})(\d+)"[^<>]*?(?<!\/)>/g;
-
-/** The library unpacks everything and pads each sheet to a rectangle, so one stray far cell could fill the memory. */
-async function checkSize(bytes: Buffer): Promise<void> {
-  const { unzipSync } = await import("fflate");
-  let size = 0;
-  const filter = ({ name, originalSize }: { name: string; originalSize: number }): boolean => {
-    if (name.endsWith(".xml")) size += originalSize;
-    checkLimit(size, LIMITS.workbookBytes, "The unpacked workbook", "bytes", "Save the sheet as CSV.");
-    return /worksheets\/[^/]+\.xml$/.test(name);
-  };
-  for (const xml of Object.values(unzipSync(bytes, { filter }))) {
-    let [rows, columns] = [0, 0];
-    for (const [, letters, row] of new TextDecoder().decode(xml).matchAll(CELL)) {
-      rows = Math.max(rows, Number(row));
-      let column = 0;
-      for (const letter of letters) column = 26 * column + letter.charCodeAt(0) - 64;
-      columns = Math.max(columns, column);
-    }
-    checkLimit(rows * columns, LIMITS.sheetCells, "A sheet", "cells", "Clear stray cells, or save the table as CSV.");
-  }
-}
-
-function chooseSheet(sheets: Sheet[], context: Context): Sheet {
+function chooseSheet(sheets: Sheet[], context: Context): Cells | undefined {
   const { sheet: wanted, columns } = context.settings;
-  const names = sheets.map(({ sheet }) => sheet);
+  const names = sheets.map(({ name }) => name);
   if (wanted !== undefined) {
     const named = typeof wanted === "string" ? finder(names)(wanted)[0] : undefined;
     const found = sheets[named ?? Number(wanted) - 1];
-    if (found) return found;
+    if (found) return found.read();
     throw new RedealError("UNKNOWN_SHEET", `There is no sheet ${show(wanted)}. ${suggest(String(wanted), names)}`);
   }
-  const top = ({ data }: Sheet): unknown[] => data.slice(0, 200).flat();
-  const used = sheets.filter(({ data }) => data.some((row) => row.some(isFilled)));
-  if (used.length <= 1) return used[0] ?? { sheet: "", data: [] };
+  const top = ({ rows }: Cells): unknown[] => rows.slice(0, 200).flat();
+  const all = sheets.map(({ name, read }) => ({ name, ...read() }));
+  const used = all.filter(({ rows }) => rows.some((row) => row?.some(isFilled)));
+  if (used.length <= 1) return used[0];
   const tables = used.filter((sheet) => top(sheet).filter((cell) => /number|truth/.test(kindOf(cell))).length > 1);
   const fitting = (tables.length > 0 ? tables : used).filter((sheet) => {
     const texts = new Set(top(sheet).map((cell) => fold(textOf(cell))));
@@ -49,22 +27,43 @@ function chooseSheet(sheets: Sheet[], context: Context): Sheet {
   });
   const chosen = fitting.length === 1 ? fitting[0] : tables.length === 1 ? tables[0] : undefined;
   if (chosen) {
-    context.note("SHEET_CHOSEN", `Read sheet ${show(chosen.sheet)}, the only one that fits. Pass --sheet for another.`);
+    const read = `Read sheet ${show(chosen.name)}, the only one that fits.`;
+    context.note("SHEET_CHOSEN", [read, " Pass ", SHEET, " for another."]);
     return chosen;
   }
-  const choices = list((fitting.length > 0 ? fitting : used).map(({ sheet }) => sheet));
+  const choices = list((fitting.length > 0 ? fitting : used).map(({ name }) => name));
   const cause = fitting.length > 0 ? "Several sheets could hold the data" : "No sheet has all the columns asked for";
-  throw new RedealError("SHEET_REQUIRED", `${cause}. Pass --sheet with one of ${choices}.`);
+  throw new RedealError("SHEET_REQUIRED", [`${cause}. Pass `, SHEET, ` with one of ${choices}.`]);
+}
+
+/** Gives the cells of a merged range its value. A row with nothing of its own stays empty, and a title stays one cell. */
+function fillMerged({ rows, width, merged }: Cells, context: Context): void {
+  for (const [[top, left], [bottom, right] = [top, left]] of merged) {
+    const value = rows[top]?.[left];
+    if (!isFilled(value)) continue;
+    for (let i = top; i <= Math.min(bottom, rows.length - 1); i++) {
+      const row = rows[i];
+      if (!row?.some(isFilled)) continue;
+      const isData = row.some((cell, j) => j !== left && /number|truth/.test(kindOf(cell)));
+      for (let j = left; j <= Math.min(isData ? right : left, width - 1); j++) row[j] = value;
+      if (i === top && !isData) continue;
+      const first = `${context.at(top + 1)}: ${show(textOf(value))} is in merged cells`;
+      context.note("MERGED_CELLS", `${first}. Each cell of a merged range was read as holding its value.`);
+    }
+  }
 }
 
 /** Reads one sheet of a workbook. */
-export async function readXlsx(bytes: Buffer, collector: Collector): Promise<void> {
+export async function readXlsx(bytes: Uint8Array, collector: Collector): Promise<void> {
   const { context } = collector;
-  await checkSize(bytes);
-  const { default: readWorkbook } = await import("read-excel-file/node");
-  const { data } = chooseSheet(await readWorkbook(bytes), context);
+  const sheet = chooseSheet(await openWorkbook(bytes), context);
+  if (!sheet) return;
   context.unit = "row";
+  fillMerged(sheet, context);
   const grid = new Grid(collector);
-  for (let i = context.settings.skip ?? 0; i < data.length; i++) grid.add(data[i], i + 1);
+  for (let i = context.settings.skip ?? 0; i < sheet.rows.length; i++) {
+    const cells = sheet.rows[i];
+    grid.add(cells ? Array.from({ length: sheet.width }, (_, j) => cells[j]) : [], i + 1);
+  }
   grid.end();
 }

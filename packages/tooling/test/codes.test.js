@@ -10,7 +10,11 @@ const captures = (text, pattern) => Array.from(text.matchAll(pattern), (match) =
 
 /** Codes reach errors through helpers and tables, so every string in capitals counts as one, except these. */
 const isCode = (text) =>
-  !(text in constants.errno || text in constants.signals || /^(ERR_\w+|NFKC|PAR1|RMSE)$/.test(text));
+  !(
+    text in constants.errno ||
+    text in constants.signals ||
+    /^(ERR_\w+|NFKC|PAR1|ARROW1|RMSE|DECIMAL|INTERVAL|REPEATED|TIME_?)$/.test(text)
+  );
 
 // The kernels are below core, and so have no codes.
 const sources = published

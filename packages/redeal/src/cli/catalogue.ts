@@ -30,7 +30,7 @@ const reading = (reads: StatisticEntry["reads"], more?: Partial<StatisticEntry>)
 });
 
 const VALUE = { value: "number" } as const;
-const CLASSES = { prediction: "infer", truth: "infer" } as const;
+const CLASSES = { prediction: "class", truth: "class" } as const;
 
 /** The names that `--stat` takes. */
 export const STATISTICS: Readonly<Record<string, StatisticEntry>> = {
@@ -45,7 +45,7 @@ export const STATISTICS: Readonly<Record<string, StatisticEntry>> = {
   ...each("rmse mae r2", reading({ prediction: "number", truth: "number" })),
   accuracy: reading(CLASSES),
   ...each("precision recall f1", reading(CLASSES, { label: "positive" })),
-  ...each("auc log-loss brier", reading({ score: "number", truth: "infer" }, { label: "positive" })),
+  ...each("auc log-loss brier", reading({ score: "number", truth: "class" }, { label: "positive" })),
 };
 
 /** The names that `--interval` takes. */

@@ -116,15 +116,19 @@ export const designFlags = (): Option[] => [
 export const inputFlags = (): Option[] => [
   single("--missing <rule>", "error (default), or drop the rows that lack a value"),
   several("--na <text>", "a text that means missing, in place of the usual ones; repeatable", (text) => [text]),
-  single("--input-format <format>", "csv, tsv, json, jsonl, parquet or xlsx (default: detected)"),
+  single("--input-format <format>", "csv, tsv, json, jsonl, parquet, arrow or xlsx (default: detected)"),
   single("--delimiter <character>", "one character, tab, space or none (default: detected)"),
+  new Option("--quotes", "quotes enclose cells, even what look like several rows"),
+  new Option("--no-quotes", "quotes are ordinary text"),
   single("--decimal <mark>", "point or comma (default: detected)"),
   single("--skip <lines>", "lines to pass over at the top", toNumber),
   new Option("--header", "the first row holds names (default: detected)"),
   new Option("--no-header", "it does not: the columns are column1, column2 and so on"),
+  new Option("--units", "the row under the header holds units"),
   single("--totals <rule>", "drop or keep the rows that look like totals or notes"),
+  single("--spellings <rule>", "merge labels such as Rome, rome and Rome., or keep them apart"),
   single("--sheet <name>", "a workbook's sheet, by name or by position from 1"),
-  single("--encoding <name>", "such as windows-1252 or utf-16le (default: utf-8)"),
+  single("--encoding <name>", "such as windows-1252 or utf-16le (default: utf-8, or what a byte-order mark says)"),
 ];
 
 /** `--workers`. */

@@ -1,6 +1,6 @@
 import { parse } from "node:path";
 import type { DesignOptions } from "@redeal/compare";
-import type { Data, Missing, Scheme } from "@redeal/core";
+import { type Data, diagnostic, type Missing, type Scheme } from "@redeal/core";
 import { type Columns, type FileTable, labelKey } from "@redeal/io";
 import { usage } from "./exit.js";
 import type { Flags } from "./flags.js";
@@ -120,7 +120,9 @@ async function fromFiles(
   const baseline = names?.[paths.indexOf(flags.baseline as string)] ?? baselineIn(names ?? [], flags.baseline);
   const readings = tables.map(({ dropped, diagnostics }, k) => ({
     dropped,
-    diagnostics: diagnostics.map(({ code, message }) => ({ code, message: `${nameOf(paths[k])}: ${message}` })),
+    diagnostics: diagnostics.map(({ code, message, parts }) =>
+      diagnostic(code, [`${nameOf(paths[k])}: `, parts ?? message]),
+    ),
   }));
   const values = new Set(tables.flatMap((table) => valueColumns(measures, table.names)));
   return {

@@ -4,7 +4,7 @@ import { type Diagnostic, isRedealError, RedealError, type Scheme, show } from "
 import { type ColumnRequest, type Columns, type FileTable, labelKey, type ReadOptions, readTable } from "@redeal/io";
 import { refuse, usage } from "./exit.js";
 import type { Flags } from "./flags.js";
-import { numberOrText } from "./values.js";
+import { isNumber, numberOrText } from "./values.js";
 
 /** The columns to read, besides those of the design. */
 export interface Wanted {
@@ -21,8 +21,8 @@ export interface Reading {
 
 /** The flags that say how to read a file. */
 export const INPUT_FLAGS = [
-  ...(["missing", "na", "inputFormat", "delimiter", "decimal", "skip"] as const),
-  ...(["header", "totals", "sheet", "encoding", "categorical"] as const),
+  ...(["missing", "na", "inputFormat", "delimiter", "quotes", "decimal", "skip"] as const),
+  ...(["header", "units", "totals", "spellings", "sheet", "encoding", "categorical"] as const),
 ];
 
 /** The file to read: standard input, if none is named and something is piped in. */
@@ -46,27 +46,48 @@ export function designOf(schemes: readonly Scheme[], { strata }: Flags): ColumnR
 
 /** The options for reading `wanted`. A column that is wanted twice is read as it was first wanted. */
 export function readOptions({ columns, rest = 0, onDrop }: Wanted, flags: Flags): ReadOptions {
-  const { missing, na, inputFormat: format, delimiter, decimal, skip, header, totals, sheet, encoding } = flags;
+  const { missing, na, inputFormat: format, delimiter, quotes, decimal, skip, header, units, totals } = flags;
+  const { sheet, encoding, positive } = flags;
   const requests = new Map<string, ColumnRequest>();
-  for (const request of columns) if (!requests.has(request.name)) requests.set(request.name, request);
+  // Left to themselves, yes and no would become 1 and 0, and lose the class that was named.
+  const asText = positive !== undefined && !isNumber(positive);
+  for (const request of columns) {
+    if (!requests.has(request.name))
+      requests.set(request.name, request.type === "class" ? { ...request, asText } : request);
+  }
   for (const name of flags.categorical ?? []) {
     const known = [...requests.keys()].find((other) => fold(other) === fold(name));
     if (known === undefined && rest !== "all") {
       throw usage(`--categorical names ${show(name)}, which is not among the columns that are read.`);
     }
-    requests.set(known ?? name, { ...requests.get(known ?? name), name: known ?? name, type: "label" });
+    const request = requests.get(known ?? name) ?? { name };
+    requests.set(request.name, request.type === "class" ? { ...request, asText: true } : { ...request, type: "label" });
   }
-  const how = { missing, na, format, delimiter, decimal, skip, header, totals, sheet, encoding };
+  // A module's statistic may be a score, so it gets its labels as they were written.
+  const byModule = flags.stat !== undefined && columns.some(({ type }) => type === "infer");
+  const spellings = flags.spellings ?? (byModule ? "keep" : undefined);
+  const how = {
+    missing,
+    na,
+    format,
+    delimiter,
+    quotes,
+    decimal,
+    skip,
+    header,
+    units,
+    totals,
+    spellings,
+    sheet,
+    encoding,
+  };
   return { ...how, columns: [...requests.values()], rest, onDrop };
 }
 
 /** What is left of a name without its letter case. */
 export const fold = (text: string): string => text.trim().normalize().toLowerCase();
 
-/**
- * Gives each label one spelling. A file's reader does so within a column; predictions and their truth, two files, and a
- * label in a flag must agree too.
- */
+/** Gives a label the same spelling in two files and in a flag. Labels that one table keeps apart stay apart. */
 export class Spellings {
   readonly #first = new Map<string, string>();
 
@@ -83,9 +104,12 @@ export class Spellings {
 
   /** Respells the labels of the columns `names` in place. */
   apply(columns: Columns, names: readonly string[]): Columns {
-    for (const column of names.map((name) => columns[name])) {
-      if (!Array.isArray(column)) continue;
-      const spelt = new Map([...new Set(column)].map((label) => [label, this.of(label)]));
+    const texts = [...new Set(names)].map((name) => columns[name]).filter((column) => Array.isArray(column));
+    const labels = [...new Set(texts.flatMap((column) => [...new Set(column)]))];
+    const counts = new Map<string, number>();
+    for (const key of labels.map(labelKey)) counts.set(key, (counts.get(key) ?? 0) + 1);
+    const spelt = new Map(labels.map((label) => [label, counts.get(labelKey(label)) === 1 ? this.of(label) : label]));
+    for (const column of texts) {
       for (let i = 0; i < column.length; i++) column[i] = spelt.get(column[i]) as string;
     }
     return columns;
@@ -94,11 +118,13 @@ export class Spellings {
 
 /** The formats that have no use for a flag. */
 const USELESS = {
-  sheet: /csv|tsv|json|parquet/,
-  delimiter: /json|parquet|xlsx/,
-  encoding: /parquet|xlsx/,
-  skip: /parquet/,
-  header: /parquet/,
+  sheet: /csv|tsv|json|parquet|arrow/,
+  delimiter: /json|parquet|arrow|xlsx/,
+  quotes: /json|parquet|arrow|xlsx/,
+  encoding: /parquet|arrow|xlsx/,
+  skip: /parquet|arrow/,
+  header: /parquet|arrow/,
+  units: /parquet|arrow/,
 };
 
 /** Refuses a flag that none of the files can use. Their formats are known only once they are open. */
@@ -138,7 +164,7 @@ export async function readAnother(path: string, wanted: Wanted, flags: Flags): P
   } catch (error) {
     const listed = flags.column?.some((name) => name.includes(","));
     if (!(listed && isRedealError(error) && error.code === "UNKNOWN_COLUMN")) throw error;
-    throw new RedealError(error.code, `${error.message} For several columns, repeat --column.`);
+    throw new RedealError(error.code, [error.parts, " For several columns, repeat --column."]);
   }
 }
 

@@ -5,7 +5,6 @@ import { refuse, usage } from "./exit.js";
 import type { Flags } from "./flags.js";
 import { ownPlugin } from "./plugins.js";
 import { builtInName, factoryOf, parseSpec, type Spec } from "./specs.js";
-import { isNumber } from "./values.js";
 
 /** A statistic that has not yet been given its columns. */
 interface Unbound {
@@ -47,9 +46,7 @@ async function builtIn(spec: Spec, name: string, labels: Pick<Flags, "positive" 
   const leading = leadingOf(spec, name);
   const factory = await factoryOf<Statistic>(name, entry);
   const label = entry.label && labels[entry.label];
-  // Left to itself, a column of yes and no would become 1 and 0, and lose the class that was named.
-  const classes = label === undefined || isNumber(label) ? "infer" : "label";
-  const types = Object.values(entry.reads).map((type) => (type === "infer" ? classes : type));
+  const types = Object.values(entry.reads);
   const options = entry.label ? [{ [entry.label]: label }] : [];
   return { spec, entry, types, bind: (columns) => factory(...leading, ...types.map((_, j) => columns[j]), ...options) };
 }

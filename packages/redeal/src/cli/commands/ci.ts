@@ -91,7 +91,8 @@ export async function ci(file: string | undefined, flags: CiFlags): Promise<void
 
   const columns = [...measures.columns, ...designOf(schemes, flags), ...asked(flags.by, "label")];
   const spellings = new Spellings(flags.positive, flags.baseline);
-  const spell: Task["spell"] = (rows, names) => spellings.apply(rows, valueColumns(measures, names));
+  const spell: Task["spell"] = (rows, names) =>
+    flags.spellings === "keep" ? rows : spellings.apply(rows, valueColumns(measures, names));
   const wanted = { columns, rest: measures.rest };
   const task = { path, wanted, statistic: await asOne(measures), scheme, interval, spell };
   const [first, reading] = await (flags.stream ? streamed : inMemory)(task, flags, run);
