@@ -1,4 +1,4 @@
-import { list, RedealError } from "@redeal/core";
+import { list, RedealError, show } from "@redeal/core";
 import { columnKind, isMissing, kindOf, type Row, textOf } from "./cells.js";
 import { ClassColumn, Classes } from "./class-column.js";
 import type { ColumnBuilder, Columns, Context } from "./context.js";
@@ -13,6 +13,8 @@ import { type Selected, selectColumns } from "./select.js";
 const LONGEST_WAIT = 1_000_000;
 /** Cells, in any column, that are always searched for a decimal mark. */
 const SURVEYED = 5000;
+
+const MARGIN = /^((Grand )?Total|All|Average|Mean)$/;
 
 /** Throws `TOO_LARGE` for an oversized cell. */
 export function checkCell(cell: unknown, line: number, context: Context): void {
@@ -123,14 +125,26 @@ export class Collector {
     const { totals } = context.settings;
     if (!this.byHand || totals === "keep") return this.take(this.held);
     for (const column of this.numbers) column.settle();
-    const labelled = this.lastRow.some((cell) => /total|^\(?all\b/i.test(textOf(cell)));
-    const sums = this.numbers.filter((column) => column.endsInSum(labelled)).length;
-    if (sums <= (labelled ? 0 : this.numbers.length / 2)) return this.take(this.held);
-    const problem = `${context.at(this.lastLine)} is the sum of the rows above it`;
+    const fault = this.summarises();
+    if (!fault) return this.take(this.held);
+    const problem = `${context.at(this.lastLine)} ${fault}`;
     if (!totals) throw new RedealError("TOTALS_ROW", [`${problem}. `, CHOOSE_TOTALS]);
     context.note("FOOTER_SKIPPED", `${problem}, and was left out.`);
     context.summary.n--;
     return this.take(this.held - 1);
+  }
+
+  /** What suggests that the last row sums up the others, if anything does. */
+  private summarises(): string | undefined {
+    const { lastRow, sample, numbers } = this;
+    const texts = Array.from(lastRow, textOf);
+    const isNew = (text: string, j: number): boolean =>
+      sample.every((row) => row === lastRow || textOf(row[j]) !== text);
+    const labelled = texts.some((text) => /total|^\(?all\b/i.test(text)) || (texts[0] === "" && isNew("", 0));
+    const sums = numbers.filter((column) => column.endsInSum(labelled)).length;
+    if (sums > (labelled ? 0 : numbers.length / 2)) return "is the sum of the rows above it";
+    const margin = texts.find((text, j) => j > 0 && MARGIN.test(text) && isNew(text, j));
+    return margin && sample.length > 2 ? `could be a summary, as it is labelled ${show(margin)}` : undefined;
   }
 
   private take(count: number): Columns {

@@ -33,9 +33,9 @@ function holdsRows(row: string[], delimiter: string, width: number): boolean {
     .map((line) => line.split(delimiter));
   const even = lines.filter(({ length }) => length === width);
   if (width < 2 || even.length < Math.max(2, 0.9 * lines.length)) return false;
-  const shapes = even.map((cells) => cells.map((cell) => kindOf(cell) === "number").join());
-  const usual = commonest(shapes);
-  return 2 * shapes.filter((shape) => shape === usual).length > shapes.length;
+  // Rows have their numbers one above the other, and the lines of a single row do not.
+  const numbers = even[0].map((_, j) => even.filter((cells) => kindOf(cells[j]) === "number").length);
+  return numbers.every((count) => count === 0) || numbers.some((count) => 2 * count > even.length);
 }
 
 /** Reads delimited text, or a bare list of numbers. */

@@ -84,7 +84,7 @@ export class Footer {
 
   /** The name alone proves nothing: Total is also a company. */
   private isTotal({ row, gap }: Held): boolean {
-    if ((gap && !this.spaced) || !row.some((cell) => kindOf(cell) === "number")) return true;
+    if ((gap && !this.spaced) || (filled(row) === 1 && row.length > 1)) return true;
     const position = this.sample.indexOf(row);
     return this.collector.addsUpTo(row) || (position > 0 && addsUp(this.sample.slice(0, position), row));
   }

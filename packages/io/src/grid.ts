@@ -17,6 +17,7 @@ function beginsWithUnits([first, ...below]: Row[]): boolean {
   const kinds = first.map((_, j) => columnKind(below, j));
   const fits = (cell: unknown, j: number): boolean =>
     !isFilled(cell) ||
+    (kinds[j] !== "number" && textOf(cell) === "-") ||
     (kinds[j] === "number"
       ? kindOf(cell) === "word" && !/^\P{L}*\d/u.test(textOf(cell))
       : /^[([].*[)\]]$/.test(textOf(cell)));

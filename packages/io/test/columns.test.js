@@ -30,7 +30,7 @@ test("an exact name wins, a doubtful one is refused, and a mistyped one gets a s
 test("with no name, the only numeric column is read", () => {
   expect(read("k,x\na,1\nb,2")).toEqual({ x: [1, 2] });
   expect(read("g,x\n1,5\n2,6", { columns: [label("g")], rest: 1 })).toEqual({ g: ["1", "2"], x: [5, 6] });
-  refuses("x,y\n1,2\n3,4", {}, "COLUMN_REQUIRED", "--column", '"x", "y"');
+  refuses("x,y\n1,2\n3,4", {}, "COLUMN_REQUIRED", "with columns", '"x", "y"');
   refuses("id,x\n1,2 kg\n3,4 kg", {}, "COLUMN_REQUIRED");
 });
 
@@ -83,7 +83,7 @@ test("a stray word never turns numbers into a category", () => {
 
 test("text that is no category is refused", () => {
   const texts = (n) => column(Array.from({ length: n }, (_, i) => `${i} kg`));
-  refuses(texts(20), all, "TOO_MANY_CATEGORIES", "--predictors");
+  refuses(texts(20), all, "TOO_MANY_CATEGORIES", "rest: 0");
   refuses(texts(1001), all, "TOO_LARGE", "1,000 categories");
 });
 
@@ -96,7 +96,10 @@ test.each([
   { format: "xls" },
   { rest: 0 },
   { columns: [3] },
-  { na: "NA" },
+  { na: [1] },
+  { quotes: "no" },
+  { spellings: "exact" },
+  { columns: [{ name: "x", asText: true }] },
 ])("the options %j are refused", (options) => refuses("x\n1", options, "INVALID_OPTION"));
 
 test.each([

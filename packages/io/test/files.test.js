@@ -8,7 +8,7 @@ import { parquetWriteBuffer } from "hyparquet-writer";
 import { expect, test } from "vitest";
 import writeXlsx from "write-excel-file/node";
 import { dataset, fixturePath } from "../../tooling/fixtures.js";
-import { codes, label, plain, rejects, scratch } from "./helpers.js";
+import { codes, fixture, label, plain, rejects, scratch } from "./helpers.js";
 
 const save = scratch();
 const parquet = (columnData, options) => Buffer.from(parquetWriteBuffer({ columnData, ...options }));
@@ -56,7 +56,7 @@ test("Parquet is read across row groups, with its nulls and types", async () => 
   await rejects(readTable(file, { columns: ["x"] }), "MISSING_VALUE", 'Row 2, column "x"');
 });
 
-test("the one sheet that fits is read, and otherwise --sheet must say", async () => {
+test("the one sheet that fits is read, and otherwise `sheet` must say", async () => {
   const sheets = {
     About: [["x is a length"]],
     A: [
@@ -71,7 +71,7 @@ test("the one sheet that fits is read, and otherwise --sheet must say", async ()
   const file = save("b.xlsx", await workbook(sheets));
   const table = await readTable(file, { columns: ["z"] });
   expect([plain(table), codes(table)]).toEqual([{ z: [4] }, ["SHEET_CHOSEN"]]);
-  await rejects(readTable(file, { columns: ["x"] }), "SHEET_REQUIRED", "--sheet", '"A", "B"');
+  await rejects(readTable(file, { columns: ["x"] }), "SHEET_REQUIRED", "Pass sheet", '"A", "B"');
   for (const sheet of ["b", 3, "3"])
     expect(plain(await readTable(file, { columns: ["x"], sheet }))).toEqual({ x: [3] });
   await rejects(readTable(file, { sheet: "Abuot" }), "UNKNOWN_SHEET", '"About"');
@@ -100,17 +100,30 @@ test("a sheet with a stray far cell is refused before it fills the memory", asyn
   await rejects(readTable(save("d.xlsx", zipSync(parts))), "TOO_LARGE", "cells");
 });
 
-test("other encodings are refused until --encoding names them", async () => {
+test("other encodings are refused until `encoding` names them", async () => {
   const files = [
     ["windows-1252", Buffer.from("größe\n\x805\n\x806", "latin1")],
-    ["utf-16le", Buffer.from("\ufeffgröße\r\n5\r\n6", "utf16le")],
+    ["utf-16le", Buffer.from("größe\r\n5\r\n6", "utf16le")],
   ];
   for (const [encoding, bytes] of files) {
-    await rejects(readTable(save("e.csv", bytes)), "INVALID_ENCODING", "--encoding", encoding);
+    await rejects(readTable(save("e.csv", bytes)), "INVALID_ENCODING", "encoding", encoding);
     expect(plain(await readTable(save("e.csv", bytes), { encoding }))).toEqual({ größe: [5, 6] });
   }
   await rejects(readTable(save("e.csv", Buffer.from("x\n1", "utf16le"))), "INVALID_ENCODING", "utf-16le");
-  await rejects(readTable(save("e.csv", "1"), { encoding: "ansi" }), "INVALID_OPTION", "--encoding");
+  await rejects(readTable(save("e.csv", "1"), { encoding: "ansi" }), "INVALID_OPTION", "encoding");
+});
+
+test.each([
+  ["a.csv", "größe\r\n5\r\n6"],
+  ["a.json", '[{"größe":5},{"größe":6}]'],
+  ["a.jsonl", '{"größe":5}\n{"größe":6}'],
+])("%s is read in UTF-16 of either byte order, and gzipped", async (name, text) => {
+  const marked = () => Buffer.from(`\ufeff${text}`, "utf16le");
+  for (const bytes of [text, marked(), marked().swap16()]) {
+    for (const file of [save(name, bytes), save(`${name}.gz`, gzipSync(bytes))]) {
+      expect(plain(await readTable(file))).toEqual({ größe: [5, 6] });
+    }
+  }
 });
 
 test("files that cannot be read are named, with the cause", async () => {
@@ -119,21 +132,29 @@ test("files that cannot be read are named, with the cause", async () => {
   await rejects(readTable(save("header.csv", "x,y\n")), "EMPTY_DATA");
   await rejects(readTable(`${empty}.gone`), "FILE_UNREADABLE", "no such file");
   await rejects(readTable(dirname(empty)), "FILE_UNREADABLE", "folder");
-  await rejects(readTable(save("a.csv.gz", gzipSync("x\n1"))), "INVALID_FILE", "compressed");
+  await rejects(readTable(save("a.zst", Buffer.from("28b52ffd0000", "hex"))), "INVALID_FILE", "compressed");
   await rejects(readTable(save("a.xls", Buffer.from("d0cf11e0a1b11ae1", "hex"))), "INVALID_FILE", ".xlsx");
-  const whole = [await workbook({ s: [["x"], [1]] }), parquet([{ name: "x", data: [1], type: "DOUBLE" }])];
+  const whole = [
+    gzipSync("x\n1\n".repeat(99_999)),
+    readFileSync(fixture("a.feather")),
+    await workbook({ s: [["x"], [1]] }),
+    parquet([{ name: "x", data: [1], type: "DOUBLE" }]),
+  ];
   for (const bytes of whole) await rejects(readTable(save("cut", bytes.subarray(0, -30))), "INVALID_FILE", "damaged");
 });
 
 test("standard input takes every format", async () => {
   const program = 'console.log(JSON.stringify([...Object.values((await readTable("-")).columns)[0]]))';
   const binary = [await workbook({ s: [["x"], [1], [2]] }), parquet([{ name: "x", data: [1, 2], type: "DOUBLE" }])];
-  for (const input of ["1 2\n", '{"x":1}\n{"x":2}\n', ...binary]) expect(inChild(program, input)).toEqual([1, 2]);
+  for (const input of ["1 2\n", '{"x":1}\n{"x":2}\n', ...binary]) {
+    for (const bytes of [input, gzipSync(input)]) expect(inChild(program, bytes)).toEqual([1, 2]);
+  }
 });
 
 test("batches hold the same rows as the whole table", async () => {
   const lines = Array.from({ length: 60_000 }, (_, i) => `é${i % 3};${i % 100 === 7 ? "" : `${i},5`}`);
-  const file = save("long.csv", `g;x\r\n${lines.join("\r\n")}\r\nTotal;1\r\n`);
+  const total = lines.reduce((sum, _, i) => sum + (i % 100 === 7 ? 0 : i + 0.5), 0);
+  const file = save("long.csv", `g;x\r\n${lines.join("\r\n")}\r\nTotal;${total}\r\n`);
   const options = { columns: [label("g"), "x"], missing: "drop" };
   const batches = readBatches(file, options);
   const parts = await collect(batches);
@@ -146,7 +167,7 @@ test("batches hold the same rows as the whole table", async () => {
 test("batches wait for a late decimal mark, and never contradict what they gave out", async () => {
   const late = (n) => save("late.csv", `x\n${"1.234\n".repeat(n)}1.234.567\n`);
   expect((await collect(readBatches(late(100_000))))[0].x[0]).toBe(1234);
-  await rejects(collect(readBatches(late(1_100_000))), "MIXED_DECIMALS", "Line 1100002", "--decimal");
+  await rejects(collect(readBatches(late(1_100_000))), "MIXED_DECIMALS", "Line 1100002", "decimal");
 });
 
 test("batches of distinct ids fit in a heap far smaller than the file's values", () => {
@@ -157,11 +178,16 @@ test("batches of distinct ids fit in a heap far smaller than the file's values",
   expect(inChild(program, `k,x\n${text}`, "--max-old-space-size=32")).toBe(600_000);
 });
 
+test("no message names a flag, which a program could not pass", () => {
+  const source = readFileSync(new URL("../dist/index.js", import.meta.url), "utf8");
+  expect(source.match(/[ "'`]--[a-z]+/g)).toBe(null);
+});
+
 test("the text entry needs nothing from Node, and the file entry loads heavy readers on first use", () => {
   const imports = (entry) => {
     const source = readFileSync(new URL(`../dist/${entry}.js`, import.meta.url), "utf8");
     return [...new Set([...source.matchAll(/^import .*"(.+)";$/gm)].map(([, name]) => name))].sort();
   };
   expect(imports("text")).toEqual(["@redeal/core", "papaparse"]);
-  expect(imports("index")).toEqual(["@redeal/core", "node:fs", "node:path", "papaparse"]);
+  expect(imports("index")).toEqual(["@redeal/core", "node:fs", "node:path", "node:stream", "papaparse"]);
 });

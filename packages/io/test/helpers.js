@@ -1,9 +1,12 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { parseTable } from "@redeal/io/text";
 import { afterAll, expect } from "vitest";
 import { thrown } from "../../tooling/fixtures.js";
+
+export const fixture = (name) => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));
 
 /** A table's columns as plain arrays. */
 export const plain = ({ columns }) => Object.fromEntries(Object.entries(columns).map(([key, v]) => [key, [...v]]));

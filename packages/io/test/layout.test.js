@@ -35,10 +35,10 @@ test.each([
 });
 
 test("commas that may be decimal marks or delimiters are not guessed", () => {
-  refuses("1,5\n2,5", {}, "AMBIGUOUS_DELIMITER", "--delimiter none");
+  refuses("1,5\n2,5", {}, "AMBIGUOUS_DELIMITER", 'delimiter: "none"');
   expect(read("2019,2020\n1,2\n3,5", { columns: ["2020"] })).toEqual({ 2020: [2, 5] });
-  refuses("100 200\n300 400", {}, "AMBIGUOUS_DELIMITER", "--delimiter space");
-  refuses("1,5, 2,5", {}, "AMBIGUOUS_DELIMITER", "--decimal");
+  refuses("100 200\n300 400", {}, "AMBIGUOUS_DELIMITER", 'delimiter: "space"');
+  refuses("1,5, 2,5", {}, "AMBIGUOUS_DELIMITER", "decimal");
   expect(read("1,5\n2,5", { delimiter: "none" })).toEqual({ column1: [1.5, 2.5] });
   expect(read("1,5\n2,5", { decimal: "," })).toEqual({ column1: [1.5, 2.5] });
   expect(read("1,5\n2,5", { rest: 2 })).toEqual({ column1: [1, 2], column2: [5, 5] });
@@ -48,12 +48,12 @@ test("commas that may be decimal marks or delimiters are not guessed", () => {
 test("a bad first value is never taken for the header or a title", () => {
   refuses("inf\n1\n2", {}, "NOT_A_NUMBER", "Line 1");
   refuses("NA\n1\n2", {}, "MISSING_VALUE", "Line 1");
-  refuses("about 3.5\n1\n2", {}, "AMBIGUOUS_HEADER", "--no-header");
+  refuses("about 3.5\n1\n2", {}, "AMBIGUOUS_HEADER", "header: false");
   refuses("1o\n1\n2", {}, "AMBIGUOUS_HEADER");
   refuses("1,oops\n2,3.5\n4,5.5", { rest: 2 }, "AMBIGUOUS_HEADER");
-  refuses("x\noops\n1\n2\n3", {}, "NOT_A_NUMBER", "Line 2", "--skip");
+  refuses("x\noops\n1\n2\n3", {}, "NOT_A_NUMBER", "Line 2", "pass skip");
   refuses("k,x\na,1\nb,oops\nc,2\nd,3\ne,4", {}, "NOT_A_NUMBER", "Line 3");
-  refuses("k,x\n,kg\na,1\nb,2", x, "NOT_A_NUMBER", "Line 2");
+  refuses("k,x\n,5 kg\na,1\nb,2", x, "NOT_A_NUMBER", "Line 2");
   refuses('x\n1\n""\n2', x, "MISSING_VALUE", "Line 3");
 });
 
@@ -64,7 +64,7 @@ test("headers may be years, numbers or truth values", () => {
   expect(read(",x\n0,1\n1,2")).toEqual({ x: [1, 2] });
   expect(read("y\n1\n0")).toEqual({ y: [1, 0] });
   expect(read("pred,true\n1,0\n0,1", { rest: 2 })).toEqual({ pred: [1, 0], true: [0, 1] });
-  refuses("10;20\n1;2", { columns: ["20"] }, "UNKNOWN_COLUMN", "--header");
+  refuses("10;20\n1;2", { columns: ["20"] }, "UNKNOWN_COLUMN", "header: true");
   expect(read("10;20\n1;2", { columns: ["20"], header: true })).toEqual({ 20: [2] });
 });
 
@@ -77,14 +77,14 @@ test("a label that equals the name asked for does not become the header", () => 
   refuses("k,v\nx,1\nb,2\nc,3", x, "UNKNOWN_COLUMN");
 });
 
-test("lines are counted through --skip, empty lines and quoted line breaks", () => {
+test("lines are counted through `skip`, empty lines and quoted line breaks", () => {
   refuses('"Bad" title\nk,x\n"a\nb",1\n\nc,oops\nd,2', { ...x, skip: 1 }, "NOT_A_NUMBER", "Line 6");
   refuses(`k,x\r\n${'"a\r\nb",1\r\n'.repeat(50_000)}c,oops`, x, "NOT_A_NUMBER", "Line 100002");
 });
 
 test("ragged rows and broken quotes are refused", () => {
   refuses("x,y\n1,2.5\n1,234,5\n3,4", x, "RAGGED_ROW", "Line 3");
-  refuses("x,y\n1,2.5\n3\n3,4", x, "RAGGED_ROW", "Line 3", "--missing drop");
+  refuses("x,y\n1,2.5\n3\n3,4", x, "RAGGED_ROW", "Line 3", 'missing: "drop"');
   refuses("k,x\na,1,5\nb,2,5", x, "RAGGED_ROW", "Line 2");
   refuses("x,note\n5,\n1,234,\n7,ok", x, "RAGGED_ROW", "Line 3");
   refuses("k,x\na,1\nb,2\nc", x, "RAGGED_ROW", "Line 4");
@@ -114,9 +114,9 @@ test.each([
 });
 
 test.each(["Average,23", ",23", "Toplam,23", "Total sales,23", "Note: checked,23", "\nAll of them,23"])(
-  "%j under the table may be data, so --totals must say",
+  "%j under the table may be data, so `totals` must say",
   (footer) => {
-    refuses(rows + footer, x, "TOTALS_ROW", "--totals drop");
+    refuses(rows + footer, x, "TOTALS_ROW", 'totals: "drop"');
     expect(read(rows + footer, { ...x, totals: "drop" }).x).toEqual(five);
     expect(read(rows + footer, { ...x, totals: "keep" }).x).toEqual([...five, 23]);
   },
@@ -125,6 +125,12 @@ test.each(["Average,23", ",23", "Toplam,23", "Total sales,23", "Note: checked,23
 test("a total is noticed when its row begins with a number", () => {
   refuses("id,k,x\n1,a,1\n2,b,2\n3,Total,3", x, "TOTALS_ROW", "Line 4");
   refuses("k,x\n2024-01,1\n2024-02,2\n2024 Total,3", x, "TOTALS_ROW", "Line 4");
+});
+
+test("a summary is noticed when its label is not in the first column, unless other rows have that label", () => {
+  refuses(",k,x\n0,a,1\n1,b,2\n2,All,1.5", x, "TOTALS_ROW", "Line 4", '"All"');
+  expect(read("x,k\n1,All\n2,b\n4,All", x).x).toEqual([1, 2, 4]);
+  refuses("p,t\na,a\nb,b\nTotal,Total", { columns: [label("t")] }, "TOTALS_ROW");
 });
 
 test("the names asked for settle a doubtful delimiter", () => {
@@ -151,7 +157,67 @@ test("labels that only resemble totals, notes or comments are data", () => {
     expect(read(text, x).x).toEqual([1, 2, 3, 4]);
   }
   expect(read("x\n0\n0\n0\n0\n0\n1\n1").x).toHaveLength(7);
-  expect(read("x,y\n1,2.5\n#3,4\n5,6", { columns: ["y"] }).y).toEqual([2.5, 6]);
+});
+
+test("a row that begins with # is a comment only if it is written as one", () => {
+  const table = (line) => parseTable(`k,x\n1,2.5\n${line}\n5,6\n7,8`, x);
+  for (const line of ["# 3,4", "#checked"])
+    expect([table(line).n, codes(table(line))]).toEqual([3, ["COMMENTS_SKIPPED"]]);
+  expect([table("#3,4").n, codes(table("#3,4"))]).toEqual([4, ["HASH_ROWS_KEPT"]]);
+  refuses("x\n#1\n2\n3\n4", x, "NOT_A_NUMBER", "#1");
+});
+
+test("NumPy's header names columns that spaces divide", () => {
+  for (const above of ["", "# values of x by day\n"]) {
+    expect(read(`${above}# t x\n1.0e+00 2.0e+00\n2.0e+00 4.0e+00\n# the end`, x).x).toEqual([2, 4]);
+  }
+  expect(read("# t x\n1.5 2.5\n2.5 4.5", { rest: 2 })).toEqual({ t: [1.5, 2.5], x: [2.5, 4.5] });
+});
+
+test("a row of units is left out where it can be nothing else, or on request", () => {
+  for (const units of [",kg", "(name),[m/s]"]) {
+    const table = parseTable(`k,x\n${units}\na,1\nb,2`, x);
+    expect([[...table.columns.x], codes(table)]).toEqual([[1, 2], ["UNITS_SKIPPED"]]);
+  }
+  for (const text of ["k,x\nname,kg\na,1\nb,2", "x\nkg\n1\n2"]) {
+    refuses(text, x, "NOT_A_NUMBER", "Line 2", "units: true");
+    expect(read(text, { ...x, units: true }).x).toEqual([1, 2]);
+  }
+});
+
+test("numbers that may name the columns are not read as data on a guess", () => {
+  const body = "\n9.5,8.5".repeat(6);
+  for (const text of [`0,1${body}`, `10,20${body}`, "0,1\na,2.5\nb,3.5", "0\n99.5\n98.5", "0\n101\n99"]) {
+    refuses(text, { rest: "all" }, "AMBIGUOUS_HEADER", "header: true", "header: false");
+    const rows = (header) => parseTable(text, { rest: "all", header, delimiter: "," }).n;
+    expect(rows(true)).toBe(text.split("\n").length - 1);
+  }
+  expect(read(`0,1${body}`, { columns: ["1"] })[1]).toHaveLength(6);
+  const counts = parseTable("0\n3\n1");
+  expect([counts.n, codes(counts)]).toEqual([3, ["HEADER_ASSUMED"]]);
+});
+
+test("a row named Total is left out only if it adds up, or stands apart", () => {
+  refuses(`${rows}Total,100`, x, "TOTALS_ROW", "Line 7");
+  expect(read(`${rows}Total,100`, { ...x, totals: "keep" }).x).toEqual([...five, 100]);
+  for (const footer of ["\nTotal,100", "Total,23.01"]) expect(read(rows + footer, x).x).toEqual(five);
+  expect(read("k,n,x\na,10,1\nb,20,2\nc,5,4\nTotal,35,2", x).x).toEqual([1, 2, 4]);
+});
+
+test("the margin of a pivot table is not data, whether it is a sum or a mean", () => {
+  for (const margin of ["All,7", "All,2.33", "All groups,7", ",7"]) {
+    const text = `k,x\na,1\nb,2\nc,4\n${margin}`;
+    refuses(text, x, "TOTALS_ROW", "Line 5");
+    expect(read(text, { ...x, totals: "drop" }).x).toEqual([1, 2, 4]);
+  }
+});
+
+test.each([",", "\t"])("stray quotes do not swallow rows divided by %j", (delimiter) => {
+  const text = (last) => `k,x\na,1\n"b,2\nc,4\n${last},7\ne,9`.replaceAll(",", delimiter);
+  refuses(text('d"'), x, "AMBIGUOUS_QUOTES", "lines 3 to 5", "quotes: false");
+  refuses(text("d"), x, "INVALID_FILE", "quotes: false");
+  for (const last of ['d"', "d"]) expect(read(text(last), { ...x, quotes: false }).x).toEqual(five);
+  expect(read(text('d"'), { ...x, quotes: true }).x).toEqual([1, 7, 9]);
 });
 
 test("quoted labels survive any delimiter", () => {

@@ -19,7 +19,7 @@ test("every double is read back exactly", () => {
   fc.assert(property, { seed: 1 });
 });
 
-test("numbers in any locale are read rightly or refused as ambiguous, and --decimal settles them", () => {
+test("numbers in any locale are read rightly or refused as ambiguous, and `decimal` settles them", () => {
   const locales = { "en-US": ".", "en-IN": ".", "de-CH": ".", "de-DE": ",", "fr-FR": ",", "sv-SE": "," };
   const values = fc.array(
     fc.integer({ min: -1e9, max: 1e9 }).map((k) => k / 100),
@@ -45,7 +45,7 @@ test("1,234 alone is ambiguous", () => {
   refuses("x\n1,234\n2,345", x, "AMBIGUOUS_NUMBER");
   for (const delimiter of [";", "\t"]) {
     const text = column(["987", "1,234"], delimiter);
-    refuses(text, x, "AMBIGUOUS_NUMBER", 'Line 3, column "x": "1,234"', "--decimal");
+    refuses(text, x, "AMBIGUOUS_NUMBER", 'Line 3, column "x": "1,234"', "decimal");
     expect(read(text, { ...x, decimal: "." }).x).toEqual([987, 1234]);
     expect(read(text, { ...x, decimal: "comma" }).x).toEqual([987, 1.234]);
   }
@@ -83,10 +83,15 @@ test("a cell after 500,000 ambiguous ones decides them all", () => {
 
 test("a column cannot mix decimal marks or units", () => {
   refuses(column(["1.5", "2,5"]), x, "MIXED_DECIMALS", "Line 3", '"1.5" in line 2');
-  refuses(column(["1.5"]), { ...x, decimal: "," }, "MIXED_DECIMALS", "--decimal");
+  refuses(column(["1.5"]), { ...x, decimal: "," }, "MIXED_DECIMALS", "decimal");
   refuses(column(["$1", "€2"]), x, "MIXED_UNITS", "Line 3");
   refuses(column(["0.12", "12%"]), x, "MIXED_UNITS", "Line 3");
   refuses(column(["12%", "0.12"]), x, "MIXED_UNITS", "Line 2");
+});
+
+test("an accountant's dash beside a currency is zero", () => {
+  expect(read(column([" $   1,200.00 ", " $-   ", "$ (3.50)", "$ –"]), x).x).toEqual([1200, 0, -3.5, 0]);
+  expect(read(column(["-   €", "2,5 €"]), x).x).toEqual([0, 2.5]);
 });
 
 test("a percentage keeps its number, and says so", () => {
@@ -120,7 +125,7 @@ test.each(["", " ", "NA", "N/A", "n/a", "null", "NULL", "NaN", "nan", "None", "-
   "%j is missing: an error, or dropped and counted",
   (cell) => {
     const text = column(["2.5", cell, "3"]);
-    refuses(text, x, "MISSING_VALUE", `Line 3, column "x": "${cell.trim()}"`, "--missing drop");
+    refuses(text, x, "MISSING_VALUE", `Line 3, column "x": "${cell.trim()}"`, 'missing: "drop"');
     const { columns, n, dropped } = parseTable(text, { ...x, missing: "drop" });
     expect([[...columns.x], n, dropped]).toEqual([[2.5, 3], 2, 1]);
   },
@@ -131,7 +136,7 @@ test("only the columns used can drop a row, and it is dropped from them all", ()
   refuses("a,b\n1,\n2,", { columns: ["b"], missing: "drop" }, "EMPTY_DATA", "All 2 rows");
 });
 
-test("--na replaces the texts that mean missing", () => {
+test("`na` replaces the texts that mean missing", () => {
   expect(read(column(["-999", "2"]), { ...x, na: ["-999"], missing: "drop" }).x).toEqual([2]);
   expect(read("r,x\nNA,1\nEU,2", { columns: [{ name: "r", type: "label" }], na: [""] }).r).toEqual(["NA", "EU"]);
 });

@@ -72,10 +72,12 @@ describe("ci", () => {
     expect([n, dropped, diagnostics[0].code]).toEqual([119, 1, "DROPPED_ROWS"]);
   });
 
-  test("predictions, truth and --positive agree in any letter case", () => {
+  test("predictions, truth and --positive agree in any letter case with --spellings merge", () => {
     const lower = { ...labels, guess: labels.guess.map((label) => label.toLowerCase()) };
     const statistic = r.together([r.accuracy("guess", "truth"), r.f1("guess", "truth", { positive: "spam" })]);
-    const { terms } = json("ci labels.csv --stat accuracy,f1 --column guess --column truth --positive Spam");
+    const { terms } = json(
+      "ci labels.csv --stat accuracy,f1 --column guess --column truth --positive Spam --spellings merge",
+    );
     expect(terms).toEqual(printed(r.bootstrap(lower, statistic, { seed }).terms));
   });
 });
