@@ -11,7 +11,7 @@ import { checkSettings, type ReadOptions, type Requests, type Rest } from "./opt
 import { selectColumns } from "./select.js";
 import { TextReader } from "./text-reader.js";
 
-export type { ColumnsOf } from "./column-types.js";
+export type { ColumnsOf, KeyOf, ValuesOf } from "./column-types.js";
 export type { Columns, FileTable, ReadSummary } from "./context.js";
 export type { ColumnRequest, Format, ReadOptions, Requests, Rest } from "./options.js";
 
