@@ -1,16 +1,20 @@
-import { bootstrapAsync, checkLimit, isRedealError, RedealError, type Result } from "@redeal/core";
+import { bootstrapAsync, checkLimit, isRedealError, RedealError, type Result, wordsOf } from "@redeal/core";
 import { parseColumns, parseTable, type ReadOptions } from "@redeal/io/text";
 import type { BootstrapResult } from "@redeal/report";
 import { type MethodName, STATISTICS } from "./choices.js";
 import { FACTORIES, INTERVALS, optionsOf, wholeNumber } from "./plugins.js";
 import type { DataReport, DataRequest, Fit } from "./requests.js";
+import { inControls } from "./voice.js";
 
 const MOST_BYTES = 100_000_000;
 
-function readOptionsOf({ missing, header, delimiter, decimal, totals, skip }: DataRequest["reading"]): ReadOptions {
+function readOptionsOf(reading: DataRequest["reading"]): ReadOptions {
+  const { missing, header, units, delimiter, quotes, decimal, totals, skip } = reading;
   return {
     missing: missing as ReadOptions["missing"],
     header: header ? header === "names" : undefined,
+    units: units ? units === "units" : undefined,
+    quotes: quotes ? quotes === "enclose cells" : undefined,
     delimiter: delimiter || undefined,
     decimal: decimal || undefined,
     totals: (totals || undefined) as ReadOptions["totals"],
@@ -51,7 +55,7 @@ export async function analyse(request: DataRequest, report: (more: DataReport) =
   report({ names, columns });
 
   const table = parseTable(text, { ...reading, columns });
-  const notes = table.diagnostics.map(({ message }) => message);
+  const notes = table.diagnostics.map(({ message, parts }) => wordsOf(parts ?? message, inControls));
   if (table.dropped > 0) notes.push(`Rows left out for a missing value: ${table.dropped}.`);
   const statistic = FACTORIES[request.statistic](...columns);
   const options = optionsOf(request);

@@ -51,6 +51,8 @@ export const LEVELS = ["0.8", "0.9", "0.95", "0.99"] as const;
 export const READING = {
   missing: { label: "Missing values (--missing)", choices: ["error", "drop"] },
   header: { label: "First row (--header)", choices: ["", "names", "data"] },
+  units: { label: "Second row (--units)", choices: ["", "units", "data"] },
+  quotes: { label: "Quotes (--quotes)", choices: ["", "enclose cells", "are text"] },
   delimiter: { label: "Delimiter (--delimiter)", choices: ["", "comma", "semicolon", "tab", "space", "none"] },
   decimal: { label: "Decimal mark (--decimal)", choices: ["", "point", "comma"] },
   totals: { label: "Rows of totals (--totals)", choices: ["", "drop", "keep"] },

@@ -24,7 +24,7 @@ const FIRST: DataRequest = {
   level: "0.95",
   resamples: "9999",
   seed: "1",
-  reading: { missing: "error", header: "", delimiter: "", decimal: "", totals: "", skip: "" },
+  reading: { missing: "error", header: "", units: "", quotes: "", delimiter: "", decimal: "", totals: "", skip: "" },
 };
 
 function intervalTable(fits: readonly Fit[], { terms, n }: BootstrapResult, columns: readonly string[]): VNode {
@@ -45,6 +45,15 @@ function remarksOn(fits: readonly Fit[]): string[] {
     for (const remark of remarks) if (remark) shared.set(remark, [...(shared.get(remark) ?? []), method]);
   }
   return [...shared].map(([remark, methods]) => `${methods.join(", ")}: ${remark}`);
+}
+
+/** With no header, the columns may be one list that was wrapped over several lines. */
+function unusedColumns({ names = [], columns = [] }: DataReport): string[] {
+  if (names.length <= columns.length || !names.every((name) => /^column\d+$/.test(name))) return [];
+  return [
+    `The data was read as ${names.length} columns with no names, and only ${columns.join(" and ")} was used. ` +
+      "If it is one list of numbers, put it on one line, or one number on each line.",
+  ];
 }
 
 function readingFields(reading: DataRequest["reading"], set: (reading: DataRequest["reading"]) => void): VNode[] {
@@ -80,8 +89,18 @@ export default defineComponent(() => {
     return first && replicates && { result: { ...first, replicates: () => replicates }, options: { alongside } };
   });
 
+  // How one file is read says nothing about the next.
+  const replace = (changes: Partial<DataRequest>): void => change({ ...changes, reading: FIRST.reading });
+
+  /** Whether the edit that is under way overwrites most of the text, and so brings other data. */
+  let overwrites = false;
+  const onBeforeinput = (event: Event): void => {
+    const { selectionStart, selectionEnd, value } = event.target as HTMLTextAreaElement;
+    overwrites = 2 * (selectionEnd - selectionStart) >= value.length;
+  };
+
   const open = async (file: File | undefined): Promise<void> => {
-    if (file) change({ source: file.size > MOST_SHOWN ? file : await file.text(), columns: [] });
+    if (file) replace({ source: file.size > MOST_SHOWN ? file : await file.text(), columns: [] });
   };
 
   const onDrop = (event: DragEvent): void => {
@@ -105,7 +124,8 @@ export default defineComponent(() => {
       spellcheck: false,
       value: typeof source === "string" ? source : "",
       placeholder: typeof source === "string" ? "" : `${source.name} is in use, and is too long to show.`,
-      onInput: (event: Event) => change({ source: valueIn(event) }),
+      onBeforeinput,
+      onInput: (event: Event) => (overwrites ? replace : change)({ source: valueIn(event) }),
       onPaste,
     });
     const picker = h("input", {
@@ -133,6 +153,7 @@ export default defineComponent(() => {
     const { fits = [], notes = [], columns = [] } = job.report.value;
     if (!plot.value) return [];
     return [
+      notesOf(unusedColumns(job.report.value)),
       intervalTable(fits, plot.value.result, columns),
       h(Figure, { plot: plot.value, alt: "A histogram of the replicates, above the intervals in the table." }),
       notesOf([...notes, ...remarksOn(fits)]),
@@ -144,7 +165,7 @@ export default defineComponent(() => {
     const example = EXAMPLES.find(({ text }) => text === source);
     return h("div", { class: "playground", onDrop, onDragover: (event: DragEvent) => event.preventDefault() }, [
       h("div", { class: "controls" }, [
-        shortcuts("Examples", EXAMPLES, example, (chosen) => change({ ...settingsOf(chosen), reading: FIRST.reading })),
+        shortcuts("Examples", EXAMPLES, example, (chosen) => replace(settingsOf(chosen))),
         ...sourceFields(),
         h(
           "details",

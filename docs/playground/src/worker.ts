@@ -1,7 +1,8 @@
-import { isRedealError } from "@redeal/core";
+import { isRedealError, wordsOf } from "@redeal/core";
 import { analyse } from "./analyse.js";
 import type { DataRequest, Report, StudyRequest } from "./requests.js";
 import { simulate } from "./simulate.js";
+import { inControls } from "./voice.js";
 
 const report = (more: Report): void => postMessage(more);
 
@@ -10,6 +11,9 @@ addEventListener("message", async ({ data }: MessageEvent<DataRequest | StudyReq
     await (data.kind === "data" ? analyse(data, report) : simulate(data, report));
     report({ finished: true });
   } catch (error) {
-    report({ finished: true, error: isRedealError(error) ? error.message : `That did not work: ${error}` });
+    report({
+      finished: true,
+      error: isRedealError(error) ? wordsOf(error.parts, inControls) : `That did not work: ${error}`,
+    });
   }
 });

@@ -146,6 +146,41 @@ describe.skipIf(!browser)("the site", () => {
     expect(await page.locator(".notes").innerText()).toContain("missing value: 1");
   });
 
+  test.each([
+    ["pasted", (text) => type(/^Data/, text)],
+    [
+      "chosen",
+      (text) =>
+        page
+          .locator("input[type=file]")
+          .setInputFiles({ name: "b.csv", mimeType: "text/csv", buffer: Buffer.from(text) }),
+    ],
+  ])("keeps a way of reading while the data is edited, but not for the next that is %s", async (_, bring) => {
+    await page.goto(`${origin}/playground/`);
+    await type(/^Data/, "x\n1,500\n2,500\n4,250");
+    await finished();
+    await control("combobox", "--decimal").selectOption("comma");
+    await control("textbox", /^Data/).press("Control+End");
+    await control("textbox", /^Data/).pressSequentially("\n3,750");
+    expect((await numbers())[0][0]).toBe(3);
+
+    await bring("x\n3.121\n3.232\n3.343");
+    await expect.poll(() => control("combobox", "--decimal").inputValue(), PATIENCE).toBe("");
+    expect((await numbers())[0][0]).toBeCloseTo(3.232, 10);
+  });
+
+  test("never cuts a list that is wrapped over several lines without saying so", async () => {
+    await page.goto(`${origin}/playground/`);
+    await type(/^Data/, "1, 2, 3\n4, 5, 6\n8, 8, 8");
+    await finished();
+    expect(await page.locator(".notes").first().innerText()).toMatch(/3 columns.*only column1.*one line/);
+    await type(/^Data/, "1, 2, 3,\n4, 5, 6,\n8, 8");
+    await finished();
+    expect(await page.getByRole("alert").innerText()).toContain("put it on one line");
+    await type(/^Data/, "1, 2, 3, 4, 5, 6, 8, 8, 8");
+    expect((await numbers())[0][0]).toBe(5);
+  });
+
   test("accumulates coverage, stops on request, and drops the work in hand when an input changes", async () => {
     await page.goto(`${origin}/playground/coverage.html`);
     await type("Trials", "100000");
