@@ -6,7 +6,7 @@ import { createRequire } from "node:module";
 import { build } from "esbuild";
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
-const { entries = [], splitting = false, minify = false } = manifest.build ?? {};
+const { entries = [], splitting = false, minify = false, facades = {} } = manifest.build ?? {};
 
 const targets = (value) => (typeof value === "string" ? [value] : Object.values(value).flatMap(targets));
 const exported = targets(manifest.exports)
@@ -15,7 +15,7 @@ const exported = targets(manifest.exports)
 
 rmSync("dist", { recursive: true, force: true });
 await build({
-  entryPoints: [...new Set([...exported, ...entries])],
+  entryPoints: [...new Set([...exported, ...entries])].filter((entry) => !(entry in facades)),
   outbase: "src",
   outdir: "dist",
   bundle: true,
@@ -28,6 +28,13 @@ await build({
   external: ["node:*", "@redeal/*", ...Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })],
   logLevel: "warning",
 });
+
+// A facade shows part of another entry, and holds no code of its own.
+for (const [entry, path] of Object.entries(facades)) {
+  const redirect = ({ onResolve }) => onResolve({ filter: /^\.\/.*\.js$/ }, () => ({ path, external: true }));
+  const plugins = [{ name: "facade", setup: redirect }];
+  await build({ entryPoints: [entry], outdir: "dist", bundle: true, format: "esm", plugins, logLevel: "warning" });
+}
 
 copyFileSync(new URL("../../LICENSE", import.meta.url), "dist/LICENSE");
 

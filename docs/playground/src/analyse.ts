@@ -1,4 +1,5 @@
-import { bootstrapAsync, checkLimit, isRedealError, RedealError, type Result, wordsOf } from "@redeal/core";
+import { bootstrapAsync, isRedealError, RedealError, type Result } from "@redeal/core";
+import { checkLimit, wordsOf } from "@redeal/core/engine";
 import { parseColumns, parseTable, type ReadOptions } from "@redeal/io/text";
 import type { BootstrapResult } from "@redeal/report";
 import { type MethodName, STATISTICS } from "./choices.js";

@@ -19,7 +19,15 @@ export async function simulate(request: StudyRequest, report: (more: StudyReport
   const show = (rows: readonly CoverageRow[], diagnostics: StudySoFar["diagnostics"]): void => {
     const done = rows[0].trials;
     const { level, seed } = options;
-    const study: StudySoFar = { kind: "coverage", rows, trials: done, level, alternative: "two-sided", seed, diagnostics };
+    const study: StudySoFar = {
+      kind: "coverage",
+      rows,
+      trials: done,
+      level,
+      alternative: "two-sided",
+      seed,
+      diagnostics,
+    };
     const stack = stacked < STACKED && { study, intervals: rows.map((row) => row.intervals().slice(0, STACKED)) };
     report({ study, progress: done / trials, ...(stack && { stack }) });
     [stacked, reportedAt] = [done, performance.now()];

@@ -1,4 +1,4 @@
-import { type Voice, wordsOf } from "@redeal/core";
+import { type Voice, wordsOf } from "@redeal/core/engine";
 import { READING } from "./choices.js";
 
 /** Calls each way of reading by the flag that its control shows. */

@@ -1,4 +1,5 @@
-import { isRedealError, wordsOf } from "@redeal/core";
+import { isRedealError } from "@redeal/core";
+import { wordsOf } from "@redeal/core/engine";
 import { analyse } from "./analyse.js";
 import type { DataRequest, Report, StudyRequest } from "./requests.js";
 import { simulate } from "./simulate.js";

@@ -1,13 +1,5 @@
-import {
-  checkOptions,
-  invalidOption,
-  isPromise,
-  type Model,
-  RedealError,
-  type Regressor,
-  show,
-  type TrainingSet,
-} from "@redeal/core";
+import { checkOptions, type Model, RedealError, type Regressor, show, type TrainingSet } from "@redeal/core";
+import { invalidOption, isPromise } from "@redeal/core/engine";
 import { Design } from "./basis.js";
 import { checkSurplus, checkTask, failedFit } from "./shared.js";
 

@@ -2,7 +2,9 @@
  * A random forest with the options of ml-random-forest. It does not need that library, whose trees miss the best split.
  * @module
  */
-import { checkInteger, checkOptions, invalidOption, type Regressor } from "@redeal/core";
+
+import { checkInteger, checkOptions, type Regressor } from "@redeal/core";
+import { invalidOption } from "@redeal/core/engine";
 import { Grower } from "./cart.js";
 import { adapter, checkSurplus } from "./shared.js";
 import { checkTree, TREE_OPTIONS, type TreeOptions } from "./trees.js";

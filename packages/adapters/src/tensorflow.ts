@@ -2,6 +2,7 @@
  * The adapter for TensorFlow.js. It imports nothing: you pass the `tf` that you use.
  * @module
  */
+
 import {
   checkInteger,
   checkOptions,

@@ -1,4 +1,5 @@
-import { invalidOption, RedealError, show } from "@redeal/core";
+import { RedealError, show } from "@redeal/core";
+import { invalidOption } from "@redeal/core/engine";
 import { fromModule, loadModule, readStamp, stamp } from "@redeal/workers";
 import { type Manifest, type Platform, platform } from "./wire.js";
 
@@ -20,7 +21,7 @@ async function serve(plugin: string | URL): Promise<Served> {
     const problem = "exports fromModule, through which a job could name any file";
     throw new RedealError("INVALID_OPTION", `${JSON.stringify(plugin)} ${problem}. ${remedy}`);
   }
-  const names = url === resolve("@redeal/core") ? CORE_PLUGINS : Object.keys(exports);
+  const names = url === resolve("@redeal/core/engine") ? CORE_PLUGINS : Object.keys(exports);
   return { ...readStamp(await stamp(url, builtIn)), url, names };
 }
 
@@ -43,7 +44,7 @@ export class Plugins {
       const example = '["@redeal/statistics", "./my-model.js"]';
       throw invalidOption({ option: "plugins" }, `be a list such as ${example}`, plugins);
     }
-    return new Plugins(await Promise.all(["@redeal/core", ...plugins].map(serve)), await platform());
+    return new Plugins(await Promise.all(["@redeal/core/engine", ...plugins].map(serve)), await platform());
   }
 
   private constructor(

@@ -1,4 +1,5 @@
 // What a server must be. It is checked on connecting: a worker that is refused later can only leave a run waiting.
+
 import { list } from "@redeal/core";
 import type { Redis } from "ioredis";
 import { DENIED, isRefusal } from "./failure.js";

@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
-import { checkInteger, invalidOption, type RedealError } from "@redeal/core";
+import { checkInteger, type RedealError } from "@redeal/core";
+import { invalidOption } from "@redeal/core/engine";
 import { checkThreads, type Reply, replyWith, threadPool } from "@redeal/workers";
 import type { Job } from "bullmq";
 import type { Redis } from "ioredis";

@@ -127,7 +127,7 @@ function joinSamplers(each: readonly Sampler[], split: Split, table: Table): Sam
       groups: groups.map((group) => ({ ...group, table: tableAt(resample.table, group.rows) })),
     };
     const refitted = each
-      .map((own, g) => partOf(resample, again, g))
+      .map((_, g) => partOf(resample, again, g))
       .map((part, g) => each[g].refit?.(part) ?? { sample: part });
     return joinSamplers(refitted, again, resample.table);
   };

@@ -1,6 +1,6 @@
 /**
  * The machinery under `@redeal/core`: runs, passes, recipes and the result builder. It is for whole jobs such as `compare`,
- * for executors, and for intervals that define a pass of their own.
+ * for executors, and for intervals that define a pass of their own. It holds all of the main entry too.
  * @module
  */
 export { childKey, type Key } from "@redeal/kernels";
@@ -17,6 +17,7 @@ export { cellsOf, counting, gather, rowIn, select, sortByLabel, takeRows } from 
 export { namesOfValues, toStatistic, writeValues } from "./forms/from-function.js";
 export { correlationTraits, proportionTraits, spreadTraits } from "./forms/known-traits.js";
 export { baseWeights, evaluatorOf, isWeighted } from "./forms/weigh.js";
+export * from "./index.js";
 export { checkLevel, endsOf, type Level, monteCarloError, pValueOf } from "./intervals/ends.js";
 export { checkInterval, ownTerm } from "./intervals/interval.js";
 export { checkCentred, lostVariance, MOST_DELETIONS } from "./intervals/needs.js";
@@ -33,8 +34,7 @@ export { costOf, deletionPass, type Pass, type PassTask, passTask, replicatePass
 export { prepare, Resampler, samplerOf } from "./resampling/resampler.js";
 export { Run } from "./resampling/run.js";
 export { fillRows, runAsync, unlessAborted } from "./resampling/run-async.js";
-// Workers find every plugin of core's here.
-export { checkScheme, iid, replay } from "./resampling/schemes.js";
+export { checkScheme } from "./resampling/schemes.js";
 export {
   BOOTSTRAP_OPTIONS,
   bootstrapSteps,

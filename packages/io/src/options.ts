@@ -1,13 +1,5 @@
-import {
-  checkBoolean,
-  checkChoice,
-  checkInteger,
-  checkOptions,
-  invalidOption,
-  RedealError,
-  show,
-  type Text,
-} from "@redeal/core";
+import { checkBoolean, checkChoice, checkInteger, checkOptions, RedealError, show, type Text } from "@redeal/core";
+import { invalidOption } from "@redeal/core/engine";
 
 /** The formats that can be read. */
 export const FORMATS = ["csv", "tsv", "json", "jsonl", "parquet", "arrow", "xlsx"] as const;

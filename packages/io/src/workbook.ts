@@ -1,4 +1,5 @@
 // The cells of an xlsx workbook. See ECMA-376, part 1, §18.
+
 import { RedealError } from "@redeal/core";
 import type { Parser } from "saxen";
 import { Duration } from "./cells.js";

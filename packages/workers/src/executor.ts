@@ -1,4 +1,5 @@
-import { checkInteger, type Executor, invalidOption, type Session, type Text } from "@redeal/core";
+import { checkInteger, type Executor, type Session, type Text } from "@redeal/core";
+import { invalidOption } from "@redeal/core/engine";
 import type { Pool } from "./pool.js";
 
 /** The options of a pool of threads. Neither changes the result. */

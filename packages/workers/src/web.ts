@@ -3,8 +3,9 @@
  * @module
  */
 
-import * as core from "@redeal/core";
-import { checkOptions, invalidOption, type Recipe, RedealError, show } from "@redeal/core";
+import { checkOptions, type Recipe, RedealError, show } from "@redeal/core";
+import * as core from "@redeal/core/engine";
+import { invalidOption } from "@redeal/core/engine";
 import { expose, wrap } from "comlink";
 import { checkThreads, executorOn, type Workers, type WorkersOptions } from "./executor.js";
 import { host } from "./host.js";
@@ -77,7 +78,7 @@ export function webWorkers(options: WebWorkersOptions): Workers {
  * ```
  */
 export function serve(modules: Readonly<Record<string, object>> = {}): void {
-  const served = new Map<string | undefined, object>([["@redeal/core", core], ...Object.entries(modules)]);
+  const served = new Map<string | undefined, object>([["@redeal/core/engine", core], ...Object.entries(modules)]);
   function load({ id, name }: Recipe): unknown {
     const exports = served.get(id);
     if (exports && Object.hasOwn(exports, name)) return Reflect.get(exports, name);
