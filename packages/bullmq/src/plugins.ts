@@ -6,6 +6,9 @@ import { type Manifest, type Platform, platform } from "./wire.js";
 /** The exports of core that make plugins. The rest are general tools, which a job has no call to reach. */
 const CORE_PLUGINS = ["passTask", "replicatePass", "deletionPass", "errorPass", "toStatistic", "iid", "replay"];
 
+/** Served without being named: core, and what joins the plugins that are. */
+const ALWAYS = ["@redeal/core/engine", "@redeal/compose"];
+
 interface Served {
   readonly label: string;
   readonly hash: string | undefined;
@@ -44,7 +47,7 @@ export class Plugins {
       const example = '["@redeal/statistics", "./my-model.js"]';
       throw invalidOption({ option: "plugins" }, `be a list such as ${example}`, plugins);
     }
-    return new Plugins(await Promise.all(["@redeal/core/engine", ...plugins].map(serve)), await platform());
+    return new Plugins(await Promise.all([...ALWAYS, ...plugins].map(serve)), await platform());
   }
 
   private constructor(

@@ -7,7 +7,6 @@ import * as basic from "@redeal/basic";
 import * as bca from "@redeal/bca";
 import * as calibrated from "@redeal/calibrated";
 import * as compare from "@redeal/compare";
-import * as compose from "@redeal/compose";
 import * as coverage from "@redeal/coverage";
 import * as nonsmooth from "@redeal/nonsmooth";
 import * as oob from "@redeal/oob";
@@ -26,7 +25,6 @@ export const builtIns: Readonly<Record<string, object>> = {
   "@redeal/bca": bca,
   "@redeal/calibrated": calibrated,
   "@redeal/compare": compare,
-  "@redeal/compose": compose,
   "@redeal/coverage": coverage,
   "@redeal/nonsmooth": nonsmooth,
   "@redeal/oob": oob,

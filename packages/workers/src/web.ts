@@ -3,6 +3,7 @@
  * @module
  */
 
+import * as compose from "@redeal/compose";
 import { checkOptions, type Recipe, RedealError, show } from "@redeal/core";
 import * as core from "@redeal/core/engine";
 import { invalidOption } from "@redeal/core/engine";
@@ -78,7 +79,11 @@ export function webWorkers(options: WebWorkersOptions): Workers {
  * ```
  */
 export function serve(modules: Readonly<Record<string, object>> = {}): void {
-  const served = new Map<string | undefined, object>([["@redeal/core/engine", core], ...Object.entries(modules)]);
+  const served = new Map<string | undefined, object>([
+    ["@redeal/core/engine", core],
+    ["@redeal/compose", compose],
+    ...Object.entries(modules),
+  ]);
   function load({ id, name }: Recipe): unknown {
     const exports = served.get(id);
     if (exports && Object.hasOwn(exports, name)) return Reflect.get(exports, name);
