@@ -37,10 +37,11 @@ function* scaleOfPair(term: RunTerm): Steps<number | undefined> {
   for (const parent of derived.from.parents) sides.push(yield* examined(yield* ownTerm(run.all[parent])));
   // A side whose values are all alike shows no range, so it must lie at an end of the other's.
   const shown = sides.filter(({ proportion: share }) => share && share.successes > 0 && share.successes < share.trials);
-  const [{ range: [least, most] = [0, 1] }] = [...shown, ...sides];
+  const ends = ({ proportion }: RunTerm): readonly number[] => proportion?.between ?? [0, 1];
+  const [least, most] = ends(shown[0] ?? sides[0]);
   for (const side of sides) {
     const fits = shown.includes(side)
-      ? String(side.range ?? [0, 1]) === String([least, most])
+      ? String(ends(side)) === String([least, most])
       : side.smooth && [least, most].includes(side.estimate) && isFlat(side, (yield* jackknife(side)).standardError);
     if (!fits) return undefined;
   }

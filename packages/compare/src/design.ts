@@ -1,6 +1,6 @@
 import { MOST_GROUPS } from "@redeal/compose";
 import { checkColumn, type Data, LIMITS, list, RedealError, show, suggest, type Text } from "@redeal/core";
-import { checkLimit, inPlace, jobOf, sourceOf } from "@redeal/core/engine";
+import { checkLimit, inPlace, jobOf, labelOfDate, sourceOf } from "@redeal/core/engine";
 import { type Groups, groupsBy, type Reading, type Side, sideOf } from "./groups.js";
 import { pairColumns, pairSets } from "./pairs.js";
 
@@ -18,7 +18,7 @@ export interface DesignOptions<C extends string = string> {
   /** Names for the listed data sets or paired columns. Default: A, B and so on, or the columns' own. */
   readonly names?: readonly string[];
   /** The group that the others are set against. Default: the first listed, or else the first level in order, on which no verdict may rest. */
-  readonly baseline?: string | number | boolean;
+  readonly baseline?: string | number | boolean | Date;
 }
 
 /** The keys of {@link DesignOptions}. */
@@ -103,7 +103,7 @@ function baselineFirst(groups: readonly Side[], baseline: DesignOptions["baselin
   const names = groups.map(({ name }) => name);
   // A column of booleans is held as 0s and 1s.
   const wanted = typeof baseline === "boolean" && !names.includes(String(baseline)) ? Number(baseline) : baseline;
-  const at = names.indexOf(String(wanted));
+  const at = names.indexOf(wanted instanceof Date ? labelOfDate(wanted) : String(wanted));
   if (at >= 0) return [groups[at], ...groups.filter((_, k) => k !== at)];
   throw new RedealError("UNKNOWN_GROUP", `There is no group ${show(baseline)}. ${suggest(String(baseline), names)}`);
 }

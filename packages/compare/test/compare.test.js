@@ -115,10 +115,10 @@ describe("independent groups", () => {
     expectClose(ends(compare(rows, median(), options)), ends(compare(rows, middle, options)));
   });
 
-  test("a rank statistic is prepared once for each group, whatever the number of resamples", () => {
+  test("a rank statistic is prepared once for each side of a pair, whatever the number of resamples", () => {
     const prepare = vi.fn(median().prepare);
     compare([a, b, c], { ...median(), prepare }, quick);
-    expect(prepare).toHaveBeenCalledTimes(3);
+    expect(prepare).toHaveBeenCalledTimes(4);
   });
 
   test("a third group changes nothing in the comparison of the other two", () => {
@@ -364,7 +364,8 @@ describe("rare events and unstable ratios", () => {
     const around = a.map((x) => x - average(a) + 0.05);
     for (const contrast of ["ratio", "lift"]) {
       const result = compare([around, b], mean(), { ...quick, contrast });
-      expect([result.lower, result.upper]).toEqual([-Infinity, Infinity]);
+      // A lift divides by the baseline's size, so it keeps its sign as that passes zero.
+      expect([result.lower === -Infinity, result.upper]).toEqual([contrast === "ratio", Infinity]);
       expect(codesOf(result)).toContain("UNSTABLE_RATIO");
       expect(codesOf(result.interval(percentile()))).toContain("UNSTABLE_RATIO");
       expect(codesOf(compare([a, b], mean(), { ...quick, contrast }))).not.toContain("UNSTABLE_RATIO");
@@ -421,7 +422,8 @@ describe("each group alone, and all at once", () => {
   test.each([mean(), median()])("bootstrapBy gives each group the $name that it gets alone", (statistic) => {
     const result = bootstrapBy(long({ b, a }), statistic, { ...quick, by: "g" });
     for (const [k, [group, values]] of Object.entries({ a, b }).entries()) {
-      const [alone] = bootstrap(values, statistic, { ...quick, interval: auto() }).terms;
+      // The resamples are others, and only these two figures are read from them.
+      const [{ standardError, bias, ...alone }] = bootstrap(values, statistic, { ...quick, interval: auto() }).terms;
       expect(result.terms[k]).toMatchObject({ ...alone, term: `${statistic.name}[${group}]`, group, n: values.length });
     }
   });

@@ -9,7 +9,7 @@ export { fromRecipe, type Loader, toRecipe } from "./contracts/recipe.js";
 export { unitLabel } from "./contracts/scheme.js";
 export type { Job, Prepared } from "./contracts/statistic.js";
 export { isPromise, type Request, runSync, stepsInPlace, type Task } from "./contracts/steps.js";
-export { type ReadingOptions, readColumns, weighted } from "./data/read.js";
+export { labelOfDate, type ReadingOptions, readColumns, weighted } from "./data/read.js";
 export { eachRow, Reusable, UnitPicker, unitsBetween, unitTotals } from "./data/sample.js";
 export { type Source, sourceOf, VALUE } from "./data/source.js";
 export { concatenated, stackTables } from "./data/stack.js";

@@ -20,7 +20,7 @@ test.each([
   ["a string among numbers", () => run([1, "2", 3]), "NOT_NUMERIC", /"2" at index 1/],
   ["a column of strings", () => run(["1", "2"]), "NOT_NUMERIC", /holds text/],
   ["an infinity", () => run([1, 2, -Infinity], mean(), { missing: "drop" }), "NOT_FINITE", /-Infinity at index 2/],
-  ["a date", () => run([new Date(0), new Date(1)]), "INVALID_DATA", /a Date at index 0/],
+  ["a date", () => run([new Date(0), new Date(1)]), "NOT_NUMERIC", /"1970-01-01" at index 0/],
   ["rows as arrays", () => run([x, x]), "INVALID_DATA", /index 0 is an array, not an object/],
   ["no data", () => run(undefined), "INVALID_DATA", /undefined/],
   ["a promise of data", () => run(Promise.resolve(x)), "INVALID_DATA", /a Promise/],

@@ -1,5 +1,5 @@
 import { bca } from "@redeal/bca";
-import * as core from "@redeal/core";
+import * as core from "@redeal/core/engine";
 import * as percentiles from "@redeal/percentile";
 import * as statistics from "@redeal/statistics";
 import fc from "fast-check";
@@ -19,7 +19,7 @@ const noisy = fromFunction({ compute: ([values], random) => average(values) + ra
 
 /** Fills ranges from the task's recipe, late and out of order, as a real executor may. */
 function shuffling(log = []) {
-  const modules = { "@redeal/core": core, "@redeal/statistics": statistics, "@redeal/percentile": percentiles };
+  const modules = { "@redeal/core/engine": core, "@redeal/statistics": statistics, "@redeal/percentile": percentiles };
   return {
     concurrency: 3,
     async open(recipe) {
@@ -139,7 +139,7 @@ test("a vector statistic has a term for each value, and asks which one is meant"
 });
 
 test("an undefined replicate keeps its slot and is counted", () => {
-  const result = bootstrap([1, 2, 3, 4], (values) => (values[0] === 4 ? 1 / 0 : average(values)), options);
+  const result = bootstrap([1, 2, 3, 4], (values) => (values[0] === 4 ? Number.NaN : average(values)), options);
   const failed = result.replicates().filter(Number.isNaN).length;
   expect(Math.abs(failed - 999 / 4)).toBeLessThan(4 * Math.sqrt((999 * 3) / 16));
   expect(result.terms[0].failed).toBe(failed);
@@ -155,12 +155,18 @@ test("a tally is folded in replicate order, however the run is cut", async () =>
       evaluate: (draw, out) => out.set([draw.rows()[0], Number.NaN, draw.replicate].slice(0, out.length)),
     }),
   };
-  const steps = () =>
-    core.bootstrapSteps(x, statistic, options, (result, run) => Object.assign(result, { total: run.totals[0] }));
+  const interval = {
+    name: "total",
+    *fit(term) {
+      yield* core.replicates(term);
+      return { limit: () => term.run.totals[0] };
+    },
+  };
   // The fold t ← t/2 + b settles at 2b − 2.
-  expect((await core.runAsync(steps())).total).toBe(2 * 998 - 2);
-  expect(core.runSync(steps()).extend(2000).total).toBe(2 * 1999 - 2);
-  expect(core.runSync(steps()).terms).toHaveLength(1);
+  expect((await core.bootstrapAsync(x, statistic, { ...options, interval })).upper).toBe(2 * 998 - 2);
+  const result = bootstrap(x, statistic, { ...options, interval });
+  expect(result.extend(2000).upper).toBe(2 * 1999 - 2);
+  expect(result.terms).toHaveLength(1);
 });
 
 test.each([

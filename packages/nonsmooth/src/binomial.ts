@@ -53,8 +53,8 @@ export const binomial = /* @__PURE__ */ factory(
       suits: (term) => because(term, "proportion", "a proportion, so this is a binomial interval"),
       *fit(term): Steps<Limits> {
         const proportion = traitOf(term, "proportion", "binomial");
-        const { estimate, run, range: [least, most] = [0, 1] } = term;
-        const { successes, trials } = proportion;
+        const { estimate, run } = term;
+        const { successes, trials, between: [least, most] = [0, 1] } = proportion;
         const share =
           run.design.weighted || proportion.sizes
             ? Math.max(0, Math.min(1, (estimate - least) / (most - least)))

@@ -76,8 +76,8 @@ function sizeFrom(run: Run, { rows, designEffect, influence, df, sizes, shares }
 
 /** The effective number of trials of a proportion. */
 export function* effectiveTrials(term: RunTerm, proportion: NonNullable<Traits["proportion"]>): Steps<EffectiveSize> {
-  const { trials } = proportion;
-  const { run, estimate, range: [least, most] = [0, 1] } = term;
+  const { trials, between: [least, most] = [0, 1] } = proportion;
+  const { run, estimate } = term;
   const { sample } = run.resampler.sampler;
   if (!sample.units && !proportion.sizes && !run.design.weighted) return () => trials;
   const base = baseWeights(sample.table);

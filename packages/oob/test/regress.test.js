@@ -2,6 +2,7 @@ import { bca } from "@redeal/bca";
 import { replay } from "@redeal/core";
 import { fillRows, fromRecipe } from "@redeal/core/engine";
 import { compareModels, regress, regressAsync } from "@redeal/oob";
+import { percentile } from "@redeal/percentile";
 import { lasso, logistic, ols, residual, ridge, wild } from "@redeal/regression";
 import { bayesian, cluster } from "@redeal/schemes";
 import { describe, expect, test } from "vitest";
@@ -152,7 +153,9 @@ test("with more predictors than rows, a ridge interval keeps its degrees of free
 test("separated resamples are counted", () => {
   const result = regress({ x: range(10), y: [0, 0, 0, 1, 0, 1, 0, 1, 1, 1] }, { ...base, model: logistic() });
   expect(result.failures.separated).toBeGreaterThan(0);
-  expect(result.failures.separated).toBe(result.terms[1].failed);
+  // They count toward the end that they run off to.
+  expect(result.replicates("x").filter((slope) => slope === Infinity)).toHaveLength(result.failures.separated);
+  expect(result.interval(percentile()).terms[1]).toMatchObject({ failed: 0, upper: Infinity });
   expect(codes(result)).toContain("SEPARATION");
 });
 

@@ -103,11 +103,9 @@ function namedTerms(
     classes: design.classesOf(design.names.indexOf(name)),
     name,
   });
-  // The textbook interval is for the sum of the coefficients, and a prediction may be a function of that.
   const prediction = (row: number[], r: number): Term => ({
     ...shared,
-    ...fitter?.traits?.(Float64Array.of(1, ...row)),
-    textbook: undefined,
+    ...fitter?.traits?.(Float64Array.of(1, ...row), true),
     range,
     name: `(new row ${r})`,
   });

@@ -130,8 +130,8 @@ export function predictorsOf(
       if (!column) return undefined;
       if ("codes" in column)
         return Float64Array.from(column.codes, (code) => (code === 0 ? 0 : code === level ? 1 : 2));
-      const top = proportionTraits(column)?.range?.[1];
-      return top === undefined ? undefined : column.map((value) => Number(value === top));
+      const share = proportionTraits(column)?.proportion;
+      return share && column.map((value) => Number(value === (share.between?.[1] ?? 1)));
     },
   };
 }

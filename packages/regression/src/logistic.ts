@@ -5,7 +5,7 @@ import { expit, Newton } from "./newton.js";
 import { linearPredictor } from "./normal-equations.js";
 import { ORIGIN } from "./origin.js";
 import { profile } from "./profile.js";
-import { checkRank, checkRows, whiten } from "./whiten.js";
+import { checkRank, checkRows, dot, whiten } from "./whiten.js";
 
 function noFit(separated: boolean, names: readonly string[]): RedealError {
   if (!separated) {
@@ -73,9 +73,15 @@ const prepare: Prepare = (data, { sample }, whole) => {
       return values;
     },
     predictAt: (row, coefficients) => expit(linearPredictor(row, coefficients)),
-    traits: (contrast) => ({
+    traits: (contrast, predicted) => ({
       smooth: true,
-      textbook: (estimate) => profile(newton, start, base, y, contrast, estimate),
+      textbook(estimate) {
+        const logOdds = profile(newton, start, base, y, contrast, estimate);
+        if (!predicted) return logOdds;
+        // Wald's interval on the log odds: a profile for each of many rows would cost more than the resamples.
+        const [centre, error] = [dot(contrast, estimates), logOdds.standardError];
+        return { standardError: estimate * (1 - estimate) * error, limit: (z) => expit(centre + z * error) };
+      },
     }),
     solution() {
       const out = new Float64Array(equations.size);

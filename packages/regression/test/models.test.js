@@ -125,7 +125,7 @@ describe("logistic regression", () => {
       resamples: 3,
     });
     const others = fit({ bmi: predictors.bmi.slice(6), y: y.slice(6) }, logistic());
-    expect(result.replicates("rare")[0]).toBeNaN();
+    expect(result.replicates("rare")[0]).toBe(-Infinity);
     expect(result.replicates("bmi")[0]).toBeCloseTo(others.terms[1].estimate, 7);
   });
 

@@ -69,7 +69,7 @@ test.each([residual(), wild()])("the $name scheme never loses a rare level", (sc
 test.each([ridge({ alpha: 3 }), lasso({ alpha: 0.2 }), elasticNet({ alpha: 0.2 })])(
   "$name fits new targets as a refit does",
   (model) => {
-    const [quick, slow] = [model, { name: "simple", fit: model.fit }].map((form) =>
+    const [quick, slow] = [model, { name: "simple", linear: true, fit: model.fit }].map((form) =>
       run(wild(), { resamples: 10, interval: bca() }, form),
     );
     for (const [b, value] of slow.replicates("x").entries()) expect(quick.replicates("x")[b]).toBeCloseTo(value, 9);
@@ -92,7 +92,7 @@ test("a classifier and unknown weights are refused", () => {
     thrown(() => bootstrap(classes, statistic, { interval: percentile(), scheme: wild({ model: logistic() }) })).code,
   ).toBe("UNSUPPORTED");
   expect(thrown(() => bootstrap(classes, statistic, { interval: percentile(), scheme: wild() })).code).toBe(
-    "NOT_BINARY",
+    "UNSUPPORTED",
   );
   expect(thrown(() => wild({ weights: "normal" })).code).toBe("INVALID_OPTION");
 });

@@ -22,10 +22,11 @@ function moments(column: Float64Array, weights?: Float64Array): { mean: number; 
 function checkSupport(family: string, values: Float64Array, support: string, allows: (x: number) => boolean): void {
   const index = values.findIndex((value) => !allows(value));
   if (index < 0) return;
-  throw new RedealError(
-    "OUT_OF_DOMAIN",
-    `The ${family} family gives only ${support}, but the data has ${values[index]}. Choose another.`,
-  );
+  throw new RedealError("OUT_OF_DOMAIN", [
+    `The ${family} family gives only ${support}, but the data has ${values[index]} at `,
+    { row: index },
+    ". Choose another.",
+  ]);
 }
 
 /** A d3 generator is made afresh for each resample, as one may hold a number over from the call before. */

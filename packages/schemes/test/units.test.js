@@ -19,7 +19,7 @@ function weightsUnder(data, scheme, resamples = 50) {
   const seen = [];
   const spy = fromWeighted({ name: "spy", columns: ["x"], prepare: () => ({ compute: (w) => seen.push([...w]) }) });
   bootstrap(data, spy, { ...options, resamples, scheme });
-  return seen.slice(1);
+  return seen.slice(1, 1 + resamples);
 }
 
 const total = (weights, keep) => weights.reduce((all, weight, i) => all + (keep(i) ? weight : 0), 0);

@@ -81,7 +81,10 @@ function addParents(
       combine(sums, weight, values);
       for (let j = 0; j < values.length; j++) out[j + 1] = values[j];
     },
-    gradient: undefined,
+    gradient(sums, weight, out) {
+      form.gradient?.(sums, weight, out);
+      out.fill(Number.NaN, sums.length + 1);
+    },
   };
 }
 

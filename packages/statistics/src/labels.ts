@@ -57,11 +57,7 @@ export function positives(name: string, table: Table, column: string, positive: 
   if (positive !== undefined) return indicator(table, column, positive);
   const values = columnOf(table, column);
   const refuse = (label: Label): RedealError =>
-    outOfDomain(name, "labels of 0 and 1", column, label, [
-      "Name the positive class with ",
-      { option: "positive" },
-      ".",
-    ]);
+    outOfDomain(name, "labels of 0 and 1", column, label, ["Name a class as ", { option: "positive" }, "."]);
   if (values instanceof Float64Array) {
     const negative = values.includes(0) ? 0 : -1;
     const bad = values.find((value) => value !== 1 && value !== negative);

@@ -22,7 +22,7 @@ function cancelling(values: Float64Array): number {
 }
 
 /** Declares hits over tries as the proportion that it is, in rows that are clusters of trials. Hits may be in any one unit. */
-function hitTraits(hits: Float64Array, tries: Float64Array): Traits | undefined {
+function asHits(hits: Float64Array, tries: Float64Array): Traits["proportion"] {
   if (!tries.every(Number.isInteger)) return undefined;
   const fits = (unit: number): boolean =>
     hits.every(
@@ -35,7 +35,7 @@ function hitTraits(hits: Float64Array, tries: Float64Array): Traits | undefined 
   const trials = totalOf(tries);
   const repeated = unit === 1 || hits.reduce((count, value) => count + Number(value > 0), 0) > 1;
   return repeated && fits(unit)
-    ? { range: [0, unit], proportion: { successes: Math.round(totalOf(hits) / unit), trials, sizes: tries } }
+    ? { successes: Math.round(totalOf(hits) / unit), trials, between: [0, unit], sizes: tries }
     : undefined;
 }
 
@@ -47,7 +47,7 @@ function ratioForm(numerator: Float64Array, denominator: Float64Array): Form {
     beyondRounding(offsetY * weight + sums[1], size * weight, weight);
   const nonNegative = numerator.every((value, i) => value >= 0 && denominator[i] >= 0);
   return {
-    traits: nonNegative ? (hitTraits(numerator, denominator) ?? { range: NON_NEGATIVE }) : undefined,
+    traits: nonNegative ? { range: NON_NEGATIVE, proportion: asHits(numerator, denominator) } : undefined,
     parents:
       cancelling(denominator) === 0
         ? undefined

@@ -69,7 +69,7 @@ function variationForm(x: Float64Array): Form {
   const centred = centre(x);
   const offset = centred.origin / centred.scale;
   const meanOf = (sums: Float64Array, weight: number): number =>
-    beyondRounding(offset + sums[0] / weight, Math.sqrt(sums[1] / weight), weight) || Number.NaN;
+    beyondRounding(offset + sums[0] / weight, Math.sqrt(sums[1] / weight), weight);
   return {
     ...powers(centred, 2),
     traits: x.every((value) => value >= 0) ? { range: NON_NEGATIVE } : undefined,

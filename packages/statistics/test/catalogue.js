@@ -24,7 +24,7 @@ export const randomOf = (seed) => new Random(keyOf(seed));
 
 export function tableOf(data) {
   const source = sourceOf(data);
-  return readColumns(source, source.names, "error").table;
+  return readColumns(source, source.names).table;
 }
 
 export function prepare(statistic, data) {

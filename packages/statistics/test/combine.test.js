@@ -75,9 +75,12 @@ test("a derived statistic equals the built-in one, and stays on the sums path", 
   }
 });
 
-test("a derived statistic drops its parts' traits, and must return a number", () => {
+test("a derived statistic keeps its parts behind it, and must return numbers", () => {
   const half = s.derive([s.median("x")], ([value]) => value / 2, { name: "half" });
-  expect(prepare(half, data).terms).toEqual([{ name: "half", smooth: false }]);
+  expect(prepare(half, data).terms).toMatchObject([
+    { name: "half", smooth: false, derived: { from: { parents: [1] }, output: 0 } },
+    { auxiliary: true, quantile: { p: 0.5 } },
+  ]);
   const text = s.derive([s.mean("x")], String);
   expect(thrown(() => bootstrap(data, text, options)).code).toBe("INVALID_STATISTIC");
 });

@@ -50,7 +50,8 @@ describe.each(Object.entries(all))("%s", (name, statistic) => {
   test("it is continuous in the weights", () => {
     const whole = ones(data).map((_, i) => i % 3);
     const nudge = fractional(1);
-    const nudged = whole.map((weight, i) => weight + 1e-10 * nudge[i]);
+    // An extreme is that of the rows with any weight at all.
+    const nudged = whole.map((weight, i) => weight + 1e-10 * nudge[i] * Number(weight > 0 || !terms[0].extreme));
     expectClose(weighted(evaluator, nudged)[0], weighted(evaluator, whole)[0], 1e-6);
     const [low, high] = terms[0].range ?? [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY];
     const [value] = weighted(evaluator, nudge);
@@ -91,7 +92,8 @@ describe.each(Object.entries(all))("%s", (name, statistic) => {
         const [above, below] = [1e-6, -1e-6].map((step) =>
           call(sums.combine, point.with(j, point[j] + step), terms.length),
         );
-        for (const t of terms.keys()) expectClose(gradient[t * point.length + j], (above[t] - below[t]) / 2e-6, 1e-6);
+        for (const t of [...terms.keys()].filter((each) => !terms[each].auxiliary))
+          expectClose(gradient[t * point.length + j], (above[t] - below[t]) / 2e-6, 1e-6);
       }
     });
   }
@@ -192,9 +194,9 @@ test("a constant resample has no spread, shape or correlation", () => {
 
 test("a denominator that cancels to rounding is zero", () => {
   const weights = [1, 1, 1, 0];
-  expect(valueOn(s.ratio(), { x: [1, 2, 3, 4], y: [0.1, 0.2, -0.3, 0.7] }, weights)).toBeNaN();
-  expect(valueOn(s.ratio(), { x: [1, 2, 3, 4], y: [0, 0, 0, 0.7] }, weights)).toBeNaN();
-  expect(valueOn(s.cv(), { x: [0.1, 0.2, -0.3, 0.7] }, weights)).toBeNaN();
+  expect(valueOn(s.ratio(), { x: [1, 2, 3, 4], y: [0.1, 0.2, -0.3, 0.7] }, weights)).toBe(Infinity);
+  expect(valueOn(s.ratio(), { x: [1, 2, 3, 4], y: [0, 0, 0, 0.7] }, weights)).toBe(Infinity);
+  expect(valueOn(s.cv(), { x: [0.1, 0.2, -0.3, 0.7] }, weights)).toBe(Infinity);
   expect(valueOn(s.precision(), { guess: [0, 0, 0, 1], label: [1, 0, 1, 1] }, weights)).toBeNaN();
 });
 
@@ -205,15 +207,15 @@ test("a weighted mean keeps its digits under an offset, whatever rows without we
 
 test("quantiles from the weights of clusters equal those from the weights of their rows", () => {
   const evaluator = prepare(s.quantile([0, 0.1, 0.5, 0.95, 1], "x"), data);
-  // The statistic's rows are those from 5 on of a longer table, dealt into 7 clusters of 10.
-  const rows = Int32Array.from({ length: 70 }, (_, i) => (i * 23) % 70);
-  const starts = Int32Array.from({ length: 7 }, (_, u) => 10 * u);
-  const sample = { rows, units: { starts, ends: starts.map((start) => start + 10) } };
+  // The rows are dealt into 7 clusters, of which the last is short.
+  const rows = Int32Array.from({ length: 70 }, (_, i) => (i * 23) % 70).filter((row) => row < n);
+  const starts = Int32Array.from({ length: 7 }, (_, u) => 9 * u);
+  const sample = { rows, units: { starts, ends: starts.map((start) => Math.min(n, start + 9)) } };
   const weight = fc.oneof(fc.nat(3), fc.double({ min: 0.01, max: 3, noNaN: true }));
   const property = fc.property(fc.array(weight, { minLength: 7, maxLength: 7 }), (weights) => {
     const out = new Float64Array(5);
-    evaluator.evaluate({ replicate: 0, units: () => ({ sample, weights: Float64Array.from(weights), first: 5 }) }, out);
-    const spread = data.x.map((_, row) => weights[Math.floor(rows.indexOf(row + 5) / 10)]);
+    evaluator.evaluate({ replicate: 0, units: () => ({ sample, weights: Float64Array.from(weights) }) }, out);
+    const spread = data.x.map((_, row) => weights[Math.floor(rows.indexOf(row) / 9)]);
     for (const [t, expected] of weighted(evaluator, spread).entries()) expectClose(out[t], expected, 1e-10);
   });
   fc.assert(property, { seed: 1, numRuns: 200 });

@@ -92,9 +92,14 @@ test.each([
   ["a logit", () => prepare(s.logLoss(), { p: [-1, 0], y: [1, 0] }), "OUT_OF_DOMAIN", /probabilities/],
   ["swapped columns", () => prepare(s.auc("label", "score"), peers.data), "OUT_OF_DOMAIN", /comes first/],
   ["scores as classes", () => prepare(s.accuracy("score", "label"), peers.data), "OUT_OF_DOMAIN", /threshold/],
-  ["labels 1 and 2", () => prepare(s.f1(), { a: [1, 2], b: [2, 1] }), "OUT_OF_DOMAIN", /`positive`/],
+  ["labels 1 and 2", () => prepare(s.f1(), { a: [1, 2], b: [2, 1] }), "OUT_OF_DOMAIN", /Name a class as positive/],
   ["three labels", () => prepare(s.auc(), { a: [1, 2, 3], b: [-1, 0, 1] }), "OUT_OF_DOMAIN", /holds -1/],
-  ["unnamed text", () => prepare(s.auc(), { a: [1, 2], b: ["case", "control"] }), "OUT_OF_DOMAIN", /`positive`/],
+  [
+    "unnamed text",
+    () => prepare(s.auc(), { a: [1, 2], b: ["case", "control"] }),
+    "OUT_OF_DOMAIN",
+    /Name a class as positive/,
+  ],
   ["text beside numbers", () => prepare(s.accuracy(), { a: [1, 2], b: ["1", "2"] }), "OUT_OF_DOMAIN", /alike/],
   ["three groups", () => prepare(s.cohensD(), { a: [1, 2, 3], b: [1, 2, 3] }), "OUT_OF_DOMAIN", /two groups/],
   [

@@ -84,7 +84,8 @@ export class Digest {
     }
     const fixed = this.buckets.shared && plan.cluster === undefined && plan.poisson === undefined;
     const sums = overBuckets(form, totals, terms.length, fixed ? rows : undefined);
-    const sizes = totals[totals.length - 1];
+    // Under weights, the last feature before the count is the weight.
+    const sizes = totals[totals.length - (plan.weight === undefined ? 1 : 2)];
     // Rows that each hold one equal trial stay independent trials, however they share buckets.
     const dependent = plan.cluster !== undefined || plan.weight !== undefined;
     const sized = terms.map(({ proportion, ...term }) => ({

@@ -3,16 +3,14 @@ import { evaluatorOf, type Key, stackTables } from "@redeal/core/engine";
 
 /** What holds of a term over two stretches of rows, given what holds of each. */
 function merge(a: Term, b: Term | undefined): Term {
-  // A share is of the way across its range, so two add up only if their ranges are the same.
-  const [first, second] = [a.proportion, String(a.range) === String(b?.range) ? b?.proportion : undefined];
+  const [first, second] = [a.proportion, b?.proportion];
+  const alike = first && second && String(first.between) === String(second.between);
   return {
     ...withoutRows(a),
-    range:
-      a.proportion && !second
-        ? undefined
-        : a.range && b?.range && [Math.min(a.range[0], b.range[0]), Math.max(a.range[1], b.range[1])],
-    proportion: first &&
-      second && { successes: first.successes + second.successes, trials: first.trials + second.trials },
+    range: a.range && b?.range && [Math.min(a.range[0], b.range[0]), Math.max(a.range[1], b.range[1])],
+    proportion: alike
+      ? { ...first, successes: first.successes + second.successes, trials: first.trials + second.trials }
+      : undefined,
   };
 }
 

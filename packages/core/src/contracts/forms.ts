@@ -35,7 +35,7 @@ export interface Sums {
   /** Writes the terms, from each feature's weighted sum and the total weight. */
   combine(sums: Float64Array, weight: number, out: Float64Array): void;
   /**
-   * Writes, for each term in turn, its derivative by each sum and then by the weight.
+   * Writes, for each term in turn, its derivative by each sum and then by the weight; for an auxiliary one, NaN will do.
    * Optional: it makes standard errors quicker, and exact under huge offsets.
    */
   gradient?(sums: Float64Array, weight: number, out: Float64Array): void;

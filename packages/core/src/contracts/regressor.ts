@@ -102,8 +102,8 @@ export interface Fitter {
   leaveOut?(weights: Float64Array, y: Float64Array): Deleter;
   /** The coefficients as a function of sums, where that is quicker than `fit`. */
   sums?(): Sums | undefined;
-  /** The traits of the sum of the coefficients, each times its entry in `contrast`. */
-  traits?(contrast: Float64Array): Traits;
+  /** The traits of the sum of the coefficients, each times its entry in `contrast`; if `predicted`, of the prediction from it. */
+  traits?(contrast: Float64Array, predicted?: boolean): Traits;
   /** What preparing settled, such as a penalty. Reported with the result. */
   readonly details?: Readonly<Record<string, unknown>>;
   readonly diagnostics?: readonly Diagnostic[];

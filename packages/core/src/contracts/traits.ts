@@ -18,10 +18,12 @@ export interface Traits {
   readonly quantile?: { readonly p: number; readonly values: Float64Array };
   /** The term is the smallest or largest of `values`, one for each row. */
   readonly extreme?: { readonly side: "min" | "max"; readonly values: Float64Array };
-  /** The term is `successes / trials`; or, if its `range` is not from 0 to 1, that share of the way across it. */
+  /** The term is `successes / trials`, or that share of the way `between` two other values. */
   readonly proportion?: {
     readonly successes: number;
     readonly trials: number;
+    /** Default: 0 and 1. */
+    readonly between?: readonly [number, number];
     /** The trials in each row of the table. Default: one. */
     readonly sizes?: Float64Array;
   };

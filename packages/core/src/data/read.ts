@@ -26,7 +26,7 @@ const place = ({ name, start }: Reading, row: number): Text => [
 ];
 
 /** A date as a label that sorts in time order: in UTC, and without the time if it is midnight. */
-function labelOf(date: Date): string {
+export function labelOfDate(date: Date): string {
   return Number.isNaN(date.getTime()) ? "" : date.toISOString().replace("T00:00:00.000Z", "");
 }
 
@@ -77,7 +77,7 @@ function toNumbers(reading: Reading, first: number): Float64Array {
 function toText(reading: Reading, first: number): string[] {
   const { cells, gap } = reading;
   return Array.from(cells, (given, i) => {
-    const cell = given instanceof Date ? labelOf(given) : given;
+    const cell = given instanceof Date ? labelOfDate(given) : given;
     if (isMissing(cell)) gap(reading, i);
     else if (typeof cell !== "string" && typeof cell !== "bigint") throw unusable(reading, i, first);
     return String(cell);

@@ -73,7 +73,7 @@ function fromRows(rows: readonly unknown[]): Source {
 }
 
 const isVector = (value: unknown): value is ArrowVector =>
-  isRecord(value) && typeof value.toArray === "function" && "nullCount" in value;
+  isRecord(value) && typeof value.toArray === "function" && "nullCount" in value && "length" in value;
 
 /** An Arrow decimal is stored as a whole number, and its type says where the point goes. */
 function decimalOf(digits: unknown, scale: number): number | bigint | null {

@@ -52,8 +52,7 @@ export function proportionTraits(x: Float64Array): Traits | undefined {
     if (x[i] === high) successes++;
     else if (x[i] !== low) return undefined;
   }
+  if (low === 0 && high === 1) return { range: [0, 1], proportion: { successes, trials: x.length } };
   const seen = successes > 0 && successes < x.length && x.length >= LEAST_FOR_TWO_VALUES;
-  return seen || (low === 0 && high === 1)
-    ? { range: [low, high], proportion: { successes, trials: x.length } }
-    : undefined;
+  return seen ? { proportion: { successes, trials: x.length, between: [low, high] } } : undefined;
 }
