@@ -13,5 +13,6 @@ export const constants: Constants = {
   short: 1,
   boot: 1,
   curve: 1,
+  byDegrees: 0,
   ...JSON.parse(globalThis.process?.env?.K ?? "{}"),
 };

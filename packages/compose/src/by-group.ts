@@ -84,10 +84,11 @@ function evaluatorByGroup(
   const terms = split.groups.flatMap((group, g) => termsOf(group, parts[g], evaluators[g]));
   const resamplers = lazy(() => parts.map((part) => (isRedealError(part) ? undefined : Resampler.open(part))));
   const on = (other: Table): Evaluator => {
-    const moved = split.groups.map(
+    const now = other.columns.get(column) === table.columns.get(column) ? split : splitBy(other, column);
+    const moved = now.groups.map(
       ({ rows }, g) => resamplers()[g]?.evaluatorFor({ table: tableAt(other, rows) }) ?? evaluators[g],
     );
-    return embedAll(moved, split, { terms, on });
+    return embedAll(moved, now, { terms, on });
   };
   return embedAll(evaluators, split, { terms, on, apart: grouping?.apart, details: sharedDetails(ready) });
 }

@@ -25,7 +25,7 @@ function* checkSums(resampler: Resampler, sums: Sums): Steps<void> {
 }
 
 /** The derivative by one row's weight, from the gradient and from a central difference. */
-function checkGradient({ width, job }: Resampler, { features, combine, gradient }: Sums): void {
+function checkGradient({ width, job, evaluator }: Resampler, { features, combine, gradient }: Sums): void {
   const { n } = job.table;
   const totals = Float64Array.from(features, (feature) => feature.reduce((sum, value) => sum + value, 0));
   const slopes = new Float64Array(width * (features.length + 1));
@@ -44,6 +44,7 @@ function checkGradient({ width, job }: Resampler, { features, combine, gradient 
       return out;
     });
     for (let t = 0; t < width; t++) {
+      if (evaluator.terms[t].auxiliary) continue;
       found.push(direction.reduce((sum, along, j) => sum + along * slopes[t * direction.length + j], 0));
       expected.push((up[t] - down[t]) / (2 * step));
     }

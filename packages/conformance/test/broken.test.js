@@ -134,7 +134,7 @@ describe("an interval", () => {
     return (yield* run.pass(counting))[0][0];
   }
   function* sortingReplicates({ run }) {
-    return 0 * (yield* run.replicates())[0].sort()[0];
+    return 0 * (yield* run.replicates(0)).sort()[0];
   }
   const t = (p) => Math.log(p / (1 - p)) / 1.8;
 

@@ -1,14 +1,18 @@
 import "@tensorflow/tfjs-backend-cpu";
 import { readdirSync, readFileSync } from "node:fs";
 import { checkInterval, checkRegressor, checkScheme, checkStatistic } from "@redeal/conformance";
+import { binomial } from "@redeal/nonsmooth";
+import { percentile } from "@redeal/percentile";
 import { coefficients } from "@redeal/regression";
-import { max, mean, median, sd } from "@redeal/statistics";
+import { derive, max, mean, median, sd } from "@redeal/statistics";
 import * as tf from "@tensorflow/tfjs-core";
 import { layers, sequential } from "@tensorflow/tfjs-layers";
 import ts from "typescript";
 import { expect, test } from "vitest";
 
 const CHECKS = { Statistic: checkStatistic, Scheme: checkScheme, Interval: checkInterval, Regressor: checkRegressor };
+const DESCRIBED = { statistic: "Statistic", scheme: "Scheme", interval: "Interval", model: "Regressor" };
+const seen = new Set();
 const PACKAGES = new URL("../../", import.meta.url);
 const read = (path) => readFileSync(new URL(path, PACKAGES), "utf8");
 
@@ -16,7 +20,7 @@ const read = (path) => readFileSync(new URL(path, PACKAGES), "utf8");
 function kindOf(node) {
   if (!ts.isFunctionDeclaration(node) || /@internal|function check/.test(node.getFullText().split("{\n")[0]))
     return undefined;
-  return Object.keys(CHECKS).find((kind) => node.type?.getText().endsWith(kind));
+  return Object.keys(CHECKS).find((kind) => node.type?.getText().replace(/<.*/s, "").endsWith(kind));
 }
 
 /** The plugin factories among a package's exports. */
@@ -31,9 +35,14 @@ async function factoriesOf(folder) {
     files.flatMap((file) => parse(file).statements.filter(kindOf)).map((node) => [node.name.text, kindOf(node)]),
   );
   const found = [];
-  for (const subpath of kinds.size > 0 ? Object.keys(exports) : []) {
+  for (const subpath of kinds.size > 0 || files.includes("origin.ts") ? Object.keys(exports) : []) {
+    if (!/^\.[\w/-]*$/.test(subpath) || subpath === "./engine") continue;
     const entry = await import(name + subpath.slice(1));
-    for (const [factory, kind] of kinds) if (factory in entry) found.push({ factory, kind, make: entry[factory] });
+    for (const [factory, make] of Object.entries(entry)) {
+      const kind = DESCRIBED[make?.descriptor?.kind] ?? kinds.get(factory);
+      if (kind && !seen.has(make)) found.push({ factory, kind, make });
+      seen.add(make);
+    }
   }
   return found;
 }
@@ -71,7 +80,6 @@ function line(predictors) {
 /** Arguments and check options, for the factories that need any. The rest are called with none. */
 const CASES = {
   fromFunction: [[[{ compute: ([x]) => x.sort()[3] }]]],
-  toStatistic: [[[(x) => Math.max(...x)]]],
   fromSums: [
     [[{ name: "square", prepare: (x) => ({ features: [x.map((v) => v * v)], combine: (s, w) => s[0] / w }) }]],
   ],
@@ -87,6 +95,7 @@ const CASES = {
   together: [[[{ centre: mean(), spread: sd() }]], [[[mean(), median()]]]],
   derive: [[[[mean(), sd()], ([centre, spread]) => centre + 2 * spread]]],
   cohensD: [[[], grouped]],
+  byGroup: [[["group", median()], grouped]],
   betweenGroups: [[[median()], grouped]],
   ...Object.fromEntries(["auc", "logLoss", "brier"].map((name) => [name, [[[], scored]]])),
   ...Object.fromEntries(["accuracy", "precision", "recall", "f1"].map((name) => [name, [[[], guessed]]])),
@@ -125,6 +134,11 @@ const CASES = {
     ],
   ],
   auto: [[[]], [[], { statistic: max(), population: "uniform" }], [[], { statistic: median() }]],
+  firstOf: [[["mine", [binomial(), percentile()]]]],
+  mover: [[[], { statistic: derive([mean()], ([value]) => 2 * value) }]],
+  // It takes paired data, which the kit does not make. The tests of `compare` check it against Tango's figures.
+  pairedScore: [],
+  edge: [[[], { statistic: (x) => Math.max(...x), population: "uniform" }]],
   calibrated: [[[{ inner: 49 }], { trials: 100 }]],
   binomial: [[[], { population: "bernoulli(0.2)", equivariant: [] }]],
   orderStatistic: [[[], { statistic: median() }]],

@@ -51,7 +51,7 @@ function fromCorrelation(sizes: Float64Array, shares: Float64Array): number {
 
 /**
  * The rows over the design effect, shrunk by (z / t)² since that is itself estimated. It is never more than the rows,
- * nor less than if every unit's rows were copies of one.
+ * and is not shrunk below what it would be if every unit's rows were copies of one.
  *
  * @see Korn & Graubard (1998), "Confidence intervals for proportions with small expected number of positive counts
  * estimated from survey data", *Survey Methodology* 24, 193–201.
@@ -67,7 +67,7 @@ function sizeFrom(run: Run, { rows, designEffect, influence, df, sizes, shares }
     shares && !run.design.weighted && least < FEW_LARGE && run.design.strata === 1
       ? rows / fromCorrelation(sizes, shares)
       : rows;
-  const floor = run.design.weighted ? Math.min(least, size) : least;
+  const floor = Math.min(least, size / (1 - 1 / sizes.length));
   return (tail) => {
     const at = Math.min(tail, 0.25);
     return Math.max(floor, Math.min(most, size * (normalQuantile(at) / tQuantile(at, freedom)) ** 2));

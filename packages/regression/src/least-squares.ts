@@ -70,6 +70,13 @@ export class LeastSquares {
     return this.#solve(out);
   }
 
+  /** The standard error of a sum of coefficients if every row's error has one variance, and its degrees of freedom. */
+  classical(contrast: Float64Array): { standardError: number; degrees: number } {
+    const degrees = this.y.length - this.equations.size;
+    const length = Math.hypot(...this.equations.toWhitened(contrast));
+    return { standardError: this.#scale * Math.sqrt(this.#squares / degrees) * length, degrees };
+  }
+
   /** Visits only the rows that were left out: the other sums of squares follow from the Gram matrix. */
   errors(): FitErrors | undefined {
     const gram = this.#gram;

@@ -35,7 +35,7 @@ export function linearFitter(solver: LeastSquares, own: Partial<Fitter>): Linear
     predictAt: linearPredictor,
     solution: () => solver.solution(),
     leaveOut: (weights, y) => solver.leaveOut(weights, y),
-    traits: () => ({ smooth: true }),
+    traits: (contrast) => ({ smooth: true, classical: () => solver.classical(contrast) }),
     ...own,
   };
 }

@@ -31,6 +31,8 @@ export interface Traits {
   readonly classes?: Float64Array;
   /** The term's interval under the usual model, for so many independent rows. The default rescales it to the data. */
   textbook?(estimate: number, rows: number): Textbook;
+  /** The standard error under the usual model. It stands in where the term is undefined without one unit, whose own error then never shows. */
+  classical?(): { readonly standardError: number; readonly degrees: number };
   /** An interval that the statistic's author has measured to cover best. The default then uses it. */
   readonly preferred?: { readonly name: string; fit(term: never): Steps<Limits> };
   /** The term is recorded for each replicate, but gets no interval and may be undefined on the data. */

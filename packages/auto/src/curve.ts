@@ -1,0 +1,161 @@
+import { type Jackknife, jackknife, type RunTerm, replicates, type Steps, type Textbook } from "@redeal/core";
+import { lostVariance } from "@redeal/core/engine";
+import { normalCdf, tQuantile } from "@redeal/distributions";
+import { betweenBlocks } from "@redeal/nonsmooth";
+import { constants } from "./constants.js";
+import { isFlat } from "./ends.js";
+import { correlationsOf, type Provenance, provenanceOf, slopesOf } from "./parents.js";
+import { examined } from "./probe.js";
+import { project } from "./project.js";
+import { bend, byClass, byStratum, type Shape, shapeOf, trust } from "./shape.js";
+import { leastTail, unseenReach } from "./unseen.js";
+
+/** A t interval on a scale that may be curved. */
+export interface Curve extends Pick<Shape, "standardError" | "degrees" | "step"> {
+  /** The term's value at so many standard errors from its estimate. */
+  move(step: number): number;
+  /** The Monte Carlo error of a limit, in standard errors. */
+  readonly noise: number;
+}
+
+/** Student's interval, with no correction. */
+function straight({ estimate }: RunTerm, standardError: number, degrees: number, noise = 0): Curve {
+  return { standardError, degrees, noise, step: (t) => t, move: (step) => estimate + (step && standardError * step) };
+}
+
+/** The design effect if the rows of each unit were copies of one. */
+const atWorst = ({ run }: RunTerm): number => run.resampler.job.table.n / run.design.units;
+
+/** For a term that is undefined without some unit. That unit's own error never shows, so only a model can bound it. */
+function unmeasured(term: RunTerm): Curve {
+  const { standardError = Infinity, degrees = 1 } = term.classical?.() ?? {};
+  return straight(term, standardError * Math.sqrt(atWorst(term)), Math.min(degrees, term.run.design.units - 1));
+}
+
+/** The textbook interval, at a score that is multiplied by how far the jackknife departs from the textbook's model. */
+function rescaled(term: RunTerm, shape: Shape, textbook: Textbook, failed: boolean): Curve {
+  const { clustered, weighted } = term.run.design;
+  const seen = (shape.standardError / textbook.standardError) ** 2;
+  const measured = !failed && shape.fewest > 1 && seen > 0 && seen < Infinity;
+  // The model says nothing of clusters or weights.
+  const prior = clustered || weighted ? 0 : constants.textbookPrior;
+  const evidence = constants.byDegrees ? shape.degrees : shape.fewest;
+  const weight = measured ? evidence / (evidence + prior) : 0;
+  const factor = Math.sqrt(measured ? 1 + weight * (seen - 1) : atWorst(term));
+  return {
+    standardError: factor * textbook.standardError || shape.standardError,
+    degrees: shape.degrees / weight ** 2,
+    step: (t) => t,
+    move: (step) => (step === 0 ? term.estimate : textbook.limit(step * factor)),
+    noise: 0,
+  };
+}
+
+/** For a contrast of two classes, of which one shows no spread. It is treated as two such groups are. */
+function unseen(term: RunTerm, classes: readonly Float64Array[], scale: number): Curve | undefined {
+  const shapes = classes.map((part) => shapeOf([part], scale, false));
+  const spreads = [0, 1].map((k) => ({
+    estimate: k * term.estimate,
+    units: classes[k].length,
+    influence: k ? classes[k] : classes[k].map((value) => -value),
+    flat: shapes[k].standardError <= 1e-9 * Math.max(scale, Math.abs(term.estimate)),
+  }));
+  if (!spreads.some(({ flat }) => flat)) return undefined;
+  const move = (z: number): number => {
+    const [side, tail] = [Math.sign(z), normalCdf(-Math.abs(z))];
+    const reaches = shapes.map(
+      ({ standardError, degrees, step }, k) =>
+        (k < 2 ? unseenReach(spreads[k], spreads[1 - k], k ? side : -side, tail) : undefined) ??
+        (standardError && standardError * step(-side * tQuantile(tail, degrees))),
+    );
+    const end = term.estimate + side * Math.hypot(...reaches);
+    return tail < leastTail(spreads) ? side * Math.max(side * end, 0) : end;
+  };
+  return { standardError: (move(1) - move(-1)) / 2, degrees: Infinity, step: (t) => t, move, noise: 0 };
+}
+
+/** Replicates are cut off at this many standard errors, since a few nearly singular ones can make their moments anything. */
+const CUT = 5;
+
+/** The mean, standard deviation and skewness of a term's replicates, about its estimate and in units of `scale`. */
+function* momentsOf(term: RunTerm, scale: number): Steps<[number, number, number]> {
+  const { values, size } = yield* replicates(term);
+  let [first, second, third] = [0, 0, 0];
+  for (let i = 0; i < values.length; i++) {
+    const distance = Math.max(-CUT, Math.min(CUT, (values[i] - term.estimate) / scale)) || 0;
+    first += distance / size;
+    second += (distance * distance) / size;
+    third += (distance * distance * distance) / size;
+  }
+  const variance = Math.max(0, second - first * first);
+  return [first, Math.sqrt(variance), (third - first * (3 * variance + first * first)) / variance ** 1.5 || 0];
+}
+
+/** Corrects a shape for the bias and curvature that the replicates show, and takes their spread if that is larger. */
+function* curved(term: RunTerm, shape: Shape, inflation: number): Steps<Curve> {
+  const { sd, size } = yield* replicates(term);
+  const scale = isFlat(term, shape.standardError) ? sd : shape.standardError;
+  const [bias, spread, skewness] = scale > 0 ? yield* momentsOf(term, scale) : [0, 0, 0];
+  const standardError =
+    inflation * Math.max(shape.standardError, constants.boot * scale * spread * Math.sqrt(yield* lostVariance(term)));
+  const weight = constants.curve * trust(shape.fewest);
+  const curvature = (weight * (skewness - shape.skewness)) / 6;
+  const shift = scale * (curvature - weight * bias);
+  return {
+    ...shape,
+    standardError,
+    move: (step) => term.estimate + shift + standardError * bend(step, curvature),
+    noise: 2.5 / Math.sqrt(size),
+  };
+}
+
+/** A function of several smooth terms: its extremes over where they may lie, which for a ratio is Fieller's interval. */
+function* projected(term: RunTerm, provenance: Provenance): Steps<Curve> {
+  const [curves, deletions]: [Curve[], Jackknife[]] = [[], []];
+  for (const parent of provenance.parents) {
+    curves.push(yield* curveOf(yield* examined(parent)));
+    deletions.push(yield* jackknife(parent));
+  }
+  const slopes = slopesOf(
+    provenance,
+    curves.map(({ standardError }) => standardError),
+  );
+  const linear = deletions[0].influence.map((_, i) =>
+    slopes.reduce((sum, slope, j) => sum + slope * deletions[j].influence[i], 0),
+  );
+  const scale = Math.hypot(...curves.map(({ standardError }, j) => slopes[j] * standardError)) || 1;
+  const shape = shapeOf(byStratum({ ...deletions[0], influence: linear }), scale, false);
+  const centre = provenance.parents.map(({ estimate }) => estimate);
+  const correlations = correlationsOf(deletions.map(({ influence }) => influence));
+  const move = (step: number): number => {
+    const [down, up] = [-1, 1].map((side) =>
+      curves.map((curve, j) => Math.max(0, side * (curve.move(side * Math.abs(step)) - centre[j]))),
+    );
+    return step === 0 ? term.estimate : project(provenance.value, { centre, down, up, correlations }, Math.sign(step));
+  };
+  return { ...shape, move, noise: Math.max(...curves.map(({ noise }) => noise)) };
+}
+
+/** The curve of a smooth term. */
+export function* curveOf(term: RunTerm): Steps<Curve> {
+  const { estimate, run, derived } = term;
+  const provenance = derived?.from.difference ? undefined : provenanceOf(term);
+  if (provenance) return yield* projected(term, provenance);
+  const { pooledDegrees, sample } = run.resampler.sampler;
+  if (pooledDegrees) {
+    const { sd, size } = yield* replicates(term);
+    return straight(term, sd, pooledDegrees, Math.sqrt(2 / size));
+  }
+  const deletions = yield* jackknife(term);
+  const classes = byClass(term, deletions);
+  const found = shapeOf(classes ?? byStratum(deletions), deletions.standardError || 1, classes !== undefined);
+  const inflation = Math.sqrt(betweenBlocks(run, deletions.influence));
+  const shape = { ...found, standardError: inflation * found.standardError };
+  if (term.textbook) return rescaled(term, shape, term.textbook(estimate, sample.table.n), deletions.failed > 0);
+  if (deletions.failed > 0) return unmeasured(term);
+  const flat = classes && unseen(term, classes, deletions.standardError || Math.abs(estimate) || 1);
+  if (flat) return flat;
+  return deletions.linear && !run.design.reweighted
+    ? { ...straight(term, shape.standardError, shape.degrees), step: shape.step }
+    : yield* curved(term, found, inflation);
+}
