@@ -13,6 +13,7 @@ export const constants: Constants = {
   short: 1,
   boot: 1,
   curve: 1,
-  byDegrees: 0,
+  byDegrees: 1000,
+  room: 2,
   ...JSON.parse(globalThis.process?.env?.K ?? "{}"),
 };

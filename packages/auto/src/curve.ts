@@ -39,7 +39,12 @@ function rescaled(term: RunTerm, shape: Shape, textbook: Textbook, failed: boole
   const measured = !failed && shape.fewest > 1 && seen > 0 && seen < Infinity;
   // The model says nothing of clusters or weights.
   const prior = clustered || weighted ? 0 : constants.textbookPrior;
-  const evidence = constants.byDegrees ? shape.degrees : shape.fewest;
+  const room = Math.min(...(term.range ?? [Infinity]).map((end) => Math.abs(end - term.estimate)));
+  const evidence = Math.min(
+    shape.fewest,
+    constants.room * (room / textbook.standardError) ** 2,
+    constants.byDegrees * shape.degrees,
+  );
   const weight = measured ? evidence / (evidence + prior) : 0;
   const factor = Math.sqrt(measured ? 1 + weight * (seen - 1) : atWorst(term));
   return {

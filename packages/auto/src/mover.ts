@@ -1,4 +1,13 @@
-import { type Interval, jackknife, type Limits, type RunTerm, type Steps, show, type Traits } from "@redeal/core";
+import {
+  type Interval,
+  jackknife,
+  type Limits,
+  type RunTerm,
+  replicates,
+  type Steps,
+  show,
+  type Traits,
+} from "@redeal/core";
 import { monteCarloError, ownTerm, prefixed, stepsInPlace } from "@redeal/core/engine";
 import { tQuantile } from "@redeal/distributions";
 import { isStepped } from "./behaviour.js";
@@ -44,14 +53,15 @@ function degreesOf(parts: readonly Part[], provenance: Provenance): number | und
   return 1 / pivots.reduce((sum, { degrees }, j) => sum + (errors[j] / whole) ** 4 / degrees, 0) || undefined;
 }
 
-/** What a smooth statistic shows in each of two groups, if it shows no spread in one of them. */
+/** What a statistic shows in each of two groups, if it shows no spread in one of them. */
 function* withoutSpread(parts: readonly Part[], parents: readonly RunTerm[]): Steps<Spread[] | undefined> {
   const [a, b] = parts.map(({ term }) => term);
-  if (parts.length !== 2 || !areApart(parents) || parents[0].group === parents[1].group || !a.smooth || !b.smooth)
-    return undefined;
+  if (parts.length !== 2 || !areApart(parents) || parents[0].group === parents[1].group) return undefined;
   if (a.run.resampler.job.statistic !== b.run.resampler.job.statistic || a.index !== b.index) return undefined;
   const spreads: Spread[] = [];
   for (const term of [a, b]) {
+    if (term.quantile ?? term.extreme) return undefined;
+    if (!term.smooth && !isFlat(term, (yield* replicates(term)).sd)) return undefined;
     const { influence, standardError } = yield* jackknife(term);
     spreads.push({
       estimate: term.estimate,

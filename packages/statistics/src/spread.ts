@@ -1,7 +1,7 @@
 import { type Centred, centre, type Named, type Statistic } from "@redeal/core";
 import { spreadTraits } from "@redeal/core/engine";
 import { defineSums, type Form, statistic, VALUE } from "./define.js";
-import { beyondRounding, byWeight, centreLike, NON_NEGATIVE, squaresAbout, times } from "./numerics.js";
+import { beyondRounding, byWeight, centreLike, NON_NEGATIVE, squaresAbout, times, totalOf } from "./numerics.js";
 
 /** The first `count` powers of a centred column, as features. */
 function powers(centred: Centred, count: number): Pick<Form, "features" | "featuresOf"> {
@@ -123,15 +123,19 @@ const ROWS_FOR_SHAPE = { 3: 200, 4: 500 };
 const UNSEEN_TAILS = {
   code: "UNSEEN_TAILS",
   message:
-    "Skewness and kurtosis depend on tails that a sample of this size seldom shows. Unless the population is close " +
-    "to normal, the truth is farther from zero than the interval says more often than its level allows.",
+    "The data is not normal, and skewness and kurtosis depend on tails that a sample of this size seldom shows. " +
+    "The truth is farther from zero than the interval says more often than its level allows.",
 };
 
 function shapeForm(x: Float64Array, order: 3 | 4): Form {
   const excess = order === 4 ? 3 : 0;
+  const form = powers(centre(x), order);
+  const seen = standardMoment(Float64Array.from(form.features, totalOf), x.length) - excess;
+  // In normal data, the variance is 3! / n or 4! / n.
+  const departs = (order === 3 ? Math.abs(seen) : seen) > 2.5 * Math.sqrt((order === 3 ? 6 : 24) / x.length);
   return {
-    ...powers(centre(x), order),
-    diagnostics: x.length < ROWS_FOR_SHAPE[order] ? [UNSEEN_TAILS] : [],
+    ...form,
+    diagnostics: departs && x.length < ROWS_FOR_SHAPE[order] ? [UNSEEN_TAILS] : [],
     traits: order === 4 ? { range: [-2, Number.POSITIVE_INFINITY] } : undefined,
     combine(sums, weight, out) {
       const moment = standardMoment(sums, weight);
