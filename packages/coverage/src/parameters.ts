@@ -32,7 +32,7 @@ export function parameter(what: string, value: unknown, rule: keyof typeof RULES
 /** The law of a population that is a parameter of another. */
 export function lawOf(what: string, population: Univariate): Law {
   if (population?.law) return population.law;
-  throw badParameter(what, "a population of one column, such as normal()", population);
+  throw badParameter(what, "a population of one column, such as normal", population);
 }
 
 type Argument = number | readonly number[] | Population;

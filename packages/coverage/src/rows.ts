@@ -1,4 +1,4 @@
-import { Distribution } from "@redeal/core";
+import { type Diagnostic, Distribution } from "@redeal/core";
 import type { Truth } from "./truth.js";
 
 /** Where the truth lay in one trial. */
@@ -41,7 +41,7 @@ export interface CoverageRow extends RowLabels, Truth {
   /** How many trials ended in an error in place of an interval. */
   readonly refused: number;
   /** The error of the first of those. */
-  readonly refusal?: { readonly code: string; readonly message: string };
+  readonly refusal?: Diagnostic;
   /** How many intervals had an infinite end. */
   readonly open: number;
   /** Each trial's interval, in order, from trial `start` on. */

@@ -1,4 +1,12 @@
-import { type AsyncOptions, type Diagnostic, LIMITS, RedealError, type Seed, type Steps } from "@redeal/core";
+import {
+  type AsyncOptions,
+  type Diagnostic,
+  diagnostic,
+  LIMITS,
+  RedealError,
+  type Seed,
+  type Steps,
+} from "@redeal/core";
 import { checkLimit, droppedRows, keyOf, type Level, runAsync, runSync, splitAsync } from "@redeal/core/engine";
 import { type CoverageOptions, type Plan, planOf } from "./options.js";
 import { type CoverageRow, rowOf } from "./rows.js";
@@ -101,7 +109,7 @@ function* runCell({ cell, setting, truths }: Prepared, plan: Plan): Steps<Covera
     while (!Number.isNaN(values[first * width + slot])) first++;
     if (!repeated.has(first)) repeated.set(first, yield* trial(cell, setting, first, new Float64Array(width)));
     const error = repeated.get(first)?.[slot];
-    if (error) Object.assign(row, { refusal: { code: error.code, message: error.message } });
+    if (error) Object.assign(row, { refusal: diagnostic(error.code, error.parts) });
   }
   return rows;
 }
@@ -110,15 +118,11 @@ function diagnose(prepared: readonly Prepared[], rows: readonly CoverageRow[]): 
   const dropped = prepared.map(({ setting: { population } }) => ("dropped" in population ? population.dropped : 0));
   const refused = rows
     .filter((row) => row.refused > 0)
-    .map(
-      ({ method, term, population, n, refused, trials, refusal }) =>
-        `${method} gave no interval for ${term} of ${population} at n = ${n} in ${refused} of ${trials} trials, ` +
-        `which count as not covering.${refusal ? ` The first: ${refusal.message}` : ""}`,
-    );
-  return [
-    ...[...new Set(dropped)].flatMap(droppedRows),
-    ...refused.map((message) => ({ code: "REFUSED_TRIALS", message })),
-  ];
+    .map(({ method, term, population, n, refused, trials, refusal }) => [
+      `${method} gave no interval for ${term} of ${population} at n = ${n} in ${refused} of ${trials} trials, `,
+      ["which count as not covering.", refusal ? [" The first: ", refusal.parts ?? refusal.message] : ""],
+    ]);
+  return [...[...new Set(dropped)].flatMap(droppedRows), ...refused.map((text) => diagnostic("REFUSED_TRIALS", text))];
 }
 
 /** `onCell` hears which of how many cells is about to start. */

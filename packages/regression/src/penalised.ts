@@ -23,7 +23,7 @@ export interface ElasticNetOptions extends PenaltyOptions {
 
 function checkRange(name: string, value: number | undefined, most: number, rule: string): void {
   if (value === undefined || (typeof value === "number" && value >= 0 && value <= most)) return;
-  throw invalidOption(name, `be ${rule}`, value);
+  throw invalidOption({ option: name }, `be ${rule}`, value);
 }
 
 function checkPenalty(options: ElasticNetOptions): void {

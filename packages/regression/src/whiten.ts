@@ -124,11 +124,14 @@ export function whiten({ x, y, offsets }: Omit<TrainingColumns, "names">, penalt
 /** Throws unless there are more rows than coefficients. */
 export function checkRows(names: readonly string[], n: number): void {
   if (n > names.length + 1) return;
-  throw new RedealError(
-    "TOO_FEW_ROWS",
-    `${n} rows cannot estimate an intercept, a slope for ${list(names)} and their errors. ` +
-      "Use fewer predictors, leave out text columns that are ids, or use ridge or the lasso.",
-  );
+  throw new RedealError("TOO_FEW_ROWS", [
+    `${n} rows cannot estimate an intercept, a slope for ${list(names)} and their errors. `,
+    "Use fewer predictors, leave out text columns that are ids, or use ",
+    { plugin: "ridge" },
+    " or ",
+    { plugin: "lasso" },
+    ".",
+  ]);
 }
 
 /** Throws if any predictor depends on the others, and names them. */
@@ -139,8 +142,9 @@ export function checkRank({ dependent }: Whitened, names: readonly string[]): vo
     const cause = others.length > 0 ? `a linear function of ${list(others)}` : "constant but for rounding";
     return `${show(names[column - 1])} is ${cause}`;
   });
-  throw new RedealError(
-    "COLLINEAR",
-    `${found.join("; ")}, so their effects cannot be told apart. Leave out one of each such set, or use ridge.`,
-  );
+  throw new RedealError("COLLINEAR", [
+    `${found.join("; ")}, so their effects cannot be told apart. Leave out one of each such set, or use `,
+    { plugin: "ridge" },
+    ".",
+  ]);
 }

@@ -79,7 +79,11 @@ function stationary(sample: Sample, length: number): Sampler {
 
 function chooseLength(series: readonly Float64Array[], type: BlockOptions["type"]): number {
   if (series.length === 0) {
-    throw new RedealError("INVALID_OPTION", "A block length is chosen from numbers, and none are read. Pass a length.");
+    throw new RedealError("INVALID_OPTION", [
+      "A block length is chosen from numbers, and none are read. Pass a ",
+      { option: "length" },
+      ".",
+    ]);
   }
   return Math.ceil(Math.max(...series.map((column) => optimalLength(column, type === "stationary"))));
 }

@@ -53,7 +53,7 @@ export class Features {
       throw new RedealError("NOT_STREAMABLE", [
         `${statistic.name} needs all the rows at once. A stream takes statistics of sums, such as mean, ratio or pearson`,
         { forPrograms: ", or your own from fromSums" },
-        ". Read the rows, or a random sample of them, without streaming.",
+        [". Leave out the ", { option: "stream" }, ", and read all the rows or a random sample of them."],
       ]);
     }
     this.form = sums;

@@ -20,7 +20,7 @@ export const normal = /* @__PURE__ */ factory(
   { kind: "interval", name: "normal", options: ["correctBias"] },
   (options: NormalOptions = {}): Interval => {
     const { correctBias = true } = options;
-    checkBoolean("correctBias", correctBias);
+    checkBoolean({ option: "correctBias" }, correctBias);
     return {
       name: "normal",
       *fit(term): Steps<Limits> {

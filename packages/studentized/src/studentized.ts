@@ -71,11 +71,12 @@ export const studentized = /* @__PURE__ */ factory(
         const scale = scaleFor(estimate, raw ? undefined : term.range);
         const pivots = pivotsOf(errors, estimate, scale);
         if (!(errors.ofEstimate > tolerance && errors.ofEstimate < Infinity) || pivots.size < 2) {
-          throw new RedealError(
-            "NO_STANDARD_ERROR",
-            `The ${errors.method} standard error of ${show(term.name)} is 0 or undefined, so it cannot be ` +
-              'studentized. Use the default interval, or standardError: "nested".',
-          );
+          throw new RedealError("NO_STANDARD_ERROR", [
+            `The ${errors.method} standard error of ${show(term.name)} is 0 or undefined, so it cannot be `,
+            "studentized. Use the default interval, or ",
+            { option: "standardError", value: "nested" },
+            ".",
+          ]);
         }
         const lost = pivots.failed - distribution.failed;
         const message = `The standard error was undefined in ${lost} resamples, and the interval uses the rest.`;

@@ -20,8 +20,9 @@ export function pickColumns(name: string, wanted: ColumnNames): (available: read
     if (unnamed > 0 && free.length !== unnamed) {
       const reads = wanted.length === 1 ? "one column" : `${wanted.length} columns`;
       throw new RedealError("COLUMN_REQUIRED", [
-        `${name} reads ${reads}, and the data has ${available.length}: ${list(available)}. Name its `,
+        `${name} reads ${reads}, and the data has ${available.length}: ${list(available)}. Name the `,
         { option: "columns" },
+        " to read",
         { forPrograms: "; for a function of your own, use fromFunction({ columns, compute })" },
         ".",
       ]);

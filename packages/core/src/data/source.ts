@@ -49,7 +49,7 @@ const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !isList(value) && !(value instanceof Date);
 
 function checkRows(count: number): void {
-  checkLimit("rows", count, LIMITS.rows, "Stream the data, or take a sample of it.");
+  checkLimit("rows", count, LIMITS.rows, ["Read the data as a ", { option: "stream" }, ", or take a sample of it."]);
 }
 
 function fromRows(rows: readonly unknown[]): Source {
