@@ -6,6 +6,8 @@ interface Titled {
   readonly title: string;
   /** How to read it. */
   readonly caption: string;
+  /** The result's diagnostics, for a figure that stands alone. */
+  readonly notes?: readonly Diagnostic[];
 }
 
 /** An interval with a name, and its numbers as text. */

@@ -1,6 +1,6 @@
 import { checkChoice, checkInteger, checkOptions } from "@redeal/core";
 import { renderCsv } from "./csv.js";
-import { DESCRIBE_OPTIONS, describe } from "./describe/describe.js";
+import { DESCRIBE_OPTIONS, describe, resultOf } from "./describe/describe.js";
 import { renderMarkdown } from "./markdown.js";
 import type { DescribeOptions, Reportable } from "./results.js";
 import { renderTerminal } from "./terminal/render.js";
@@ -38,6 +38,6 @@ export function formatResult(result: Reportable, options: FormatOptions = {}): s
       return renderCsv(summary.records);
     case "json":
       // JSON leaves C1 and bidi controls as they are. Their escapes parse back to the same names.
-      return `${JSON.stringify({ ...result, ...options.decision }, null, 2).replace(/[^\n]+/g, plain)}\n`;
+      return `${JSON.stringify(resultOf(result, options), null, 2).replace(/[^\n]+/g, plain)}\n`;
   }
 }

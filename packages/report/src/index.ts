@@ -3,5 +3,6 @@
  * @module
  */
 export { FORMATS, type Format, type FormatOptions, formatResult } from "./format.js";
+export { withMethods } from "./methods.js";
 export type * from "./results.js";
 export { plain as plainText } from "./text.js";

@@ -47,7 +47,7 @@ export function plotSvg(result: Reportable, options: PlotOptions = {}): string {
   checkOptions("plotSvg()", options, ["kind", "width", "document", ...DESCRIBE_OPTIONS]);
   const { kind, width = PAGE_WIDTH, title, source } = options;
   if (kind !== undefined) checkChoice("kind", kind, PLOTS);
-  const figures = describe(result, options).plots;
+  const { plots: figures, blocks } = describe(result, options);
   const figure = figures.find((other) => kind === undefined || other.kind === kind);
   if (!figure) {
     const kinds = [...new Set(figures.map((other) => other.kind))];
@@ -59,8 +59,9 @@ export function plotSvg(result: Reportable, options: PlotOptions = {}): string {
     );
   }
   const caption = source ? `Data: ${source}. ${figure.caption}` : figure.caption;
+  const notes = blocks.flatMap((block) => (block.kind === "notes" ? block.notes : []));
   const svg = draw(
-    { ...figure, title: title ?? figure.title, caption },
+    { ...figure, title: title ?? figure.title, caption, notes },
     checkInteger("width", width, 280, 4000),
     documentOf(options),
   );

@@ -1,24 +1,41 @@
-import type { Result, TermResult } from "@redeal/core";
+import type { Diagnostic, Result, TermResult } from "@redeal/core";
 
-/** A term, with the fields that comparisons, groups and models add. */
-export interface ReportedTerm extends TermResult {
-  readonly group?: string;
-  readonly n?: number;
+/** A term, with the fields that comparisons and models add. It has a level of its own if that is not the result's. */
+export interface ReportedTerm extends TermResult, Partial<Pick<Result, "level" | "alternative">> {
   readonly pValue?: number;
   readonly baselineEstimate?: number;
   /** How often a sparse model selects the term. Its ends are then not a confidence interval. */
   readonly selected?: number;
 }
 
-/** Core's result, or a copy of its fields. Without `replicates` there is no histogram. */
-export interface BootstrapResult
-  extends Pick<Result, "n" | "level" | "alternative" | "resamples" | "seed" | "statistic" | "scheme" | "diagnostics">,
-    Partial<Pick<Result, "replicates">> {
-  readonly terms: readonly ReportedTerm[];
+/** A diagnostic. Where several methods are shown, `methods` are those that it is about, if not all. */
+export interface Note extends Diagnostic {
+  readonly methods?: readonly string[];
 }
 
-/** What `compare` returns. */
-export interface ComparisonResult extends BootstrapResult {
+/** What every result has. */
+interface Drawn extends Pick<Result, "alternative" | "seed" | "weight"> {
+  readonly diagnostics: readonly Note[];
+}
+
+/** A result whose terms have intervals, or a copy of its fields. Without `replicates` there is no histogram. */
+export interface BootstrapResult
+  extends Drawn,
+    Pick<Result, "kind" | "n" | "level" | "resamples" | "statistic" | "scheme"> {
+  readonly terms: readonly ReportedTerm[];
+  replicates?(term: string): Float64Array;
+}
+
+/** A comparison's verdict, and the settings that it was reached with. */
+export interface Decision {
+  readonly verdict: "better" | "worse" | "inconclusive";
+  readonly margin?: number;
+  readonly lowerIsBetter?: boolean;
+}
+
+/** What `compare` returns. One that was stored with a decision has that decision's fields. */
+export interface ComparisonResult extends BootstrapResult, Partial<Decision> {
+  readonly kind: "comparison";
   readonly contrast: string;
   readonly nullValue: number;
   readonly paired: boolean;
@@ -27,7 +44,8 @@ export interface ComparisonResult extends BootstrapResult {
 }
 
 /** What `permutationTest` returns. */
-export interface TestResult extends Pick<Result, "n" | "alternative" | "resamples" | "seed" | "diagnostics"> {
+export interface TestResult extends Drawn, Pick<Result, "n" | "resamples"> {
+  readonly kind: "permutation";
   readonly terms: readonly { readonly term: string; readonly estimate: number; readonly pValue: number }[];
   readonly paired: boolean;
   readonly studentized: boolean;
@@ -45,7 +63,7 @@ export interface Losses
 
 /** What `regress` returns. */
 export interface RegressionResult extends BootstrapResult {
-  readonly failures: object;
+  readonly kind: "regression";
   readonly oob?: Losses & { readonly share: number };
   readonly predictions?: readonly {
     readonly estimate: number;
@@ -55,7 +73,8 @@ export interface RegressionResult extends BootstrapResult {
 }
 
 /** What `compareModels` returns. */
-export interface ModelsResult {
+export interface ModelsResult extends Pick<Result, "seed"> {
+  readonly kind: "models";
   readonly models: readonly [RegressionResult, RegressionResult];
   readonly difference: Losses & { readonly wins: number; readonly losses: number };
 }
@@ -69,12 +88,13 @@ export interface StudyRow
 }
 
 /** What `coverage` returns. */
-export interface StudyResult extends Pick<Result, "level" | "alternative" | "seed" | "diagnostics"> {
+export interface StudyResult extends Drawn, Pick<Result, "level"> {
+  readonly kind: "coverage";
   readonly rows: readonly StudyRow[];
   readonly trials: number;
 }
 
-/** Anything that can be reported. Its kind is known by its fields. */
+/** Anything that can be reported. It may have been stored as JSON, and parsed. */
 export type Reportable =
   BootstrapResult | ComparisonResult | TestResult | RegressionResult | ModelsResult | StudyResult;
 
@@ -93,14 +113,10 @@ export interface DescribeOptions {
   readonly title?: string;
   /** What the data is, such as "hours in aircondit.csv". It goes under the heading, and in a plot's caption. */
   readonly source?: string;
-  /** A comparison's verdict, and the settings that it was reached with. */
-  readonly decision?: {
-    readonly verdict: "better" | "worse" | "inconclusive";
-    readonly margin?: number;
-    readonly lowerIsBetter?: boolean;
-  };
+  /** A comparison's verdict. */
+  readonly decision?: Decision;
   /** Shows a regression's predictions as a band, in place of a table. */
   readonly band?: BandOptions;
-  /** Results of `result.interval(...)`, to draw under the same histogram. */
+  /** Results of `result.interval(...)`, to show in the same table and under the same histogram. */
   readonly alongside?: readonly BootstrapResult[];
 }

@@ -12,7 +12,7 @@ import { thrown } from "../../tooling/fixtures.js";
 import { diabetes, hours, joined, quick, rowOf } from "./results.js";
 
 const groups = { y: [...hours, ...hours.map((x) => 2 * x + 500)], arm: [..."A".repeat(12), ..."B".repeat(12)] };
-const byArm = { group: "arm", ...quick };
+const byArm = { group: "arm", baseline: "A", ...quick };
 const model = { target: "y", standardize: true, resamples: 499, seed: 1 };
 const study = {
   statistic: max(),

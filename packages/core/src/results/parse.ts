@@ -17,18 +17,22 @@ const KIND_BY_FIELD: Readonly<Record<string, ResultKind>> = {
   terms: "bootstrap",
 };
 
-/** JSON writes every number that is not finite as `null`. These fields are infinite then, and any other is NaN. */
-const INFINITE: Readonly<Record<string, number>> = { lower: -Infinity, upper: Infinity, medianWidth: Infinity };
+/** JSON writes every number that is not finite as `null`. This is what the field `key` of `owner` held. */
+function notFinite(key: string, owner: Readonly<Record<string, unknown>>): number {
+  if (key === "medianWidth") return owner.refused === owner.trials ? Number.NaN : Infinity;
+  // An open end has a sign. Ends that were never computed, such as those of a spread with no mean, have none.
+  if ((key !== "lower" && key !== "upper") || owner.mean === null) return Number.NaN;
+  return key === "lower" ? -Infinity : Infinity;
+}
 
-/** The value with its numbers restored. What holds no `null` is returned as it is, and so keeps its methods. */
-function restored(value: unknown, key = "", owner = ""): unknown {
-  if (value === null)
-    return (owner !== "monteCarloError" && Object.hasOwn(INFINITE, key) && INFINITE[key]) || Number.NaN;
-  if (typeof value !== "object" || ArrayBuffer.isView(value)) return value;
+/** The value with its numbers restored. What needs no change is returned as it is, and so keeps its methods. */
+function restored(value: unknown, key = ""): unknown {
+  if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return value;
   const entries = Object.entries(value);
-  const items = entries.map(([name, item]) =>
-    key === "models" ? withKind(restored(item)) : restored(item, name, key),
-  );
+  const items = entries.map(([name, item]) => {
+    if (item === null) return key === "monteCarloError" ? Number.NaN : notFinite(name, value as never);
+    return key === "models" ? withKind(restored(item)) : restored(item, name);
+  });
   if (items.every((item, i) => Object.is(item, entries[i][1]))) return value;
   return Array.isArray(value) ? items : Object.fromEntries(entries.map(([name], i) => [name, items[i]]));
 }

@@ -1,27 +1,27 @@
 import { count } from "../digits.js";
 import type { Block, Summary } from "../document.js";
-import type { BootstrapResult, DescribeOptions } from "../results.js";
+import type { BootstrapResult } from "../results.js";
 import { distributions } from "./figures.js";
-import { forestOf, intervalOf, lineOf, numbers, recordsOf, termTable, type View } from "./terms.js";
-import { methodSentences, verdictOnGroups, verdictOnOne, verdictOnSeveral } from "./verdicts.js";
-import { capital, detailsOf, some } from "./words.js";
+import { forestOf, intervalOf, linesOf, numbers, recordsOf, termTable, type View } from "./terms.js";
+import { methodSentences, verdictBlock, verdictOnGroups, verdictOnOne, verdictOnSeveral } from "./verdicts.js";
+import { capital, detailsOf, some, weighed } from "./words.js";
 
 /** What was resampled, how, and how often. */
-function runOf({ n, resamples, statistic, scheme }: BootstrapResult): string {
+function runOf({ n, weight, resamples, statistic, scheme }: BootstrapResult): string {
   const { name, units, ...settled } = scheme;
   const { name: _, ...details } = statistic;
   const how = [...(units === n ? [] : [some(units, "unit")]), ...detailsOf(settled)].join(", ");
   const design = name === "iid" ? [] : [`${name} resampling${how && ` (${how})`}`];
-  return [some(n, "row"), ...detailsOf(details), ...design, some(resamples, "resample")].join(", ");
+  return [weighed(some(n, "row"), weight), ...detailsOf(details), ...design, some(resamples, "resample")].join(", ");
 }
 
 /** A summary of a run, given its own blocks. The diagnostics follow them. */
 export function summaryOf(result: BootstrapResult, view: View, title: string, blocks: readonly Block[]): Summary {
-  const lines = result.terms.map((term) => lineOf(term, view));
+  const { lines, first } = linesOf(result, view);
   const forests = lines.length > 0 ? [forestOf(result, lines, view)] : [];
   const figures = blocks.flatMap((block) => (block.kind === "figure" ? block.figure : []));
   return {
-    plots: lines.length > 1 ? [...forests, ...figures] : [...figures, ...forests],
+    plots: first.length > 1 ? [...forests, ...figures] : [...figures, ...forests],
     title: capital(title),
     subtitle: runOf(result),
     seed: String(result.seed),
@@ -31,24 +31,23 @@ export function summaryOf(result: BootstrapResult, view: View, title: string, bl
 }
 
 /** A statistic's intervals: for the whole data, or for each group. */
-export function describeBootstrap(result: BootstrapResult, { alongside }: DescribeOptions): Summary {
+export function describeBootstrap(result: BootstrapResult): Summary {
   const { terms, statistic } = result;
   const groups = new Set(terms.map(({ group }) => group));
-  const byGroup = !groups.has(undefined) && groups.size === terms.length;
+  const byGroup = !groups.has(undefined) && groups.size === new Set(terms.map(({ term }) => term)).size;
   const view: View = { reference: 0, oneUnit: byGroup };
-  const lines = terms.map((term) => lineOf(term, view));
+  const { lines, first } = linesOf(result, view);
   const rows = numbers(
     "rows",
     terms.map(({ n }) => (n === undefined ? n : count(n))),
   );
-  const [first] = lines;
   const several = byGroup ? verdictOnGroups : verdictOnSeveral;
-  const verdict = lines.length === 1 ? verdictOnOne(result, first, view) : several(lines, view);
-  const title = `${intervalOf(result)}${lines.length > 1 ? `s: ${statistic.name}` : `: ${first.name}`}`;
+  const verdict = first.length === 1 ? verdictOnOne(result, first[0], view) : several(first, view);
+  const title = `${intervalOf(result)}${lines.length > 1 ? "s" : ""}: ${first.length > 1 ? statistic.name : first[0].name}`;
   return summaryOf(result, view, byGroup ? `${title}, by group` : title, [
     termTable(result, lines, view, rows),
-    ...distributions(result, view, alongside),
-    { kind: "verdict", text: verdict },
+    ...distributions(result, view),
+    verdictBlock(verdict, lines),
     ...methodSentences(lines, view),
   ]);
 }

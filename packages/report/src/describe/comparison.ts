@@ -1,10 +1,10 @@
 import { count, exact, round } from "../digits.js";
 import type { Column, Summary, Table } from "../document.js";
-import type { ComparisonResult, DescribeOptions } from "../results.js";
+import type { ComparisonResult } from "../results.js";
 import { summaryOf } from "./bootstrap.js";
 import { distributions } from "./figures.js";
-import { intervalOf, type Line, lineOf, numbers, pValueOf, termTable, type View } from "./terms.js";
-import { extentOf, methodSentences, verdictOnSeveral } from "./verdicts.js";
+import { intervalOf, type Line, linesOf, numbers, pValueOf, termTable, type View } from "./terms.js";
+import { extentOf, methodSentences, verdictBlock, verdictOnSeveral } from "./verdicts.js";
 import { brief, groupBy } from "./words.js";
 
 /** Each group's own estimate, with enough digits to tell the groups apart. */
@@ -46,26 +46,26 @@ function verdictOnPair(result: ComparisonResult, line: Line): string {
   return `${finding}: ${size} (${intervalOf(result)}: ${extentOf(line)}).`;
 }
 
-function decided({ verdict, margin = 0, lowerIsBetter }: NonNullable<DescribeOptions["decision"]>, view: View): string {
+function decided({ verdict, margin = 0, lowerIsBetter }: ComparisonResult, view: View): string {
   const size = view.percent ? `${exact(100 * margin)}%` : exact(margin);
   return `Verdict: ${verdict} (margin ${size}, ${lowerIsBetter ? "lower" : "higher"} is better).`;
 }
 
 /** Groups against a baseline. */
-export function describeComparison(result: ComparisonResult, { decision, alongside }: DescribeOptions): Summary {
-  const { contrast, nullValue, terms, groups } = result;
+export function describeComparison(result: ComparisonResult): Summary {
+  const { contrast, nullValue, terms, groups, verdict, margin, lowerIsBetter } = result;
   const oneUnit = contrast !== "difference" || groups.every(({ term }) => term === groups[0].term);
   const view: View = { reference: nullValue, percent: contrast === "lift", oneUnit };
-  const lines = terms.map((term) => lineOf(term, view));
+  const { lines, first } = linesOf(result, view);
   const pValues = terms.map(({ pValue }) => (pValue === undefined ? pValue : pValueOf(pValue, 1 - result.level)));
-  const finding = lines.length === 1 ? verdictOnPair(result, lines[0]) : verdictOnSeveral(lines, view, "comparisons");
+  const finding = first.length === 1 ? verdictOnPair(result, first[0]) : verdictOnSeveral(first, view, "comparisons");
   const title = `${intervalOf(result)}${lines.length > 1 ? "s" : ""} for the ${contrastOf(result)}`;
   const summary = summaryOf(result, view, title, [
     groupTable(result),
     termTable(result, lines, view, numbers("p-value", pValues)),
-    ...distributions(result, view, alongside),
-    { kind: "verdict", text: decision ? `${finding} ${decided(decision, view)}` : finding },
+    ...distributions(result, view),
+    verdictBlock(verdict ? `${finding} ${decided(result, view)}` : finding, lines),
     ...methodSentences(lines, view),
   ]);
-  return { ...summary, records: summary.records.map((record) => ({ ...record, ...decision })) };
+  return { ...summary, records: summary.records.map((record) => ({ ...record, verdict, margin, lowerIsBetter })) };
 }

@@ -3,7 +3,7 @@ import type { Bar, Block, Curves, Figure, Forest, Stacks, Summary, Table } from 
 import type { StudyResult, StudyRow } from "../results.js";
 import { MOST_PANELS } from "./figures.js";
 import { flat, intervalOf, numbers } from "./terms.js";
-import { brief, groupBy, some } from "./words.js";
+import { brief, groupBy, some, weighed } from "./words.js";
 
 const STACKED_TRIALS = 100;
 /** A coverage is drawn and judged give or take this many standard errors. */
@@ -78,7 +78,7 @@ function tableOf(rows: readonly StudyRow[], level: number): Table {
     ),
     ...numbers(
       "width",
-      rows.map(({ medianWidth }) => significant(medianWidth ?? Number.NaN)),
+      rows.map(({ medianWidth }) => significant(medianWidth)),
     ),
     ...numbers("open", counts("open")),
     ...numbers("refused", counts("refused")),
@@ -127,7 +127,7 @@ function verdictOn({ rows, level }: StudyResult): string {
 
 /** A coverage study: a table for each statistic and population. */
 export function describeStudy(study: StudyResult): Summary {
-  const { rows, level, trials, alternative, seed, diagnostics } = study;
+  const { rows, level, trials, alternative, weight, seed, diagnostics } = study;
   const settings = groupBy(rows, FACETS.setting);
   const fixed = (["n", "resamples"] as const).filter((facet) => !varies(rows, facet));
   const curves = [...curvesOf(study, "n"), ...curvesOf(study, "resamples")];
@@ -143,7 +143,11 @@ export function describeStudy(study: StudyResult): Summary {
     "± is the Monte Carlo error. Truth below and above count the misses on each side. Width is the median width.";
   return {
     title: `Coverage of ${intervalOf(study)}s${settings.length === 1 ? `: ${settings[0][0]}` : ""}`,
-    subtitle: [some(trials, "trial"), ...fixed.map((facet) => FACETS[facet](rows[0]))].join(", "),
+    subtitle: [
+      some(trials, "trial"),
+      ...(weight === undefined ? [] : [weighed("rows", weight)]),
+      ...fixed.map((facet) => FACETS[facet](rows[0])),
+    ].join(", "),
     seed: String(seed),
     blocks: [
       ...tables,
@@ -153,6 +157,6 @@ export function describeStudy(study: StudyResult): Summary {
       { kind: "notes", notes: diagnostics },
     ],
     plots: curves.length > 0 || rows.length <= 4 ? [...figures, forest] : [forest, ...figures],
-    records: rows.map((row) => ({ ...flat(row), level, alternative, seed })),
+    records: rows.map((row) => ({ ...flat(row), weight, level, alternative, seed })),
   };
 }

@@ -1,6 +1,7 @@
-import { RedealError, show } from "@redeal/core";
+import { parseResult } from "@redeal/core";
 import type { Summary } from "../document.js";
-import type { DescribeOptions, Reportable } from "../results.js";
+import { withMethods } from "../methods.js";
+import type { ComparisonResult, DescribeOptions, RegressionResult, Reportable } from "../results.js";
 import { describeBootstrap } from "./bootstrap.js";
 import { describeComparison } from "./comparison.js";
 import { describeStudy } from "./coverage.js";
@@ -11,25 +12,34 @@ import { describeRegression } from "./regression.js";
 /** The options that every output takes. */
 export const DESCRIBE_OPTIONS = ["title", "source", "decision", "band", "alongside"];
 
-function byKind(result: Reportable, options: DescribeOptions): Summary {
-  if (typeof result === "object" && result !== null) {
-    if ("rows" in result && "trials" in result) return describeStudy(result);
-    if ("studentized" in result) return describeTest(result);
-    if ("models" in result) return describeModels(result);
-    if ("failures" in result) return describeRegression(result, options);
-    if ("contrast" in result && "groups" in result) return describeComparison(result, options);
-    if ("terms" in result) return describeBootstrap(result, options);
+/** A result, live or stored, with the other methods and the decision that go with it. */
+export function resultOf(given: Reportable, { alongside = [], decision }: DescribeOptions): Reportable {
+  const result = parseResult<Reportable>(given) as Reportable;
+  if (result.kind === "coverage" || result.kind === "permutation" || result.kind === "models") return result;
+  const all = withMethods(result, alongside);
+  return decision ? { ...all, replicates: all.replicates, ...decision } : all;
+}
+
+function byKind(result: Reportable, { band }: DescribeOptions): Summary {
+  switch (result.kind) {
+    case "bootstrap":
+      return describeBootstrap(result);
+    case "comparison":
+      return describeComparison(result as ComparisonResult);
+    case "regression":
+      return describeRegression(result as RegressionResult, band);
+    case "permutation":
+      return describeTest(result);
+    case "models":
+      return describeModels(result);
+    case "coverage":
+      return describeStudy(result);
   }
-  throw new RedealError(
-    "INVALID_RESULT",
-    `A report needs the result of a call such as bootstrap, compare, regress or coverage, but was given ${show(result)}. ` +
-      "If it is a promise, await it.",
-  );
 }
 
 /** Says what there is to say about a result, in no format. */
 export function describe(result: Reportable, options: DescribeOptions): Summary {
-  const summary = byKind(result, options);
+  const summary = byKind(resultOf(result, options), options);
   const { title = summary.title, source } = options;
   return { ...summary, title, subtitle: source ? `${source}: ${summary.subtitle}` : summary.subtitle };
 }

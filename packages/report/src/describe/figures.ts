@@ -1,32 +1,29 @@
 import { levelOf } from "../digits.js";
 import type { Block, Figure, Spread } from "../document.js";
+import { methodLabels } from "../methods.js";
 import type { BootstrapResult } from "../results.js";
-import { lineOf, nameOf, type View } from "./terms.js";
+import { linesOf, nameOf, type View } from "./terms.js";
 
 /** With more panels than this, a figure shows only the first. */
 export const MOST_PANELS = 12;
 
-/** The histogram of each term's replicates, if the result still has them. `others` add their intervals below. */
-export function distributions(
-  result: BootstrapResult,
-  view: View,
-  others: readonly BootstrapResult[] = [],
-): (Block & { kind: "figure" })[] {
-  if (typeof result.replicates !== "function" || result.terms.length === 0) return [];
-  const several = result.terms.length > 1;
-  const panels = result.terms.slice(0, MOST_PANELS).map(
-    ({ term }, index): Spread => ({
-      name: several ? term : "",
+/** The histogram of each term's replicates, if the result still has them, over the interval of each method. */
+export function distributions(result: BootstrapResult, view: View): (Block & { kind: "figure" })[] {
+  const { lines, first } = linesOf(result, view);
+  if (!result.replicates || first.length === 0) return [];
+  const several = first.length > 1;
+  const prefix = result.terms.some(({ level }) => level !== undefined) ? "" : `${levelOf(result.level)} `;
+  const labels = methodLabels(result);
+  const panels = first.slice(0, MOST_PANELS).map(
+    ({ name }): Spread => ({
+      name: several ? name : "",
       reference: view.reference,
-      values: () => result.replicates?.(index).map((value) => (view.percent ? 100 * value : value)) ?? [],
-      bars: [result, ...others].flatMap((source) => {
-        const same = source.terms.find((other) => other.term === term);
-        return same ? [{ ...lineOf(same, view), name: `${levelOf(source.level)} ${same.method}` }] : [];
-      }),
+      values: () => result.replicates?.(name).map((value) => (view.percent ? 100 * value : value)) ?? [],
+      bars: lines.flatMap((line, i) => (line.term.term === name ? { ...line, name: prefix + labels[i] } : [])),
     }),
   );
-  const first = panels.length < result.terms.length ? ` of the first ${panels.length} terms` : "";
-  const subject = several ? `s${first}` : ` of ${result.terms[0].term}`;
+  const scope = panels.length < first.length ? ` of the first ${panels.length} terms` : "";
+  const subject = several ? `s${scope}` : ` of ${first[0].name}`;
   const figure: Figure = {
     kind: "distribution",
     title: `Bootstrap distribution${subject}${view.percent ? ", in percent" : ""}`,

@@ -1,3 +1,4 @@
+import { prefixed } from "@redeal/core/engine";
 import { percent } from "../digits.js";
 import type { Block, Summary } from "../document.js";
 import type { ModelsResult } from "../results.js";
@@ -31,9 +32,7 @@ export function describeModels({ models, difference }: ModelsResult): Summary {
     if (lines.length === 0) return [];
     return [{ kind: "heading", text: `Coefficients: ${names[i]}` }, ...tables, ...methodSentences(lines, view)];
   });
-  const diagnostics = models.flatMap((model, i) =>
-    model.diagnostics.map((found) => ({ ...found, message: `${names[i]}: ${found.message}` })),
-  );
+  const diagnostics = models.flatMap((model, i) => model.diagnostics.map((found) => prefixed(`${names[i]}: `, found)));
   const run = { ...first, terms: [], statistic: { name: statistic.name }, diagnostics };
   const title = `Prediction error for ${statistic.target}: ${names[1]} against ${names[0]}`;
   return {

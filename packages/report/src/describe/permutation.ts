@@ -2,13 +2,14 @@ import { significant } from "../digits.js";
 import type { Summary } from "../document.js";
 import type { TestResult } from "../results.js";
 import { flat, numbers, pValueOf } from "./terms.js";
-import { some } from "./words.js";
+import { some, weighed } from "./words.js";
 
 /** The usual threshold: rounding must not carry a p-value across it. */
 const ALPHA = 0.05;
 
 /** A permutation test, which has p-values and no intervals. */
-export function describeTest({ terms, paired, alternative, n, resamples, seed, diagnostics }: TestResult): Summary {
+export function describeTest(test: TestResult): Summary {
+  const { terms, paired, alternative, n, weight, resamples, seed, diagnostics } = test;
   const columns = [
     { title: "term", cells: terms.map(({ term }) => term) },
     ...numbers(
@@ -23,7 +24,7 @@ export function describeTest({ terms, paired, alternative, n, resamples, seed, d
   const meaning = "A p-value is how often chance alone would give a difference as large, if the groups were alike.";
   return {
     title: `${paired ? "Paired permutation" : "Permutation"} test (${alternative})`,
-    subtitle: `${some(n, "row")}, ${some(resamples, "permutation")}`,
+    subtitle: `${weighed(some(n, "row"), weight)}, ${some(resamples, "permutation")}`,
     seed: String(seed),
     blocks: [
       { kind: "table", columns },
@@ -31,6 +32,6 @@ export function describeTest({ terms, paired, alternative, n, resamples, seed, d
       { kind: "notes", notes: diagnostics },
     ],
     plots: [],
-    records: terms.map((term) => ({ ...flat(term), n, alternative, resamples, seed })),
+    records: terms.map((term) => ({ ...flat(term), n, weight, alternative, resamples, seed })),
   };
 }

@@ -1,12 +1,12 @@
 import { levelOf, percent } from "../digits.js";
 import type { Block, Summary } from "../document.js";
-import type { DescribeOptions, RegressionResult } from "../results.js";
+import type { BandOptions, RegressionResult } from "../results.js";
 import { summaryOf } from "./bootstrap.js";
 import { distributions } from "./figures.js";
 import { predictionPart } from "./prediction.js";
 import { scorePart, scoresOf } from "./scores.js";
-import { intervalOf, type Line, lineOf, numbers, termTable, type View } from "./terms.js";
-import { methodSentences, verdictOnOne, verdictOnSeveral } from "./verdicts.js";
+import { intervalOf, type Line, linesOf, numbers, termTable, type View } from "./terms.js";
+import { methodSentences, verdictBlock, verdictOnOne, verdictOnSeveral } from "./verdicts.js";
 import { listOf, some } from "./words.js";
 
 /** A predictor that is selected this often is called stable, as in Meinshausen & Bühlmann (2010). */
@@ -31,19 +31,29 @@ function verdictOn(result: RegressionResult, lines: readonly Line[], view: View)
 }
 
 /** A model's coefficients, and their table if it has any. */
-export function coefficientsOf(result: RegressionResult): { lines: Line[]; view: View; tables: Block[] } {
+export function coefficientsOf(result: RegressionResult): {
+  lines: Line[];
+  first: Line[];
+  view: View;
+  tables: Block[];
+} {
   const { terms } = result;
   const view: View = { reference: 0, band: terms.some(({ selected }) => selected !== undefined) };
-  const lines = terms.map((term) => lineOf(term, view));
+  const { lines, first } = linesOf(result, view);
   const shares = terms.map(({ selected }) => (selected === undefined ? selected : percent(selected, 0)));
-  return { lines, view, tables: lines.length > 0 ? [termTable(result, lines, view, numbers("selected", shares))] : [] };
+  return {
+    lines,
+    first,
+    view,
+    tables: lines.length > 0 ? [termTable(result, lines, view, numbers("selected", shares))] : [],
+  };
 }
 
 /** A model's coefficients, its prediction error, and its predictions. */
-export function describeRegression(result: RegressionResult, { band, alongside }: DescribeOptions): Summary {
+export function describeRegression(result: RegressionResult, band: BandOptions | undefined): Summary {
   const { statistic, oob, replicates, level, resamples, seed } = result;
-  const { lines, view, tables } = coefficientsOf(result);
-  const verdict: Block = { kind: "verdict", text: verdictOn(result, lines, view) };
+  const { lines, first, view, tables } = coefficientsOf(result);
+  const verdict = verdictBlock(verdictOn(result, first, view), lines);
   const error = oob ? scorePart([{ losses: oob, replicates }], oob.share, level) : { blocks: [], records: [] };
   const predictions = predictionPart(result, band);
   const { target, ...details } = statistic;
@@ -62,7 +72,7 @@ export function describeRegression(result: RegressionResult, { band, alongside }
   );
   return {
     ...summary,
-    plots: [...bands, ...others, ...distributions(result, view, alongside).map(({ figure }) => figure)],
+    plots: [...bands, ...others, ...distributions(result, view).map(({ figure }) => figure)],
     records: [
       ...summary.records.map((record) => ({ ...record, kind: "coefficient" })),
       ...[...error.records, ...predictions.records].map((record) => ({ ...record, level, resamples, seed })),

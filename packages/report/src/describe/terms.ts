@@ -1,7 +1,9 @@
 import type { Level } from "@redeal/core/engine";
 import { atPlace, levelOf, percent, type Rounded, round, significant } from "../digits.js";
 import type { Bar, Column, Fields, Forest, Table } from "../document.js";
-import type { BootstrapResult, ReportedTerm } from "../results.js";
+import { methodLabels } from "../methods.js";
+import type { BootstrapResult, Note, ReportedTerm } from "../results.js";
+import { groupBy } from "./words.js";
 
 /** How a kind of result wants its terms shown. */
 export interface View {
@@ -31,14 +33,13 @@ export const labelOf = ({ estimate, lower, upper }: Rounded): string =>
   `${estimate} [${lower}, ${upper}]`.replace("[-∞", "(-∞").replace(" ∞]", " ∞)");
 
 /** Rounds a term and places it against the reference. */
-export function lineOf(term: ReportedTerm, view: View): Line {
+function lineOf(term: ReportedTerm, view: View): Line {
   const { reference } = view;
   const [factor, unit] = view.percent ? [100, "%"] : [1, ""];
-  const errors = term.monteCarloError ?? { lower: 0, upper: 0 };
-  // An end that has been through JSON is null where it is open.
-  const [lower, upper] = [factor * (term.lower ?? -Infinity), factor * (term.upper ?? Infinity)];
+  const errors = term.monteCarloError;
+  const [lower, upper] = [factor * term.lower, factor * term.upper];
   const monteCarloError = { lower: factor * errors.lower, upper: factor * errors.upper };
-  const span = { estimate: factor * (term.estimate ?? Number.NaN), lower, upper, monteCarloError };
+  const span = { estimate: factor * term.estimate, lower, upper, monteCarloError };
   const rounded = Object.entries(round(span, reference));
   const text = Object.fromEntries(
     rounded.map(([key, value]) => [key, /\d/.test(value) ? value + unit : value]),
@@ -58,6 +59,18 @@ export function lineOf(term: ReportedTerm, view: View): Line {
     aside: term.term === "(intercept)",
   };
 }
+
+/** A result's terms as they are shown. With several methods, `first` has each term once, for the sentences. */
+export function linesOf(result: BootstrapResult, view: View): { lines: Line[]; first: Line[] } {
+  const all = result.terms.map((term) => lineOf(term, view));
+  const first = groupBy(all, ({ name }) => name).map(([, [line]]) => line);
+  if (first.length === all.length) return { lines: all, first };
+  const labels = methodLabels(result);
+  return { lines: all.map((line, i) => ({ ...line, name: `${line.name}, ${labels[i]}` })), first };
+}
+
+/** Whether several methods give intervals for one term. */
+export const hasRivals = (lines: readonly Line[]): boolean => lines.some(({ name, term }) => name !== term.term);
 
 /** "95% interval", or "one-sided 95% interval". */
 export function intervalOf({ level, alternative }: Level, view?: View): string {
@@ -104,7 +117,7 @@ export function termTable(result: BootstrapResult, lines: readonly Line[], view:
     ...(view.band
       ? []
       : [{ title: `vs ${zero}`, cells: each(({ side, borderline }) => (borderline ? `${side}?` : side)) }]),
-    ...(new Set(methods).size > 1 ? [{ title: "method", cells: methods, optional: true }] : []),
+    ...(new Set(methods).size > 1 && !hasRivals(lines) ? [{ title: "method", cells: methods, optional: true }] : []),
   ];
   if (lines.length === 1) return { kind: "table", columns };
   return { kind: "table", columns, forest: forestOf(result, lines, view) };
@@ -119,7 +132,7 @@ export function forestOf(result: BootstrapResult, bars: readonly Line[], view: V
     caption: `A dot is an estimate, and the upright line marks ${zero}.${view.band ? " The bands show the spread of the fits, and are not confidence intervals. A percentage is how often the term was selected." : ""}`,
     legend: [`excludes ${zero}`, `includes ${zero}`],
     reference: view.reference,
-    oneUnit: view.oneUnit ?? false,
+    oneUnit: view.oneUnit || bars.every(({ term }) => term.term === bars[0].term.term),
     bars,
   };
 }
@@ -129,25 +142,28 @@ export const flat = (fields: object): Fields =>
   Object.fromEntries(Object.entries(fields).filter(([, value]) => !["object", "function"].includes(typeof value)));
 
 /** Each term's fields and the run's, flat. */
-export function recordsOf({ terms, n, level, alternative, resamples, seed, diagnostics }: BootstrapResult): Fields[] {
-  const codes = new Map(terms.map(({ term }) => [term, new Set<string>()]));
-  for (const { code, terms: concerned = codes.keys() } of diagnostics) {
-    for (const term of concerned) codes.get(term)?.add(code);
-  }
-  return terms.map(({ term, estimate, lower, upper, monteCarloError, ...rest }) => ({
+export function recordsOf(result: BootstrapResult): Fields[] {
+  const { terms, n, weight, level, alternative, resamples, seed, diagnostics } = result;
+  const labels = methodLabels(result);
+  const notes = new Map(terms.map(({ term }): [string, Note[]] => [term, []]));
+  for (const note of diagnostics) for (const term of note.terms ?? notes.keys()) notes.get(term)?.push(note);
+  const codesOf = (term: string, label: string): Set<string> =>
+    new Set(notes.get(term)?.flatMap(({ code, methods = [label] }) => (methods.includes(label) ? code : [])));
+  return terms.map(({ term, estimate, lower, upper, monteCarloError, ...rest }, i) => ({
     term,
     estimate,
     lower,
     upper,
-    width: (upper ?? Infinity) - (lower ?? -Infinity),
+    width: upper - lower,
     ...flat(rest),
-    lowerError: monteCarloError?.lower,
-    upperError: monteCarloError?.upper,
+    lowerError: monteCarloError.lower,
+    upperError: monteCarloError.upper,
     n: rest.n ?? n,
-    level,
-    alternative,
+    weight,
+    level: rest.level ?? level,
+    alternative: rest.alternative ?? alternative,
     resamples,
     seed,
-    diagnostics: [...(codes.get(term) ?? [])].join(" "),
+    diagnostics: [...codesOf(term, labels[i])].join(" "),
   }));
 }

@@ -1,6 +1,6 @@
 import type { Block } from "../document.js";
 import type { BootstrapResult } from "../results.js";
-import { intervalOf, type Line, nameOf, type View } from "./terms.js";
+import { hasRivals, intervalOf, type Line, nameOf, type View } from "./terms.js";
 import { brief, capital, groupBy, listOf, stopped } from "./words.js";
 
 const MOST_METHODS = 6;
@@ -20,17 +20,23 @@ function reasonOf(group: readonly Line[]): string {
 
 /** Says which method made the ends and why, and what the table's marks mean. */
 export function methodSentences(lines: readonly Line[], { reference, band }: View): Block[] {
-  if (lines.length === 0) return [];
-  const groups = groupBy(lines, ({ term }) => `${term.method} ${term.reason?.replace(NUMBER, "#")}`);
+  // Where the rows name their methods, only a reason is left to give.
+  const told = hasRivals(lines) ? lines.filter(({ term }) => term.reason) : lines;
+  const groups = groupBy(told, ({ term }) => `${term.method} ${term.reason?.replace(NUMBER, "#")}`);
   const texts = groups.slice(0, MOST_METHODS).map(([, group]) => {
     const method = `${group[0].term.method}. ${reasonOf(group)}`.trim();
-    const scope = groups.length > 1 ? ` for ${listOf(group.map(({ name }) => name))}` : "";
+    const scope = group.length < lines.length ? ` for ${listOf(group.map(({ name }) => name))}` : "";
     return `Method${scope}: ${method}`;
   });
   if (groups.length > texts.length) texts.push("The JSON and CSV formats give the method for each other term.");
   if (!band && lines.some(({ borderline }) => borderline))
     texts.push(`A "?" marks an end that another seed could move past ${nameOf(reference)}.`);
-  return [{ kind: "sentence", text: texts.join(" ") }];
+  return texts.length > 0 ? [{ kind: "sentence", text: texts.join(" ") }] : [];
+}
+
+/** A verdict, which is on the first method if there are several. */
+export function verdictBlock(text: string, lines: readonly Line[]): Block {
+  return { kind: "verdict", text: hasRivals(lines) ? `${text} That is by the first method in the table.` : text };
 }
 
 /** Where an interval runs, open ends included. */

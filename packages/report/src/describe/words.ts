@@ -18,6 +18,10 @@ export function listOf(names: readonly string[]): string {
 /** "1 row", "2 rows". */
 export const some = (size: number, noun: string): string => `${count(size)} ${noun}${size === 1 ? "" : "s"}`;
 
+/** "12 rows", and what they are weighted by. */
+export const weighed = (things: string, weight: string | undefined): string =>
+  weight === undefined ? things : `${things} weighted by ${weight}`;
+
 /** A field's name as words: "blockLength" gives "block length". */
 export const spelled = (name: string): string =>
   name.replace(/(?<=[a-z])[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);

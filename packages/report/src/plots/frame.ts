@@ -68,12 +68,14 @@ export function frame(figure: Figure, drawing: Drawing, width: number, document:
     };
   });
   const caption = `${figure.caption} ${drawing.remark ?? ""}`.trim();
+  const notes = (figure.notes ?? []).map(({ code, message }) => `${message} (${code})`);
   const body = stacked(
     [
       lettering(fit(figure.title, inner / 1.42, 3), 'font-weight="600"', 15),
       legendOf(drawing.legend, inner),
       ...rows,
       lettering(wrap(plain(caption), inner, pixelsOf), `fill="${COLORS.muted}"`),
+      ...notes.map((note) => lettering(wrap(plain(`! ${note}`), inner, pixelsOf), "")),
     ],
     10,
   );
@@ -81,7 +83,7 @@ export function frame(figure: Figure, drawing: Drawing, width: number, document:
   return (
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" ` +
     `role="img" font-family="${FONT}" font-size="${SIZE}" color="${COLORS.ink}" fill="currentColor">` +
-    `<title>${markup(figure.title)}</title><desc>${markup(caption)}</desc>` +
+    `<title>${markup(figure.title)}</title><desc>${markup([caption, ...notes].join(" "))}</desc>` +
     `<rect width="${width}" height="${height}" rx="8" fill="#fff"/>${moved(PADDING, PADDING, body.svg)}</svg>`
   );
 }

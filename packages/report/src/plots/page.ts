@@ -50,7 +50,7 @@ function elementOf(block: Block, document: Document): string {
 /** A summary as one page that loads nothing and runs nothing. `origin` is what reproduces it, by label. */
 export function renderPage(summary: Summary, origin: Record<string, string | undefined>, document: Document): string {
   const facts = Object.entries({ Seed: summary.seed, ...origin }).flatMap(([label, value]) =>
-    value === undefined ? [] : [`<dt>${label}</dt><dd><code>${markup(value)}</code></dd>`],
+    value === undefined ? [] : [`<dt>${label}</dt><dd><code>${value.split("\n").map(markup).join("\n")}</code></dd>`],
   );
   // A page is read from the top, where a terminal leaves the eye at the bottom.
   const blocks = summary.blocks.toSorted((a, b) => Number(b.kind === "verdict") - Number(a.kind === "verdict"));
