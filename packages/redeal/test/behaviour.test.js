@@ -51,10 +51,10 @@ describe("a mistake", () => {
     ["ci events.csv --column usr", 'Did you mean "user"?'],
     ["ci gap.csv --column x", "--missing drop"],
     ["ci events.csv --column arm", 'holds text. Write it as numbers, or choose from "x", "y".'],
-    ["compare twice.csv twice.csv --id id --column x", "in data row 1 and again in data row 3"],
+    ["compare twice.csv twice.csv --id id --column x", "at data row 1 and again at data row 3"],
     ["ci events.csv --stat auc --column x --column arm", "with --positive."],
     ["regress events.csv --target ARM --predictors x", "--model logistic"],
-    [`${ci} --stat median --stream`, "Leave out --stream"],
+    [`${ci} --stat median --stream`, "Leave out the --stream"],
   ])("in the data of %s is explained in flags", (line, words) => {
     expect(refusal(line, 1)).toContain(words);
   });
@@ -144,7 +144,7 @@ describe("the terminal", () => {
   const start = (line) => spawn(process.execPath, [BIN, ...line.split(" ")], { cwd });
 
   test("a closed pipe is no error, and keeps the verdict's code", async () => {
-    const child = start("compare events.csv --column y --group arm --margin 0 --lower-is-better");
+    const child = start("compare events.csv --column y --group arm --baseline control --margin 0 --lower-is-better");
     child.stdout.destroy();
     const [said, [status]] = await Promise.all([child.stderr.toArray(), once(child, "exit")]);
     expect([said.join(""), status]).toEqual(["", 3]);

@@ -158,7 +158,9 @@ describe("compare", () => {
     ["--margin 0.5 --lower-is-better", "worse", 3],
     ["--margin 2", "inconclusive", 4],
   ])("%s is %s, and exits with %i", (flags, verdict, code) => {
-    const { status, stdout } = run(`compare events.csv --column y --group arm --seed 1 --format json ${flags}`);
+    const { status, stdout } = run(
+      `compare events.csv --column y --group arm --baseline control --seed 1 --format json ${flags}`,
+    );
     expect([JSON.parse(stdout).verdict, status]).toEqual([verdict, code]);
   });
 });

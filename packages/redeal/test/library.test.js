@@ -14,16 +14,15 @@ const SUBPATHS = ["core", "io", "conformance"];
 
 /** Exports that serve other packages of redeal, and no user. */
 const LEFT_OUT = {
-  auto: "recognisedTraits",
+  auto: "constants",
   bca: "corrections",
   calibrated: "positionPass",
-  compare: "pairScheme pairStatistic relabelScheme relabelledSums",
+  compare: "relabelScheme relabelledDifference relabelledSums",
   coverage: "trialTask",
   nonsmooth: "betweenBlocks smallerPass spacingLimits",
   oob: "scoredModel",
-  regression: "MODEL_OPTIONS designOf modelColumns modelEvaluator rowOf using",
-  report: "FORMATS plainText",
-  statistics: "joinEvaluators mapEvaluator",
+  regression: "MODEL_OPTIONS modelColumns modelStatistic predictorsOf rowOf using",
+  report: "FORMATS plainText withMethods",
   studentized: "pivotsOf scaleFor",
   workers: "checkThreads loadModule readReply readStamp replyWith rewrite stamp threadPool withParts withoutParts",
 };
@@ -49,7 +48,7 @@ test("each subpath of a package has one in redeal", async () => {
       .map((subpath) => `@redeal/${name}${subpath.slice(1)}`),
   );
   expect(reached).toEqual(expect.arrayContaining(subpaths));
-  expect((await import("redeal/core")).Run).toBe((await import("@redeal/core")).Run);
+  expect((await import("redeal/engine")).Run).toBe((await import("@redeal/core/engine")).Run);
 });
 
 const { auto, bca, bootstrap, bootstrapAsync, coverage, coverageAsync, mean } = redeal;

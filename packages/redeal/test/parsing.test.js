@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { numberOrText, toList, toNumber, toSpecs } from "../src/cli/values.js";
-import { inFlags } from "../src/cli/wording.js";
+import { inFlags } from "../src/cli/voice.js";
 
 const check = (...args) => fc.assert(fc.property(...args), { seed: 1 });
 const finite = fc.double({ noNaN: true, noDefaultInfinity: true });
@@ -32,8 +32,22 @@ test("a plugin keeps the arguments that follow it", () => {
   ]);
 });
 
-test("remedies are put in flags, and the user's quoted text is left alone", () => {
-  expect(inFlags('"max() at index 0" is at index 0. Use max(), or pass missing: "drop".')).toBe(
-    '"max() at index 0" is in data row 1. Use --stat max, or pass --missing drop.',
-  );
+test.each([
+  ['"max() at index 0"', '"max() at index 0"'],
+  [{ row: 0 }, "data row 1"],
+  [{ forPrograms: "fromSums" }, ""],
+  [{ option: "missing", value: "drop" }, "--missing drop"],
+  [{ option: "studentize", value: false }, "--no-studentize"],
+  [{ option: "threads" }, "--workers"],
+  [{ option: "concurrency" }, "--workers"],
+  [{ option: "length", value: "auto" }, "--block auto"],
+  [{ option: "type" }, "--block-type"],
+  [{ option: "type", value: "label" }, "--categorical"],
+  [{ option: "standardError", value: "nested" }, "standard-error=nested"],
+  [{ plugin: "min" }, "--stat min"],
+  [{ plugin: "orderStatistic" }, "--interval order-statistic"],
+  [{ plugin: "wild" }, "--scheme wild"],
+  [{ plugin: "logistic" }, "--model logistic"],
+])("%o is said as %s", async (part, words) => {
+  expect(await inFlags([part])).toBe(words);
 });

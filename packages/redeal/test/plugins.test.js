@@ -1,12 +1,21 @@
 import * as redeal from "redeal";
 import { expect, test } from "vitest";
-import { INTERVALS, MODELS, SCHEMES, STATISTICS } from "../src/cli/catalogue.js";
 import { events, folder, printed } from "./run.js";
 
 const library = JSON.stringify(new URL("../dist/index.js", import.meta.url).href);
 const { json, refusal, run } = folder({
   "mine.mjs": `
-    import { fromFunction } from ${library};
+    import { factory, fromFunction } from ${library};
+    export const hits = factory(
+      import.meta,
+      { kind: "statistic", name: "hits", parameter: { example: 1 }, columns: { value: "number", of: "label" }, options: ["positive", "scale"] },
+      (least, value, of, { positive, scale = 1 } = {}) =>
+        fromFunction({
+          name: "hits",
+          columns: [value, { text: of }],
+          compute: ([x, labels]) => scale * x.filter((v, i) => v > least && labels[i] === positive).length,
+        }),
+    );
     export const top = (x) => x.reduce((a, b) => a + b * b, 0);
     export const power = (p = 3) => (x) => x.reduce((a, b) => a + b ** p, 0);
     export const gap = () => fromFunction({ name: "gap", columns: ["y", "x"], compute: ([y, x]) => y[0] - x[0] });
@@ -18,18 +27,6 @@ const { json, refusal, run } = folder({
     import { defineInterval, replicates } from ${library};
     export const middle = () =>
       defineInterval({ name: "middle", needs: { replicates }, limit: (p, { replicates }) => replicates.quantile(p) });`,
-});
-
-test("every built-in plugin has a name on the command line, and every name a plugin", async () => {
-  const named = Object.keys({ ...STATISTICS, ...INTERVALS, ...MODELS, ...SCHEMES }).map((name) =>
-    name.replace(/-(\w)/g, (_, letter) => letter.toUpperCase()),
-  );
-  const offered = ["auto", "percentile", "basic", "bca", "iid"];
-  for (const name of ["statistics", "studentized", "calibrated", "nonsmooth", "schemes", "regression"]) {
-    offered.push(...Object.keys(await import(`@redeal/${name}`)).filter((key) => key in redeal));
-  }
-  const reachedOtherwise = ["together", "derive", "coefficients", "coefficientInterval"];
-  expect([...named, ...reachedOtherwise].sort()).toEqual(offered.sort());
 });
 
 test("a package of the working folder and a module's function give the library's bits, on threads too", () => {
@@ -47,6 +44,14 @@ test("a factory takes arguments, and a statistic may name its own columns", () =
   const byDefault = json("ci events.csv --column x --stat ./mine.mjs#power --interval percentile --resamples 9");
   expect(byDefault.estimate).toBe(events.x.reduce((a, b) => a + b ** 3, 0));
   expect(json("ci events.csv --stat ./mine.mjs#gap --interval percentile").estimate).toBe(events.y[0] - events.x[0]);
+});
+
+test("a user's factory gets its parameter, columns and options from its descriptor, on threads too", () => {
+  const line = "ci events.csv --column x --column arm --positive Treated --interval basic --resamples 99 --workers 2";
+  const count = events.x.filter((x, i) => x > 0.5 && events.arm[i] === "Treated").length;
+  expect(json(`${line} --stat ./mine.mjs#hits:0.5,scale=2`).estimate).toBe(2 * count);
+  expect(refusal("ci events.csv --column x --stat ./mine.mjs#hits:1")).toContain("reads 2 columns (value, then of)");
+  expect(refusal("ci events.csv --column x --interval ./mine.mjs#hits", 1)).toContain("is no interval");
 });
 
 test("a user's model runs on threads", () => {

@@ -1,9 +1,10 @@
+import * as compose from "@redeal/compose";
 import * as redeal from "redeal";
-import * as core from "redeal/core";
+import * as core from "redeal/engine";
 import { builtIns } from "redeal/web";
 import { expect, test } from "vitest";
 
-const modules = { ...builtIns, "@redeal/core": core };
+const modules = { ...builtIns, "@redeal/core/engine": core, "@redeal/compose": compose };
 const executor = {
   concurrency: 1,
   async open(recipe) {

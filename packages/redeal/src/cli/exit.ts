@@ -1,13 +1,11 @@
-import { RedealError } from "@redeal/core";
+import { RedealError, type Text } from "@redeal/core";
+import { kebab } from "./naming.js";
 
 /** The exit codes. A verdict never shares one with an error. */
 export const EXIT = { better: 0, failed: 1, usage: 2, worse: 3, inconclusive: 4 } as const;
 
 /** An error in the command line. */
-export const usage = (message: string): RedealError => new RedealError("INVALID_OPTION", message);
-
-/** `lowerIsBetter` as `lower-is-better`. */
-export const kebab = (name: string): string => name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+export const usage = (message: Text): RedealError => new RedealError("INVALID_OPTION", message);
 
 /** Refuses each of the flags `names` that was given. `reason` follows "has no effect". */
 export function refuse<F extends object>(flags: F, names: readonly (keyof F & string)[], reason: string): void {

@@ -1,12 +1,16 @@
 import { inspect } from "node:util";
 import { isRedealError } from "@redeal/core";
-import { wordsOf } from "@redeal/core/engine";
 import { plainText } from "@redeal/report";
 import { EXIT } from "./exit.js";
 import { inFlags } from "./voice.js";
-import { inFlags as rewritten } from "./wording.js";
 
-const USAGE_CODES = ["INVALID_OPTION", "INVALID_LEVEL", "INVALID_POPULATION", "UNKNOWN_POPULATION"];
+const USAGE_CODES = [
+  "INVALID_OPTION",
+  "INVALID_LEVEL",
+  "INVALID_POPULATION",
+  "UNKNOWN_POPULATION",
+  "BASELINE_REQUIRED",
+];
 
 /** Writes a line to standard error. */
 export function tell(message: string): void {
@@ -14,8 +18,8 @@ export function tell(message: string): void {
 }
 
 /** Says what went wrong, and returns the exit code. */
-export function reportFailure(error: unknown): number {
-  if (isRedealError(error)) tell(`${rewritten(wordsOf(error.parts, inFlags))} (${error.code})`);
+export async function reportFailure(error: unknown): Promise<number> {
+  if (isRedealError(error)) tell(`${await inFlags(error.parts)} (${error.code})`);
   else tell(`${String(error)} (a fault in a plugin or in redeal; set REDEAL_DEBUG=1 to see where)`);
   if (process.env.REDEAL_DEBUG) process.stderr.write(`${inspect(error)}\n`);
   return isRedealError(error) && USAGE_CODES.includes(error.code) ? EXIT.usage : EXIT.failed;

@@ -20,6 +20,7 @@ export interface Flags extends Omit<ReadOptions, "columns" | "rest" | "format"> 
   precision?: number;
   seed?: Seed;
   scheme?: string[];
+  weight?: string;
   cluster?: string;
   strata?: string;
   nested?: true;
@@ -100,8 +101,9 @@ export const intervalFlags = (study: boolean): Option[] => [
   seedFlag(),
 ];
 
-/** How rows depend on each other. */
+/** How rows were sampled, and how they depend on each other. */
 export const designFlags = (): Option[] => [
+  single("--weight <column>", "sampling weights: how much of the population each row stands for"),
   single("--cluster <column>", "resample whole clusters, such as users or topics"),
   single("--strata <column>", "resample within each stratum"),
   new Option("--nested", "cluster ids start again in each stratum"),

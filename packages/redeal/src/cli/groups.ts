@@ -1,9 +1,11 @@
 import { parse } from "node:path";
 import type { DesignOptions } from "@redeal/compare";
-import { type Data, diagnostic, type Missing, type Scheme } from "@redeal/core";
-import { type Columns, type FileTable, labelKey } from "@redeal/io";
+import { type Data, type Diagnostic, list, RedealError, type Scheme } from "@redeal/core";
+import { prefixed } from "@redeal/core/engine";
+import { type FileTable, labelKey } from "@redeal/io";
 import { usage } from "./exit.js";
 import type { Flags } from "./flags.js";
+import { pairsWithGaps, type Read, withGaps } from "./gaps.js";
 import {
   asked,
   checkFormats,
@@ -11,7 +13,6 @@ import {
   fold,
   nameOf,
   numberLabels,
-  type Reading,
   read,
   readAnother,
   Spellings,
@@ -26,13 +27,15 @@ export interface GroupFlags extends Flags {
   id?: string;
   paired?: true;
   names?: string[];
+  margin?: number;
 }
 
 /** The files of a comparison, as the library takes them. */
 export interface Groups {
   readonly data: Data;
-  readonly design: DesignOptions & { readonly missing?: Missing };
-  readonly readings: readonly Reading[];
+  readonly design: DesignOptions;
+  /** What reading the files found. */
+  readonly notes: readonly Diagnostic[];
   /** Where the values came from, in words. */
   readonly source: string;
 }
@@ -61,28 +64,13 @@ async function fromOneFile(path: string, measures: Measures, scheme: Scheme, fla
   const values = valueColumns(measures, table.names);
   const data = new Spellings(flags.positive).apply(table.columns, values);
   const baseline = baselineIn(group === undefined ? (names ?? values) : data[group], flags.baseline);
+  if (group !== undefined && flags.margin !== undefined && baseline === undefined) {
+    const levels = list([...new Set<unknown>(data[group])].map(String));
+    const problem = `A verdict depends on which group is the baseline, and their order does not tell: ${levels}.`;
+    throw new RedealError("BASELINE_REQUIRED", `${problem} Name it with --baseline.`);
+  }
   const design = group === undefined ? { paired: measures.sets, names, baseline } : { group, baseline };
-  return { data, design, readings: [table], source: `${values.join(", ")} in ${nameOf(path)}` };
-}
-
-/** The rows that a read dropped: the position of each, and its id if it has one. */
-type Gaps = Map<number, string | undefined>;
-
-/** Puts dropped rows back in their places, with no values, so that their partners are dropped too. */
-function withGaps(table: FileTable, gaps: Gaps, id: string | undefined): FileTable {
-  if (gaps.size === 0) return table;
-  const padded = Object.entries(table.columns).map(([name, cells]) => {
-    let next = 0;
-    const all = Array.from({ length: table.n + table.dropped }, (_, position) => {
-      if (!gaps.has(position)) return [cells[next++]];
-      const key = gaps.get(position);
-      // A row that lacks its id has no partner to drop.
-      return id !== undefined && key === undefined ? [] : [name === id ? key : null];
-    });
-    return [name, all.flat()];
-  });
-  const columns: Columns = Object.fromEntries(padded);
-  return { ...table, columns, dropped: table.n + table.dropped - columns[table.names[0]].length };
+  return { data: table.data(), design, notes: table.diagnostics, source: `${values.join(", ")} in ${nameOf(path)}` };
 }
 
 async function fromFiles(
@@ -95,40 +83,39 @@ async function fromFiles(
   const pairs = id !== undefined || paired === true;
   const design = designOf([scheme], flags);
   const spellings = new Spellings(flags.positive);
-  const whole: FileTable[] = [];
-  const gaps = paths.map((): Gaps => new Map());
+  const tables: (FileTable & Read)[] = [];
   for (const [k, path] of paths.entries()) {
-    // The first file may hold the pairs' clusters and strata for all.
+    // The first file may hold the pairs' clusters, strata and weights for all.
     const optional = pairs && k > 0;
     const columns = [...measures.columns, ...asked(id, "id"), ...design.map((column) => ({ ...column, optional }))];
-    const onDrop: Wanted["onDrop"] = (position, ids) => void gaps[k].set(position, ids.get(id as string));
-    const table = await readAnother(path, { columns, rest: measures.rest, onDrop: pairs ? onDrop : undefined }, flags);
+    const gaps = new Map<number, string | undefined>();
+    const onDrop: Wanted["onDrop"] = (position, ids) => void gaps.set(position, ids.get(id as string));
+    const table = await readAnother(path, { columns, rest: measures.rest, onDrop }, flags);
     spellings.apply(table.columns, [
       ...valueColumns(measures, table.names),
       ...(flags.strata === undefined ? [] : [flags.strata]),
     ]);
-    whole.push(table);
+    tables.push({ ...table, gaps });
   }
   numberLabels(
-    whole,
+    tables,
     [...measures.columns, ...design].filter(({ name }) => name !== id),
     flags,
   );
-  const tables = whole.map((table, k) => withGaps(table, gaps[k], id));
   checkFormats(tables, flags);
   const names = flags.names ?? namesOf(paths);
   const baseline = names?.[paths.indexOf(flags.baseline as string)] ?? baselineIn(names ?? [], flags.baseline);
-  const readings = tables.map(({ dropped, diagnostics }, k) => ({
-    dropped,
-    diagnostics: diagnostics.map(({ code, message, parts }) =>
-      diagnostic(code, [`${nameOf(paths[k])}: `, parts ?? message]),
-    ),
-  }));
+  const notes = tables.flatMap(({ diagnostics }, k) =>
+    diagnostics.map((found) => prefixed(`${nameOf(paths[k])}: `, found)),
+  );
+  const shared = design.map(({ name }) => name);
   const values = new Set(tables.flatMap((table) => valueColumns(measures, table.names)));
   return {
-    data: tables.map((table): Columns => table.columns),
-    design: { id, paired, names, baseline, missing: flags.missing },
-    readings,
+    data: pairs
+      ? pairsWithGaps(tables, id, shared)
+      : tables.map(({ columns, gaps }) => withGaps(columns, [...gaps.keys()])),
+    design: { id, paired, names, baseline },
+    notes,
     source: `${[...values].join(", ")} in ${paths.map(nameOf).join(", ")}`,
   };
 }

@@ -1,4 +1,6 @@
-import { type Entry, STATISTICS } from "./catalogue.js";
+import type { Descriptor } from "@redeal/core";
+import { everyBuiltIn, type Kind } from "./built-in.js";
+import { afterColon, kebab } from "./naming.js";
 
 /** A section of the help, as a heading and its lines. */
 export const section = (heading: string, ...lines: string[]): string =>
@@ -7,25 +9,32 @@ export const section = (heading: string, ...lines: string[]): string =>
 /** A list in lines that fit a terminal of 80 columns. */
 const wrapped = (items: readonly string[]): string[] => items.join(", ").match(/\S.{0,74}(,|$)/g) ?? [];
 
-/** The built-in names of a flag, with the options that each takes after a colon. */
-export function namesHelp(heading: string, entries: Readonly<Record<string, Entry>>): string {
-  const names = Object.entries(entries).map(([name, { options }]) =>
-    options ? `${name}[:${options.join("|")}]` : name,
-  );
-  return section(heading, ...wrapped(names));
+const HEADINGS: Readonly<Record<Kind, string>> = {
+  statistic: "Statistics, with their columns in order",
+  model: "Models",
+  interval: "Intervals",
+  scheme: "Schemes",
+};
+
+function usageOf(name: string, descriptor: Descriptor): string {
+  const options = afterColon(descriptor).map(kebab).join("|");
+  const { parameter } = descriptor;
+  return `${kebab(name)}${parameter ? `:${parameter.example}` : ""}${options && `[${parameter ? "," : ":"}${options}]`}`;
 }
 
-/** The statistics, by the columns that they read. */
-export function statisticsHelp(): string {
+/** The built-in plugins of a kind, with what each takes after a colon. Statistics are grouped by their columns. */
+export async function namesHelp(kind: Kind): Promise<string> {
   const byColumns = new Map<string, string[]>();
-  for (const [name, { reads, argument }] of Object.entries(STATISTICS)) {
-    const columns = Object.keys(reads).join(", ");
-    byColumns.set(columns, [...(byColumns.get(columns) ?? []), argument ? `${name}:${argument.example}` : name]);
+  for (const [name, { descriptor }] of await everyBuiltIn(kind)) {
+    const columns = kind === "statistic" ? `  (${Object.keys(descriptor.columns ?? {}).join(", ")})` : "";
+    byColumns.set(columns, [...(byColumns.get(columns) ?? []), usageOf(name, descriptor)]);
   }
-  const lines = [...byColumns].flatMap(([columns, names]) =>
-    wrapped(names).map((line, i, all) => (i === all.length - 1 ? `${line}  (${columns})` : line)),
-  );
-  return section("Statistics, with their columns in order", ...lines);
+  const lines = [...byColumns]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .flatMap(([columns, names]) =>
+      wrapped(names).map((line, i, all) => (i === all.length - 1 ? line + columns : line)),
+    );
+  return section(HEADINGS[kind], ...lines);
 }
 
 /** How to name a plugin. */

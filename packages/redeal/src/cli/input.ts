@@ -1,9 +1,10 @@
 import { basename } from "node:path";
 import { isatty } from "node:tty";
-import { type Diagnostic, isRedealError, RedealError, type Scheme, show } from "@redeal/core";
+import { isRedealError, RedealError, type Scheme, show } from "@redeal/core";
 import { type ColumnRequest, type Columns, type FileTable, labelKey, type ReadOptions, readTable } from "@redeal/io";
 import { refuse, usage } from "./exit.js";
 import type { Flags } from "./flags.js";
+import { type Gapped, withGaps } from "./gaps.js";
 import { isNumber, numberOrText } from "./values.js";
 
 /** The columns to read, besides those of the design. */
@@ -13,17 +14,20 @@ export interface Wanted {
   readonly onDrop?: ReadOptions["onDrop"];
 }
 
-/** What reading left out or interpreted. */
-export interface Reading {
-  readonly dropped: number;
-  readonly diagnostics: readonly Diagnostic[];
+/** A command's only file. */
+export interface Input extends FileTable {
+  /** The columns as the library is given them, with the rows that were dropped. */
+  data(): Gapped;
 }
 
-/** The flags that say how to read a file. */
-export const INPUT_FLAGS = [
-  ...(["missing", "na", "inputFormat", "delimiter", "quotes", "decimal", "skip"] as const),
-  ...(["header", "units", "totals", "spellings", "sheet", "encoding", "categorical"] as const),
+/** The flags that go to the reader as they are. */
+const READING = [
+  ...(["missing", "na", "delimiter", "quotes", "decimal", "skip"] as const),
+  ...(["header", "units", "totals", "sheet", "encoding"] as const),
 ];
+
+/** The flags that say how to read a file. */
+export const INPUT_FLAGS = [...READING, ...(["inputFormat", "spellings", "categorical"] as const)];
 
 /** The file to read: standard input, if none is named and something is piped in. */
 export function pathOf(file: string | undefined): string {
@@ -38,16 +42,15 @@ export const nameOf = (path: string): string => (path === "-" ? "standard input"
 export const asked = (name: string | undefined, type: ColumnRequest["type"]): ColumnRequest[] =>
   name === undefined ? [] : [{ name, type }];
 
-/** The columns that some schemes read. */
-export function designOf(schemes: readonly Scheme[], { strata }: Flags): ColumnRequest[] {
+/** The columns that some schemes read, and that of the weights. */
+export function designOf(schemes: readonly Scheme[], { strata, weight }: Flags): ColumnRequest[] {
   const names = schemes.flatMap((scheme) => scheme.columns ?? []);
-  return names.map((name) => ({ name, type: name === strata ? "label" : "id" }));
+  return [...names.flatMap((name) => asked(name, name === strata ? "label" : "id")), ...asked(weight, "number")];
 }
 
 /** The options for reading `wanted`. A column that is wanted twice is read as it was first wanted. */
 export function readOptions({ columns, rest = 0, onDrop }: Wanted, flags: Flags): ReadOptions {
-  const { missing, na, inputFormat: format, delimiter, quotes, decimal, skip, header, units, totals } = flags;
-  const { sheet, encoding, positive } = flags;
+  const { positive } = flags;
   const requests = new Map<string, ColumnRequest>();
   // Left to themselves, yes and no would become 1 and 0, and lose the class that was named.
   const asText = positive !== undefined && !isNumber(positive);
@@ -66,22 +69,8 @@ export function readOptions({ columns, rest = 0, onDrop }: Wanted, flags: Flags)
   // A module's statistic may be a score, so it gets its labels as they were written.
   const byModule = flags.stat !== undefined && columns.some(({ type }) => type === "infer");
   const spellings = flags.spellings ?? (byModule ? "keep" : undefined);
-  const how = {
-    missing,
-    na,
-    format,
-    delimiter,
-    quotes,
-    decimal,
-    skip,
-    header,
-    units,
-    totals,
-    spellings,
-    sheet,
-    encoding,
-  };
-  return { ...how, columns: [...requests.values()], rest, onDrop };
+  const how = Object.fromEntries(READING.map((name) => [name, flags[name]]));
+  return { ...how, format: flags.inputFormat, spellings, columns: [...requests.values()], rest, onDrop };
 }
 
 /** What is left of a name without its letter case. */
@@ -150,11 +139,12 @@ export function numberLabels(tables: readonly FileTable[], requests: readonly Co
 }
 
 /** Reads a command's only file, as the flags say. */
-export async function read(path: string, wanted: Wanted, flags: Flags): Promise<FileTable> {
-  const table = await readAnother(path, wanted, flags);
+export async function read(path: string, wanted: Wanted, flags: Flags): Promise<Input> {
+  const gaps: number[] = [];
+  const table = await readAnother(path, { ...wanted, onDrop: (position) => void gaps.push(position) }, flags);
   checkFormats([table], flags);
   numberLabels([table], wanted.columns, flags);
-  return table;
+  return { ...table, data: () => withGaps(table.columns, gaps) };
 }
 
 /** Reads one of several files, which need not all have a use for each flag. */

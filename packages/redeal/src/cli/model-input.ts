@@ -1,8 +1,7 @@
-import { type Regressor, type Scheme, show } from "@redeal/core";
-import type { FileTable } from "@redeal/io";
+import { RedealError, type Regressor, type Scheme, show } from "@redeal/core";
 import { usage } from "./exit.js";
 import type { Flags } from "./flags.js";
-import { designOf, fold, read } from "./input.js";
+import { designOf, type Input, read } from "./input.js";
 
 /** The flags that say what to fit. */
 export interface ModelFlags extends Flags {
@@ -19,27 +18,22 @@ export function targetOf({ target }: ModelFlags): string {
 }
 
 /** Reads the target, the predictors and the design. `more` are predictors of another model. */
-export function readForModels(
+export async function readForModels(
   path: string,
   models: readonly Regressor[],
   schemes: readonly Scheme[],
   flags: ModelFlags,
   more: readonly string[] = [],
-): Promise<FileTable> {
-  const classify = models.some(({ task }) => task === "classification");
-  const columns = [
-    { name: targetOf(flags), type: classify ? "infer" : "number" } as const,
-    ...[...(flags.predictors ?? []), ...more].map((name) => ({ name, type: "infer" }) as const),
-    ...designOf(schemes, flags),
-  ];
-  return read(path, { columns, rest: flags.predictors ? 0 : "all" }, flags).catch((error) => {
-    if (
-      error.code === "NOT_A_NUMBER" &&
-      !classify &&
-      fold(error.message).includes(fold(`column ${show(flags.target)}`))
-    ) {
-      error.message += " To predict one of two classes, pass --model logistic.";
-    }
-    throw error;
-  });
+): Promise<Input> {
+  const target = targetOf(flags);
+  const named = [target, ...(flags.predictors ?? []), ...more].map((name) => ({ name, type: "infer" }) as const);
+  const columns = [...named, ...designOf(schemes, flags)];
+  const table = await read(path, { columns, rest: flags.predictors ? 0 : "all" }, flags);
+  const values = table.columns[target];
+  if (!Array.isArray(values) || models.some(({ task }) => task === "classification")) return table;
+  throw new RedealError("NOT_A_NUMBER", [
+    `Column ${show(target)} holds text, such as ${show(values[0])}. Write it as numbers or, to predict one of two classes, pass `,
+    { plugin: "logistic" },
+    ".",
+  ]);
 }

@@ -3,17 +3,18 @@ import { existsSync } from "node:fs";
 import { resolve as absolute } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { list, RedealError, show, suggest } from "@redeal/core";
+import { isFactory } from "@redeal/core/engine";
 import { fromModule, loadModule } from "@redeal/workers";
 import { resolve } from "import-meta-resolve";
+import { everyBuiltIn, type Kind } from "./built-in.js";
 import { usage } from "./exit.js";
 import { inputs } from "./files.js";
-import type { Spec } from "./specs.js";
+import { kebab } from "./naming.js";
+import type { Maker } from "./plugins.js";
+import { argumentsOf, type Spec } from "./specs.js";
 
 /** What each kind of plugin is known by. */
 const METHODS = { statistic: "prepare", interval: "fit", model: "fit", scheme: "fit" } as const;
-
-/** A kind of plugin. */
-export type Kind = keyof typeof METHODS;
 
 /** The URL of a path, or of a package as the user's working folder sees it. Undefined if there is no such package. */
 export function locate(name: string): string | undefined {
@@ -68,10 +69,11 @@ function usualName(name: string, known: readonly string[]): string | undefined {
   return SYNONYMS.find(([pattern, ours]) => pattern.test(plain) && known.includes(ours))?.[1];
 }
 
-/** Imports the user's own plugin, in a form that runs on workers too. `known` are the built-in names. */
-export async function loadPlugin<T extends object>(kind: Kind, spec: Spec, known: readonly string[]): Promise<T> {
+/** Finds the user's own plugin, which it makes in a form that runs on workers too. */
+export async function ownMaker<T extends object>(kind: Kind, spec: Spec): Promise<Maker<T>> {
   const url = locate(spec.name);
   if (url === undefined) {
+    const known = (await everyBuiltIn(kind)).map(([name]) => kebab(name));
     const meant = usualName(spec.name, known);
     const nearest = suggest(spec.name, known).replace(/ and \d+ more\.$/, " and more: see --help.");
     const remedy = meant ? `Did you mean ${show(meant)}?` : nearest;
@@ -86,12 +88,19 @@ export async function loadPlugin<T extends object>(kind: Kind, spec: Spec, known
   const { exports } = await loadModule(url);
   const name = exportOf(spec, Object.keys(exports));
   const exported = exports[name];
+  const misfit = (problem: string): RedealError =>
+    new RedealError("MODULE_FAILED", `${show(name)} of ${show(spec.name)} is no ${kind}: ${problem}`);
+  if (isFactory(exported)) {
+    const { descriptor } = exported;
+    if (descriptor.kind !== kind) throw misfit(`its descriptor's kind is ${show(descriptor.kind)}.`);
+    return { spec, descriptor, make: (...given) => fromModule<T>(url, name, argumentsOf(spec, descriptor, ...given)) };
+  }
   const given = spec.values && [...spec.values, ...(Object.keys(spec.named).length > 0 ? [spec.named] : [])];
-  const isFactory =
+  const makes =
     typeof exported === "function" && !given && (kind !== "statistic" || (await makesStatistic(exported as never)));
-  const plugin = await fromModule<T>(url, name, isFactory ? [] : given);
+  const plugin = await fromModule<T>(url, name, makes ? [] : given);
   const isPlainFunction = kind === "statistic" && typeof plugin === "function";
-  if (isPlainFunction || typeof Reflect.get(plugin, METHODS[kind]) === "function") return plugin;
-  const problem = `${show(name)} of ${show(spec.name)} is no ${kind}: it has no ${METHODS[kind]} method.`;
-  throw new RedealError("MODULE_FAILED", `${problem} Export a plugin, or a function that returns one.`);
+  if (isPlainFunction || typeof Reflect.get(plugin, METHODS[kind]) === "function")
+    return { spec, make: async () => plugin };
+  throw misfit(`it has no ${METHODS[kind]} method. Export a plugin, or a function that returns one.`);
 }

@@ -1,14 +1,19 @@
 import { checkChoice, type Diagnostic, type Seed } from "@redeal/core";
-import { droppedRows } from "@redeal/core/engine";
-import { type DescribeOptions, FORMATS, type FormatOptions, formatResult, type Reportable } from "@redeal/report";
+import {
+  type DescribeOptions,
+  FORMATS,
+  type FormatOptions,
+  formatResult,
+  plainText,
+  type Reportable,
+} from "@redeal/report";
 import { refuse, usage } from "./exit.js";
 import { tell } from "./failure.js";
 import { checkOutput, inputs, writeWhole } from "./files.js";
 import type { Flags } from "./flags.js";
-import type { Reading } from "./input.js";
+import { quoted } from "./naming.js";
 import { version } from "./package-files.js";
-import { forTerminal, quoted } from "./voice.js";
-import { inFlags } from "./wording.js";
+import { forTerminal } from "./voice.js";
 
 /** The width and colour of standard output. */
 export function screen(): Pick<FormatOptions, "width" | "color"> {
@@ -31,20 +36,19 @@ export async function checkOutputs(flags: Flags, paths: readonly string[]): Prom
   }
 }
 
-/** Adds what reading the files found to a result, in place: its methods are not fields that could be copied. */
-export function annotate<T extends { diagnostics: readonly Diagnostic[]; dropped?: number }>(
+/** Adds what reading the files found to a result, and words it all. In place: its methods cannot be copied. */
+export async function annotate<T extends { diagnostics: readonly Diagnostic[] }>(
   result: T,
-  readings: readonly Reading[],
-): T {
-  const dropped = readings.reduce((sum, reading) => sum + reading.dropped, result.dropped ?? 0);
-  const own = result.diagnostics
-    .filter(({ code }) => code !== "DROPPED_ROWS")
-    .map((diagnostic) => ({ ...diagnostic, message: inFlags(diagnostic.message) }));
-  const diagnostics = [...droppedRows(dropped), ...readings.flatMap((reading) => reading.diagnostics), ...own].map(
-    forTerminal,
-  );
-  return Object.assign(result, { diagnostics }, readings.length > 0 && { dropped });
+  notes: readonly Diagnostic[],
+): Promise<T> {
+  return Object.assign(result, { diagnostics: await Promise.all([...notes, ...result.diagnostics].map(forTerminal)) });
 }
+
+const octal = (text: string): string => Array.from(Buffer.from(text), (byte) => `\\${byte.toString(8)}`).join("");
+
+/** A word for `sh`. A character that a page would show as its escape is written by `printf`, which loses only "\n". */
+const forShell = (word: string): string =>
+  quoted(word).replace(/[^\n -~]/gu, (mark) => (plainText(mark) === mark ? mark : `'"$(printf '${octal(mark)}')"'`));
 
 /** The command line that repeats a result. It leaves out Redis, whose URL may hold a password and changes no bit. */
 function commandFor(flags: Flags, seed: Seed): string {
@@ -54,24 +58,24 @@ function commandFor(flags: Flags, seed: Seed): string {
   );
   const seeding = flags.seed === undefined ? ["--seed", String(seed)] : [];
   const end = kept.includes("--") ? kept.indexOf("--") : kept.length;
-  return ["redeal", name, ...kept.slice(0, end), ...seeding, ...kept.slice(end)].map(quoted).join(" ");
+  return ["redeal", name, ...kept.slice(0, end), ...seeding, ...kept.slice(end)].map(forShell).join(" ");
 }
 
 /** Prints a result. */
-export function print(result: Reportable, { format }: Flags, about: DescribeOptions): void {
+function print(result: Reportable, { format }: Flags, about: DescribeOptions): void {
   process.stdout.write(formatResult(result, { ...about, ...screen(), format }));
   // A CSV table has room only for the codes.
   if (format !== "csv") return;
-  const diagnostics = ("models" in result ? result.models : [result]).flatMap((each) => each.diagnostics);
+  const diagnostics = (result.kind === "models" ? result.models : [result]).flatMap((each) => each.diagnostics);
   for (const line of new Set(diagnostics.map(({ code, message }) => `${message} (${code})`))) tell(line);
 }
 
 /** Writes the plot and the report that were asked for. */
-export async function draw(result: Reportable, flags: Flags, about: DescribeOptions): Promise<void> {
+async function draw(result: Reportable, flags: Flags, about: DescribeOptions): Promise<void> {
   const { plot, report, plotKind } = flags;
   if (plot === undefined && report === undefined) return;
   const { plotSvg, reportHtml } = await import("@redeal/report/plots");
-  const command = commandFor(flags, ("models" in result ? result.models[0] : result).seed);
+  const command = commandFor(flags, result.seed);
   const files: [string, string][] = [];
   if (plot !== undefined) files.push([plot, plotSvg(result, { ...about, kind: plotKind as never })]);
   if (report !== undefined) files.push([report, reportHtml(result, { ...about, version: version(), command })]);

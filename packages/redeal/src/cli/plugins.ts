@@ -1,22 +1,38 @@
-import type { Interval, Regressor, Scheme } from "@redeal/core";
+import type { Descriptor, Interval, Regressor, Scheme } from "@redeal/core";
 import { checkLevel } from "@redeal/core/engine";
-import { type DesignFlag, type Entry, INTERVALS, MODELS, SCHEMES } from "./catalogue.js";
+import { builtIn, type Kind } from "./built-in.js";
 import { refuse, usage } from "./exit.js";
 import type { Flags } from "./flags.js";
-import type { Kind } from "./modules.js";
-import { builtInName, factoryOf, optionsOf, parseSpec, type Spec } from "./specs.js";
+import { flagOf, PLUGIN_FLAGS, SHARED, takesFlag } from "./naming.js";
+import { argumentsOf, parseSpec, type Spec } from "./specs.js";
 
-/** The user's own plugin. The code that finds modules loads only now. */
-export async function ownPlugin<T extends object>(kind: Kind, spec: Spec, entries: object): Promise<T> {
-  return (await import("./modules.js")).loadPlugin<T>(kind, spec, Object.keys(entries));
+/** What a spec names: a built-in factory, or an export of the user's. */
+export interface Maker<T> {
+  readonly spec: Spec;
+  /** Undefined for an export that is no factory. It gets what follows its colon, and no columns or flags. */
+  readonly descriptor?: Descriptor;
+  make(columns: readonly unknown[], flags: Flags): Promise<T>;
 }
 
-async function pluginOf<T extends object>(kind: Kind, text: string, entries: Record<string, Entry>): Promise<T> {
-  const spec = parseSpec(`--${kind}`, text);
-  const name = builtInName(spec, entries);
-  if (name === undefined) return ownPlugin<T>(kind, spec, entries);
-  const options = optionsOf(spec, entries[name]);
-  return (await factoryOf<T>(name, entries[name]))(options);
+/** Finds what was typed. The code that finds modules loads only if it is not built in. */
+export async function makerOf<T extends object>(kind: Kind, text: string): Promise<Maker<T>> {
+  const spec = parseSpec(PLUGIN_FLAGS[kind], text);
+  const factory = spec.exportName === undefined ? await builtIn(kind, spec.name) : undefined;
+  if (!factory) return (await import("./modules.js")).ownMaker<T>(kind, spec);
+  const { descriptor } = factory;
+  const make: Maker<T>["make"] = async (columns, flags) =>
+    factory(...(argumentsOf(spec, descriptor, columns, flags) as never[])) as T;
+  return { spec, descriptor, make };
+}
+
+function pluginsOf<T extends object>(kind: Kind, texts: readonly string[]): Promise<T[]> {
+  return Promise.all(texts.map(async (text) => (await makerOf<T>(kind, text)).make([], {})));
+}
+
+/** Refuses the flags for plugins of a kind that none of these takes. */
+export function refuseUnused(kind: Kind, makers: readonly Maker<object>[], flags: Flags, reason: string): void {
+  const unused = SHARED[kind].filter((flag) => !makers.some(({ descriptor }) => takesFlag(descriptor, flag)));
+  refuse(flags, unused, reason);
 }
 
 /** The only item of a list that other commands may have more of. */
@@ -25,25 +41,18 @@ export function only<T>(flag: string, items: readonly T[]): T {
   return items[0];
 }
 
-/** The methods of `--interval`, or else the default, which `standard` makes if it is not auto. */
-export async function intervalsOf(flags: Flags, standard?: () => Interval): Promise<Interval[]> {
+/** The methods of `--interval`. */
+export async function intervalsOf(flags: Flags): Promise<Interval[]> {
   // Now, and not once a large file has been read.
   checkLevel(flags);
-  const made = (flags.interval ?? ["auto"]).map((text) =>
-    standard && !flags.interval ? standard() : pluginOf<Interval>("interval", text, INTERVALS),
-  );
-  const intervals = await Promise.all(made);
+  const intervals = await pluginsOf<Interval>("interval", flags.interval ?? ["auto"]);
   if (!flags.simultaneous) return intervals;
   const { simultaneous } = await import("@redeal/compare");
   return intervals.map((interval) => simultaneous(interval));
 }
 
 /** The models of `--model`. */
-export function modelsOf(texts: readonly string[] = ["ols"]): Promise<Regressor[]> {
-  return Promise.all(texts.map((text) => pluginOf<Regressor>("model", text, MODELS)));
-}
-
-const DESIGN: readonly DesignFlag[] = ["cluster", "strata", "nested", "block", "blockType"];
+export const modelsOf = (texts: readonly string[] = ["ols"]): Promise<Regressor[]> => pluginsOf("model", texts);
 
 function impliedScheme({ cluster, strata, block, blockType }: Flags): string {
   if (cluster !== undefined) return "cluster";
@@ -51,14 +60,17 @@ function impliedScheme({ cluster, strata, block, blockType }: Flags): string {
   return block === undefined && blockType === undefined ? "iid" : "blocks";
 }
 
-function argumentsOf(name: string, spec: Spec, flags: Flags): unknown[] {
-  const { uses = [], needs } = SCHEMES[name];
-  const options = optionsOf(spec, SCHEMES[name]);
-  if (needs && flags[needs] === undefined) throw usage(`${spec.typed} needs --${needs}, to name its column.`);
-  if (name === "blocks") return [{ length: flags.block, type: flags.blockType }];
-  if (name === "parametric") return [options.family ?? "normal"];
-  const design = Object.fromEntries(uses.filter((flag) => flag !== needs).map((flag) => [flag, flags[flag]]));
-  return [...(needs ? [flags[needs]] : []), { ...design, ...options }];
+/** A scheme takes each of its columns from the flag that is named after the column's role. */
+function schemeOf({ spec, descriptor, make }: Maker<Scheme>, flags: Flags & { target?: string }): Promise<Scheme> {
+  if (descriptor?.programOptions?.includes("target") && flags.target === undefined) {
+    throw usage(`${spec.typed} resamples a model's errors, so it is for redeal regress.`);
+  }
+  const columns = Object.keys(descriptor?.columns ?? {}).map((role) => {
+    const flag = SHARED.scheme.find((name) => name === flagOf(role));
+    if (flag && flags[flag] === undefined) throw usage(`${spec.typed} needs --${flag}, to name its column.`);
+    return flag && flags[flag];
+  });
+  return make(columns, flags);
 }
 
 /** The schemes that the design's flags describe. A model's own schemes need a `target`. */
@@ -66,28 +78,17 @@ export async function schemesOf(flags: Flags & { target?: string }): Promise<Sch
   if (flags.cluster === undefined || flags.strata === undefined) {
     refuse(flags, ["nested"], "without both --cluster and --strata");
   }
-  const specs = (flags.scheme ?? [impliedScheme(flags)]).map((text) => parseSpec("--scheme", text));
-  const names = specs.map((spec) => builtInName(spec, SCHEMES));
-  const schemes = await Promise.all(
-    specs.map(async (spec, k) => {
-      const name = names[k];
-      if (name === undefined) return ownPlugin<Scheme>("scheme", spec, SCHEMES);
-      if (SCHEMES[name].from === "regression" && flags.target === undefined) {
-        throw usage(`${spec.typed} resamples a model's errors, so it is for redeal regress.`);
-      }
-      return (await factoryOf<Scheme>(name, SCHEMES[name]))(...argumentsOf(name, spec, flags));
-    }),
-  );
-  const unused = DESIGN.filter((flag) => !names.some((name) => name && SCHEMES[name].uses?.includes(flag)));
-  const chosen = flags.scheme ? specs[0].typed : `--${flags.cluster === undefined ? "strata" : "cluster"}`;
-  refuse(flags, unused, `with ${chosen}`);
+  const texts = flags.scheme ?? [impliedScheme(flags)];
+  const makers = await Promise.all(texts.map((text) => makerOf<Scheme>("scheme", text)));
+  const schemes = await Promise.all(makers.map((maker) => schemeOf(maker, flags)));
+  const chosen = flags.scheme ? makers[0].spec.typed : `--${flags.cluster === undefined ? "strata" : "cluster"}`;
+  refuseUnused("scheme", makers, flags, `with ${chosen}`);
   return schemes;
 }
 
+const SETTINGS = ["level", "alternative", "resamples", "precision", "seed", "weight", "missing"] as const;
+
 /** The flags that go to the library as they are. */
-export function settingsOf(flags: Flags): Pick<Flags, "level" | "alternative" | "resamples" | "precision" | "seed"> {
-  const { level, alternative, resamples, precision, seed } = flags;
-  return Object.fromEntries(
-    Object.entries({ level, alternative, resamples, precision, seed }).filter(([, value]) => value !== undefined),
-  );
+export function settingsOf(flags: Flags): Pick<Flags, (typeof SETTINGS)[number]> {
+  return Object.fromEntries(SETTINGS.flatMap((name) => (flags[name] === undefined ? [] : [[name, flags[name]]])));
 }

@@ -1,16 +1,19 @@
 import { Command, Option } from "commander";
-import { INTERVALS, MODELS, SCHEMES } from "./catalogue.js";
+import type { Kind } from "./built-in.js";
 import { usage } from "./exit.js";
 import * as flags from "./flags.js";
 import { addGroup, several, single } from "./flags.js";
-import { EXIT_HELP, MODULES_HELP, namesHelp, section, statisticsHelp } from "./help.js";
+import { EXIT_HELP, MODULES_HELP, namesHelp, section } from "./help.js";
 import { version } from "./package-files.js";
 import { toNumber, toNumbers } from "./values.js";
 
 const FILE = "CSV, TSV, JSON, JSON Lines, Parquet, xlsx or a list of numbers; - or a pipe for standard input";
 
-/** Adds the flags and the help that every analysis shares. `lists` are the command's own names. */
-function analysis(command: Command, own: readonly Option[], lists: string[], examples: string[]): Command {
+/** The end of the help that was asked for. It must load packages, and commander cannot wait for that. */
+let restOfHelp: Promise<string[]> | undefined;
+
+/** Adds the flags and the help that every analysis shares. `kinds` are the plugins that only some commands take. */
+function analysis(command: Command, own: readonly Option[], kinds: Kind[], examples: string[]): Command {
   addGroup(command, "What to compute", own);
   addGroup(command, "The interval", flags.intervalFlags(command.name() === "coverage"));
   addGroup(command, "The design", flags.designFlags());
@@ -24,8 +27,11 @@ function analysis(command: Command, own: readonly Option[], lists: string[], exa
       if (said.add(flag).size > 1) throw usage("--header and --no-header contradict each other. Give one.");
     });
   }
-  const names = [...lists, namesHelp("Intervals", INTERVALS), namesHelp("Schemes", SCHEMES)];
-  return command.addHelpText("after", [...names, MODULES_HELP, EXIT_HELP, section("Examples", ...examples)].join("\n"));
+  return command.addHelpText("afterAll", () => {
+    const names = [...kinds, "interval" as const, "scheme" as const].map(namesHelp);
+    restOfHelp = Promise.all([...names, MODULES_HELP, EXIT_HELP, section("Examples", ...examples)]);
+    return "";
+  });
 }
 
 function addCi(root: Command): void {
@@ -43,7 +49,7 @@ function addCi(root: Command): void {
     "redeal ci sales.csv --column units --block auto --plot sales.svg",
     "seq 1 50 | redeal ci --stat sd --interval auto,bca --format json",
   ];
-  analysis(command, own, [statisticsHelp()], examples).action(async (file, given) =>
+  analysis(command, own, ["statistic"], examples).action(async (file, given) =>
     (await import("./commands/ci.js")).ci(file, given),
   );
 }
@@ -59,7 +65,10 @@ function addCompare(root: Command): void {
     single("--id <column>", "with several files: the column that pairs their rows"),
     new Option("--paired", "pair by row: the --column flags of one file, or the rows of several files"),
     several("--names <names>", "what to call the files or paired columns"),
-    single("--baseline <level>", "the group to set the others against (default: the first)"),
+    single(
+      "--baseline <level>",
+      "the group to set the others against (default: the first; with --group, --margin needs it)",
+    ),
     single("--contrast <kind>", "difference (default), ratio or lift"),
     single("--margin <size>", "give a verdict, as the exit code: is the change surely more than this?", toNumber),
     new Option("--lower-is-better", "for the verdict on a loss, an error or a latency"),
@@ -73,7 +82,7 @@ function addCompare(root: Command): void {
     "redeal compare weights.csv --paired --column before --column after --permutation",
     "redeal compare old.csv new.csv --stat median --column ms --margin 5 --lower-is-better",
   ];
-  analysis(command, own, [statisticsHelp()], examples).action(async (files, given) =>
+  analysis(command, own, ["statistic"], examples).action(async (files, given) =>
     (await import("./commands/compare.js")).compare(files, given),
   );
 }
@@ -98,7 +107,7 @@ function addRegress(root: Command): void {
     "redeal regress pupils.csv --target score --scheme wild --cluster school",
     "redeal regress houses.csv --target price --model ./my-model.js --predict new.csv",
   ];
-  analysis(command, own, [namesHelp("Models", MODELS)], examples).action(async (file, given) =>
+  analysis(command, own, ["model"], examples).action(async (file, given) =>
     (await import("./commands/regress.js")).regress(file, given),
   );
 }
@@ -137,7 +146,7 @@ function addCoverage(root: Command): void {
     "redeal coverage --population linear --target y --n 30 --term x",
     "redeal coverage requests.csv --stat quantile:0.95 --column ms",
   ];
-  analysis(command, own, [POPULATIONS, statisticsHelp(), namesHelp("Models", MODELS)], examples).action(
+  analysis(command.addHelpText("after", POPULATIONS), own, ["statistic", "model"], examples).action(
     async (file, given) => (await import("./commands/coverage.js")).coverage(file, given),
   );
 }
@@ -179,7 +188,7 @@ function withRemedy(text: string): string {
 }
 
 /** The command line. Each command's code, and the packages that it needs, load only when it runs. */
-export function program(): Command {
+function program(): Command {
   const examples = ["redeal demo", "redeal ci times.csv --column hours", "redeal compare --help"];
   const root = new Command("redeal")
     .description("An interval that covers, on any statistic or model. Results go to standard output.")
@@ -191,4 +200,13 @@ export function program(): Command {
     .addHelpText("after", `${EXIT_HELP}\n${section("Examples", ...examples)}`);
   for (const add of [addCi, addCompare, addRegress, addCoverage, addDemo, addWorker]) add(root);
   return root;
+}
+
+/** Runs the command that this process was given. */
+export async function run(): Promise<void> {
+  try {
+    await program().parseAsync();
+  } finally {
+    if (restOfHelp) process.stdout.write(`${(await restOfHelp).join("\n")}\n`);
+  }
 }

@@ -1,6 +1,7 @@
-import { show, suggest } from "@redeal/core";
-import type { Entry } from "./catalogue.js";
-import { kebab, usage } from "./exit.js";
+import { type Descriptor, show, suggest } from "@redeal/core";
+import { usage } from "./exit.js";
+import type { Flags } from "./flags.js";
+import { afterColon, flagOf, hasFlag, kebab } from "./naming.js";
 import { isNumber } from "./values.js";
 
 /** A plugin as it is typed: `name#export:argument,option=value`. */
@@ -13,9 +14,6 @@ export interface Spec {
   readonly values?: readonly unknown[];
   readonly named: Readonly<Record<string, unknown>>;
 }
-
-/** A factory, called with what the user typed. It checks its own arguments. */
-export type Factory<T> = (...args: unknown[]) => T;
 
 /** The first colon of `C:\` and `file:` is part of the name. */
 const SPEC = /^((?:[a-z]:[\\/]|file:)?[^:#]*)(?:#([^:]*))?(?::(.*))?$/is;
@@ -38,25 +36,37 @@ export function parseSpec(flag: string, text: string): Spec {
   return { typed, name, exportName, values: tail === undefined ? tail : values, named: Object.fromEntries(named) };
 }
 
-/** The built-in name that a spec means, in whatever case it was typed. */
-export function builtInName({ name, exportName }: Spec, entries: object): string | undefined {
-  const squash = (text: string): string => text.replace(/[-_]/g, "").toLowerCase();
-  return exportName === undefined ? Object.keys(entries).find((known) => squash(known) === squash(name)) : undefined;
-}
-
-/** A built-in plugin's factory. */
-export async function factoryOf<T>(name: string, { from }: Entry): Promise<Factory<T>> {
-  return (await import(`@redeal/${from}`))[camel(name)];
-}
-
-/** What follows the colon, as a built-in plugin's options. */
-export function optionsOf({ typed, values = [], named }: Spec, { options = [] }: Entry): Record<string, unknown> {
-  const keys = Object.keys(named).map(kebab);
-  if (options.length === 0 && values.length + keys.length > 0) throw usage(`${typed} takes nothing after a colon.`);
-  const unknown = keys.find((key) => !options.includes(key));
-  if (unknown) throw usage(`${typed} has no option ${show(unknown)}. ${suggest(unknown, options)}`);
-  if (values.length > options.length || options.slice(0, values.length).some((key) => keys.includes(key))) {
-    throw usage(`${typed} has too many values. It takes ${options.join(", ")}, each once.`);
+/** The parameter, if the factory has one, and the values that are left. */
+function leadingOf({ typed, name, values = [] }: Spec, { kind, parameter }: Descriptor): [unknown[], unknown[]] {
+  if (!parameter) return [[], [...values]];
+  // A statistic's parameter says what is estimated, so it is never assumed.
+  if (values.length === 0 && kind === "statistic") {
+    throw usage(`${typed} takes a value after a colon, as in ${name}:${parameter.example}.`);
   }
-  return { ...Object.fromEntries(values.map((value, i) => [camel(options[i]), value])), ...named };
+  if (parameter.several && values.length > 1) return [[values], []];
+  return [[values[0] ?? parameter.example], values.slice(1)];
+}
+
+/** The arguments of a factory: what follows the colon, its columns, and the flags that it takes. */
+export function argumentsOf(spec: Spec, descriptor: Descriptor, columns: readonly unknown[], flags: Flags): unknown[] {
+  const { typed, named } = spec;
+  const [leading, values] = leadingOf(spec, descriptor);
+  const [known, keys] = [afterColon(descriptor), Object.keys(named)];
+  if (known.length === 0 && values.length + keys.length > 0) {
+    throw usage(`${typed} takes ${leading.length > 0 ? "only one value" : "nothing"} after a colon.`);
+  }
+  const unknown = keys.find((key) => !known.includes(key));
+  if (unknown)
+    throw usage(`${typed} has no option ${show(kebab(unknown))}. ${suggest(kebab(unknown), known.map(kebab))}`);
+  if (values.length > known.length || known.slice(0, values.length).some((key) => keys.includes(key))) {
+    throw usage(`${typed} has too many values. It takes ${known.map(kebab).join(", ")}, each once.`);
+  }
+  const flagged = (descriptor.options ?? []).filter((option) => hasFlag(descriptor, option));
+  const options = [
+    ...flagged.map((option) => [option, flags[flagOf(option) as keyof Flags]]),
+    ...values.map((value, i) => [known[i], value]),
+    ...Object.entries(named),
+  ].filter(([, value]) => value !== undefined);
+  const roles = Object.keys(descriptor.columns ?? {});
+  return [...leading, ...roles.map((_, j) => columns[j]), ...(options.length > 0 ? [Object.fromEntries(options)] : [])];
 }

@@ -1,11 +1,10 @@
 import type { Statistic } from "@redeal/core";
 import { toStatistic } from "@redeal/core/engine";
 import type { ColumnRequest } from "@redeal/io";
-import { STATISTICS, type StatisticEntry } from "./catalogue.js";
-import { refuse, usage } from "./exit.js";
+import { usage } from "./exit.js";
 import type { Flags } from "./flags.js";
-import { ownPlugin } from "./plugins.js";
-import { builtInName, factoryOf, parseSpec, type Spec } from "./specs.js";
+import { type Maker, makerOf, refuseUnused } from "./plugins.js";
+import type { Spec } from "./specs.js";
 
 /** A statistic that has not yet been given its columns. */
 interface Unbound {
@@ -14,8 +13,9 @@ interface Unbound {
   readonly types: readonly ColumnRequest["type"][];
   /** The columns that a module's statistic names by itself. */
   readonly own?: readonly string[];
-  readonly entry?: StatisticEntry;
-  bind(columns: readonly (string | undefined)[]): Statistic;
+  /** What its descriptor calls each column. */
+  readonly roles?: readonly string[];
+  bind(columns: readonly string[]): Statistic | Promise<Statistic>;
 }
 
 /** What `--stat` and `--column` ask for. */
@@ -27,34 +27,24 @@ export interface Measures {
   readonly rest: number;
   /** With `paired`, the columns of each group. */
   readonly sets: readonly string[][];
+  /** Whether one of them divides the rows by a column of labels. */
+  readonly readsGroups: boolean;
 }
 
 /** No statistic is expected to take more unnamed columns. */
 const MOST_COLUMNS = 16;
 
-function leadingOf({ typed, values = [], named }: Spec, name: string): unknown[] {
-  const { argument } = STATISTICS[name];
-  const most = argument?.several ? Number.POSITIVE_INFINITY : Number(Boolean(argument));
-  if (Object.keys(named).length > 0 || values.length > most || (argument && values.length === 0)) {
-    const form = argument ? `a number after a colon, as in ${name}:${argument.example}` : "nothing after a colon";
-    throw usage(`${typed} takes ${form}.`);
+/** With no descriptor to say which columns it reads, a statistic tells only when it is offered the right number. */
+async function unboundOf(
+  { spec, descriptor, make }: Maker<Statistic>,
+  offered: number,
+  flags: Flags,
+): Promise<Unbound> {
+  if (descriptor?.columns) {
+    const [roles, types] = [Object.keys(descriptor.columns), Object.values(descriptor.columns)];
+    return { spec, roles, types, bind: (columns) => make(columns, flags) };
   }
-  return values.length > 1 ? [values] : [...values];
-}
-
-async function builtIn(spec: Spec, name: string, labels: Pick<Flags, "positive" | "baseline">): Promise<Unbound> {
-  const entry = STATISTICS[name];
-  const leading = leadingOf(spec, name);
-  const factory = await factoryOf<Statistic>(name, entry);
-  const label = entry.label && labels[entry.label];
-  const types = Object.values(entry.reads);
-  const options = entry.label ? [{ [entry.label]: label }] : [];
-  return { spec, entry, types, bind: (columns) => factory(...leading, ...types.map((_, j) => columns[j]), ...options) };
-}
-
-/** A module's statistic says which columns it reads only when it is offered the right number of them. */
-async function fromOwn(spec: Spec, offered: number): Promise<Unbound> {
-  const statistic = toStatistic(await ownPlugin<Statistic>("statistic", spec, STATISTICS));
+  const statistic = toStatistic(await make([], flags));
   for (const count of [offered || 1, ...Array(MOST_COLUMNS + 1).keys()]) {
     const blanks = Array.from({ length: count }, (_, j) => `\0${j}`);
     try {
@@ -70,15 +60,15 @@ async function fromOwn(spec: Spec, offered: number): Promise<Unbound> {
 }
 
 /** Deals the columns out in sets of the size that a statistic reads. */
-function setsOf({ spec, types, entry, own = [] }: Unbound, named: readonly string[], repeats: boolean): string[][] {
+function setsOf({ spec, types, roles, own = [] }: Unbound, named: readonly string[], repeats: boolean): string[][] {
   const columns = named.filter((column) => !own.includes(column));
   const size = types.length;
   if (columns.length === size) return [columns];
   if (repeats && size > 0 && columns.length > 0 && columns.length % size === 0) {
     return Array.from({ length: columns.length / size }, (_, k) => columns.slice(k * size, (k + 1) * size));
   }
-  const roles = entry ? ` (${Object.keys(entry.reads).join(", then ")})` : "";
-  const reads = size === 0 ? "names its own columns" : `reads ${size} column${size > 1 ? "s" : ""}${roles}`;
+  const order = roles ? ` (${roles.join(", then ")})` : "";
+  const reads = size === 0 ? "names its own columns" : `reads ${size} column${size > 1 ? "s" : ""}${order}`;
   const remedy = size > columns.length ? "Repeat --column for each." : "Leave the others out.";
   throw usage(`${spec.typed} ${reads}, but --column names ${columns.length}. ${remedy}`);
 }
@@ -89,17 +79,10 @@ function setsOf({ spec, types, entry, own = [] }: Unbound, named: readonly strin
  */
 export async function measuresOf(flags: Flags, paired = false): Promise<Measures> {
   const { column: named = [], stat = ["mean"] } = flags;
-  const unbound = await Promise.all(
-    stat.map((text) => {
-      const spec = parseSpec("--stat", text);
-      const name = builtInName(spec, STATISTICS);
-      return name === undefined ? fromOwn(spec, paired ? 0 : named.length) : builtIn(spec, name, flags);
-    }),
-  );
-  const unused = (["positive", "baseline"] as const).filter((flag) =>
-    unbound.every(({ entry }) => entry?.label !== flag),
-  );
-  refuse(flags, unused, `on ${stat.join(" or ")}`);
+  const makers = await Promise.all(stat.map((text) => makerOf<Statistic>("statistic", text)));
+  refuseUnused("statistic", makers, flags, `on ${stat.join(" or ")}`);
+  const unbound = await Promise.all(makers.map((maker) => unboundOf(maker, paired ? 0 : named.length, flags)));
+  const readsGroups = unbound.some(({ types }) => types.includes("label"));
   const own = unbound.flatMap((each) => each.own ?? []).map((name): ColumnRequest => ({ name, type: "infer" }));
   const sizes = new Set(unbound.map(({ types }) => types.length));
   if (sizes.size > 1 && (paired || named.length === 0)) {
@@ -108,14 +91,17 @@ export async function measuresOf(flags: Flags, paired = false): Promise<Measures
     );
   }
   if (named.length === 0) {
-    return { statistics: unbound.map(({ bind }) => bind([])), columns: own, rest: [...sizes][0], sets: [] };
+    const statistics = await Promise.all(unbound.map(({ bind }) => bind([])));
+    return { statistics, columns: own, rest: [...sizes][0], sets: [], readsGroups };
   }
-  const sets = unbound.map((each) => setsOf(each, named, paired || each.entry !== undefined));
+  const sets = unbound.map((each) => setsOf(each, named, paired || each.roles !== undefined));
   const columns = unbound.flatMap(({ types }, k) =>
     sets[k].flatMap((set) => set.map((name, j) => ({ name, type: types[j] }))),
   );
-  const statistics = unbound.flatMap(({ bind }, k) => sets[k].slice(0, paired ? 1 : undefined).map(bind));
-  return { statistics, columns: [...columns, ...own], rest: 0, sets: sets[0] };
+  const statistics = await Promise.all(
+    unbound.flatMap(({ bind }, k) => sets[k].slice(0, paired ? 1 : undefined).map(bind)),
+  );
+  return { statistics, columns: [...columns, ...own], rest: 0, sets: sets[0], readsGroups };
 }
 
 /** The statistics as one, so that they share their resamples. */

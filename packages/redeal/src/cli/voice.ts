@@ -1,9 +1,6 @@
-import type { Diagnostic } from "@redeal/core";
-import { type Voice, wordsOf } from "@redeal/core/engine";
-import { kebab } from "./exit.js";
-
-/** The options whose flag is not simply their name. */
-const FLAGS: Readonly<Record<string, string>> = { format: "input-format", columns: "column" };
+import type { Diagnostic, Mention, OptionMention } from "@redeal/core";
+import { builtIn, everyBuiltIn, type Kind } from "./built-in.js";
+import { afterColon, flagOf, kebab, PLUGIN_FLAGS, quoted } from "./naming.js";
 
 /** Settings whose work is done by a flag that takes the names of columns. */
 const NAMING: Readonly<Record<string, string>> = {
@@ -12,23 +9,37 @@ const NAMING: Readonly<Record<string, string>> = {
   "rest=0": "--predictors",
 };
 
-/** A word as a shell must be given it. */
-export const quoted = (word: string): string =>
-  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-
-/** What the command line calls the things that a message mentions. */
-export const inFlags: Voice = (mention) => {
-  if ("plugin" in mention) return kebab(mention.plugin);
-  if ("row" in mention) return `data row ${mention.row + 1}`;
-  if ("forPrograms" in mention) return "";
-  const { option, value } = mention;
-  const naming = NAMING[`${option}=${value}`];
-  if (naming) return naming;
-  const flag = `--${value === false ? "no-" : ""}${FLAGS[option] ?? kebab(option)}`;
+/** An option as it follows a plugin's colon, or else as its flag. */
+async function optionWords({ option, value }: OptionMention): Promise<string> {
+  const factories = await Promise.all((Object.keys(PLUGIN_FLAGS) as Kind[]).map(everyBuiltIn));
+  if (factories.flat().some(([, { descriptor }]) => afterColon(descriptor).includes(option))) {
+    return kebab(option) + (value === undefined ? "" : `=${value}`);
+  }
+  const flag = `--${value === false ? "no-" : ""}${kebab(flagOf(option))}`;
   return value === undefined || typeof value === "boolean" ? flag : `${flag} ${quoted(String(value))}`;
-};
+}
+
+async function pluginWords(name: string): Promise<string> {
+  for (const [kind, flag] of Object.entries(PLUGIN_FLAGS)) {
+    if (await builtIn(kind as Kind, name)) return `${flag} ${kebab(name)}`;
+  }
+  return name;
+}
+
+function wordsFor(part: string | Mention): string | Promise<string> {
+  if (typeof part === "string") return part;
+  if ("plugin" in part) return pluginWords(part.plugin);
+  if ("row" in part) return `data row ${part.row + 1}`;
+  if ("forPrograms" in part) return "";
+  return NAMING[`${part.option}=${part.value}`] ?? optionWords(part);
+}
+
+/** A message in the command line's words. Packages may have to be loaded, for their descriptors. */
+export async function inFlags(parts: readonly (string | Mention)[]): Promise<string> {
+  return (await Promise.all(parts.map(wordsFor))).join("");
+}
 
 /** A diagnostic in the command line's words. */
-export function forTerminal({ parts, ...diagnostic }: Diagnostic): Diagnostic {
-  return parts ? { ...diagnostic, message: wordsOf(parts, inFlags) } : diagnostic;
+export async function forTerminal({ parts, ...diagnostic }: Diagnostic): Promise<Diagnostic> {
+  return parts ? { ...diagnostic, message: await inFlags(parts) } : diagnostic;
 }

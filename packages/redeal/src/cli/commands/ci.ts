@@ -1,8 +1,10 @@
 import { bootstrapAsync, type Interval, type Result, type Scheme, type Statistic } from "@redeal/core";
-import { type ReadSummary, readBatches } from "@redeal/io";
+import { type Columns, type ReadSummary, readBatches } from "@redeal/io";
+import { withMethods } from "@redeal/report";
 import { type Runner, runnerOf } from "../control.js";
 import { refuse, usage } from "../exit.js";
 import type { Flags } from "../flags.js";
+import { batchesWithGaps } from "../gaps.js";
 import {
   asked,
   checkFormats,
@@ -15,7 +17,7 @@ import {
   valueColumns,
   type Wanted,
 } from "../input.js";
-import { annotate, checkOutputs, checkSimultaneous, draw, print } from "../output.js";
+import { annotate, checkOutputs, checkSimultaneous, deliver } from "../output.js";
 import { intervalsOf, only, schemesOf, settingsOf } from "../plugins.js";
 import { asOne, measuresOf } from "../statistics.js";
 
@@ -31,13 +33,14 @@ interface Task {
   readonly scheme: Scheme;
   readonly interval: Interval;
   /** Respells the statistic's labels in some rows of the file, whose columns are `names`. */
-  readonly spell: (columns: Parameters<Spellings["apply"]>[0], names: readonly string[]) => object;
+  readonly spell: (columns: Columns, names: readonly string[]) => Columns;
 }
 
 async function inMemory(task: Task, flags: CiFlags, run: Runner): Promise<[Result, ReadSummary]> {
   const { statistic, scheme, interval } = task;
   const table = await read(task.path, task.wanted, flags);
-  const data = task.spell(table.columns, table.names);
+  task.spell(table.columns, table.names);
+  const data = table.data();
   const options = { ...settingsOf(flags), scheme, interval };
   const { by } = flags;
   if (by === undefined)
@@ -52,8 +55,9 @@ async function streamed(task: Task, flags: CiFlags, run: Runner): Promise<[Resul
     throw usage("--stream resamples rows or clusters. The only other scheme that it has is poisson.");
   }
   const { bootstrapStream } = await import("@redeal/stream");
-  const batches = readBatches(task.path, readOptions(task.wanted, flags));
-  async function* rows(): AsyncGenerator<object> {
+  const gaps: number[] = [];
+  const batches = readBatches(task.path, readOptions({ ...task.wanted, onDrop: (at) => void gaps.push(at) }, flags));
+  async function* rows(): AsyncGenerator<Columns> {
     for await (const batch of batches) {
       checkFormats([batches.summary], flags);
       yield task.spell(batch, batches.summary.names);
@@ -61,15 +65,10 @@ async function streamed(task: Task, flags: CiFlags, run: Runner): Promise<[Resul
   }
   const weights = scheme.name === "poisson" ? "poisson" : undefined;
   const options = { ...settingsOf(flags), interval, cluster: flags.cluster, weights } as const;
-  const result = await run(({ onProgress }) => bootstrapStream(rows(), statistic, { ...options, onProgress }));
+  const result = await run(({ onProgress }) =>
+    bootstrapStream(batchesWithGaps(rows(), gaps), statistic, { ...options, onProgress }),
+  );
   return [result, batches.summary];
-}
-
-/** Several methods' results as one, with a term for each method. */
-function merged(results: readonly Result[]): Result {
-  const diagnostics = new Map(results.flatMap((result) => result.diagnostics).map((each) => [each.message, each]));
-  const { estimate, lower, upper, ...shared } = { ...results[0] };
-  return { ...shared, terms: results.flatMap(({ terms }) => terms), diagnostics: [...diagnostics.values()] } as never;
 }
 
 /** `redeal ci`. */
@@ -97,17 +96,8 @@ export async function ci(file: string | undefined, flags: CiFlags): Promise<void
   const task = { path, wanted, statistic: await asOne(measures), scheme, interval, spell };
   const [first, reading] = await (flags.stream ? streamed : inMemory)(task, flags, run);
   checkSimultaneous(first, flags);
-  const results = [first];
-  for (const other of others) results.push(await run((control) => first.intervalAsync(other, control)));
-  for (const result of results) annotate(result, [reading]);
-
+  const alongside: Result[] = [];
+  for (const other of others) alongside.push(await run((control) => first.intervalAsync(other, control)));
   const source = `${valueColumns(measures, reading.names).join(", ")} in ${nameOf(path)}`;
-  if (others.length > 0 && (flags.format === "json" || flags.format === "csv")) print(merged(results), flags, {});
-  else {
-    for (const result of results) {
-      if (result !== first) process.stdout.write("\n");
-      print(result, flags, { source });
-    }
-  }
-  await draw(first, flags, { source, alongside: results.slice(1) });
+  await deliver(await annotate(withMethods(first, alongside), reading.diagnostics), flags, { source });
 }

@@ -10,7 +10,6 @@ import { asOne, measuresOf } from "../statistics.js";
 
 interface CompareFlags extends Flags, GroupFlags {
   contrast?: Contrast;
-  margin?: number;
   lowerIsBetter?: true;
   permutation?: true;
   studentize?: false;
@@ -59,17 +58,17 @@ export async function compare(
   await checkOutputs(flags, paths);
 
   const statistic = await asOne(measures);
-  const { data, design, readings, source } = await readGroups(paths, measures, scheme, flags);
+  const { data, design, notes, source } = await readGroups(paths, measures, scheme, flags);
   const options = { ...settingsOf(flags), ...design, scheme };
   const { contrast, margin, lowerIsBetter = false, studentize } = flags;
   if (flags.permutation) {
     const test = await run((control) => permutationTestAsync(data, statistic, { ...options, studentize, ...control }));
-    return deliver(annotate(test, readings), flags, { source });
+    return deliver(await annotate(Object.assign(test, { weight: flags.weight }), notes), flags, { source });
   }
   const result = await run((control) => compareAsync(data, statistic, { ...options, interval, contrast, ...control }));
   checkSimultaneous(result, flags);
   const decision =
     margin === undefined ? undefined : { verdict: verdict(result, { margin, lowerIsBetter }), margin, lowerIsBetter };
-  await deliver(annotate(result, readings), flags, { source, decision });
+  await deliver(await annotate(result, notes), flags, { source, decision });
   if (decision) process.exitCode = EXIT[decision.verdict];
 }

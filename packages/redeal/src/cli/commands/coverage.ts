@@ -1,13 +1,20 @@
 import type { Interval, Scheme, Statistic } from "@redeal/core";
-import { betweenGroups, type Contrast, coverageAsync, fromData, type Method } from "@redeal/coverage";
-import type { FileTable } from "@redeal/io";
+import {
+  betweenGroups,
+  type Contrast,
+  coverageAsync,
+  fromData,
+  type Method,
+  parsePopulation,
+  sampleFrom,
+} from "@redeal/coverage";
 import { runnerOf } from "../control.js";
 import { refuse, usage } from "../exit.js";
-import { designOf, INPUT_FLAGS, nameOf, read, Spellings, valueColumns } from "../input.js";
+import { designOf, INPUT_FLAGS, type Input, nameOf, read, Spellings, valueColumns } from "../input.js";
 import { type ModelFlags, readForModels } from "../model-input.js";
 import { annotate, checkOutputs, deliver } from "../output.js";
 import { intervalsOf, modelsOf, only, schemesOf } from "../plugins.js";
-import { measuresOf } from "../statistics.js";
+import { type Measures, measuresOf } from "../statistics.js";
 
 interface CoverageFlags extends ModelFlags {
   population?: string[];
@@ -25,12 +32,11 @@ interface Subject {
   readonly intervals: readonly Interval[];
   /** What to measure for an interval, if not the interval itself. */
   methodFor?(interval: Interval): Method;
-  read(path: string): Promise<FileTable>;
+  read(path: string): Promise<Input>;
 }
 
-async function ofStatistics(flags: CoverageFlags): Promise<Subject> {
-  refuse(flags, ["predictors", "model", "standardize"], "without --target");
-  const [measures, schemes, intervals] = await Promise.all([measuresOf(flags), schemesOf(flags), intervalsOf(flags)]);
+async function ofStatistics(flags: CoverageFlags, measures: Measures): Promise<Subject> {
+  const [schemes, intervals] = await Promise.all([schemesOf(flags), intervalsOf(flags)]);
   if (measures.statistics.length > (flags.stat?.length ?? 1)) {
     throw usage("A study takes one set of columns, or its rows could not be told apart. Run one for each.");
   }
@@ -48,14 +54,15 @@ async function ofStatistics(flags: CoverageFlags): Promise<Subject> {
 }
 
 /** Two groups are there to be compared, unless the statistic reads their column by itself. */
-function comparesGroups({ population, column = [], stat = [], target }: CoverageFlags): boolean {
-  const readsGroup = column.includes("group") || stat.some((name) => /^cohens/i.test(name));
-  return target === undefined && !readsGroup && population?.some((name) => /^two[-_]?groups/i.test(name)) === true;
+function comparesGroups({ population = [], column = [] }: CoverageFlags, { readsGroups }: Measures): boolean {
+  const hasGroups = (name: string): boolean => "group" in sampleFrom(parsePopulation(name), 10, 1);
+  return !readsGroups && !column.includes("group") && population.some(hasGroups);
 }
 
-async function ofComparison(flags: CoverageFlags): Promise<Subject> {
-  refuse(flags, ["scheme", "cluster", "strata", "block", "blockType"], "on two-groups, which are resampled apart");
-  const [subject, { compared }] = await Promise.all([ofStatistics(flags), import("../compared.js")]);
+async function ofComparison(flags: CoverageFlags, measures: Measures): Promise<Subject> {
+  const design = ["scheme", "weight", "cluster", "strata", "block", "blockType"] as const;
+  refuse(flags, design, "on two-groups, which are resampled apart");
+  const [subject, { compared }] = await Promise.all([ofStatistics(flags, measures), import("../compared.js")]);
   const statistic = only("--stat for two-groups", subject.statistics);
   return {
     ...subject,
@@ -65,7 +72,7 @@ async function ofComparison(flags: CoverageFlags): Promise<Subject> {
 }
 
 async function ofCoefficients(flags: CoverageFlags, target: string): Promise<Subject> {
-  refuse(flags, ["stat", "column", "positive"], "with --target, which studies a model's coefficients");
+  refuse(flags, ["stat", "column", "positive", "contrast"], "with --target, which studies a model's coefficients");
   const { coefficients } = await import("@redeal/regression");
   const { predictors, standardize } = flags;
   const [models, schemes, intervals] = await Promise.all([modelsOf(flags.model), schemesOf(flags), intervalsOf(flags)]);
@@ -75,10 +82,13 @@ async function ofCoefficients(flags: CoverageFlags, target: string): Promise<Sub
   return { statistics, schemes, intervals, read: (path) => readForModels(path, models, schemes, flags) };
 }
 
-function subjectOf(flags: CoverageFlags): Promise<Subject> {
-  if (comparesGroups(flags)) return ofComparison(flags);
+async function subjectOf(flags: CoverageFlags): Promise<Subject> {
+  if (flags.target !== undefined) return ofCoefficients(flags, flags.target);
+  refuse(flags, ["predictors", "model", "standardize"], "without --target");
+  const measures = await measuresOf(flags);
+  if (comparesGroups(flags, measures)) return ofComparison(flags, measures);
   refuse(flags, ["contrast"], "unless a statistic of one group is studied on --population two-groups");
-  return flags.target === undefined ? ofStatistics(flags) : ofCoefficients(flags, flags.target);
+  return ofStatistics(flags, measures);
 }
 
 /** With several schemes to try on a file, the one that its samples are drawn by: the first that is not iid. */
@@ -104,16 +114,16 @@ export async function coverage(file: string | undefined, flags: CoverageFlags): 
 
   const table = file === undefined ? undefined : await subject.read(file);
   const { statistics, schemes } = subject;
-  const { n, trials, truth, term, level, alternative, resamples, seed } = flags;
+  const { n, trials, truth, term, level, alternative, resamples, seed, weight, missing } = flags;
   const options = {
-    ...{ n, trials, truth, term, level, alternative, resamples, seed },
+    ...{ n, trials, truth, term, level, alternative, resamples, seed, weight },
     statistic: statistics,
     population: table
-      ? fromData(table.columns, { name: nameOf(file as string), scheme: truestOf(schemes) })
+      ? fromData(table.data(), { name: nameOf(file as string), missing, scheme: truestOf(schemes) })
       : (flags.population as string[]),
     scheme: schemes,
     interval: labelled(subject, flags.interval),
   };
   const study = await run((control) => coverageAsync({ ...options, ...control }));
-  await deliver(annotate(study, table ? [table] : []), flags, {});
+  await deliver(await annotate(Object.assign(study, { weight }), table?.diagnostics ?? []), flags, {});
 }

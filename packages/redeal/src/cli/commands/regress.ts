@@ -1,3 +1,4 @@
+import { isRedealError, RedealError } from "@redeal/core";
 import type { Columns, FileTable } from "@redeal/io";
 import { compareModelsAsync, type Loss, regressAsync } from "@redeal/oob";
 import type { BandOptions } from "@redeal/report";
@@ -38,8 +39,11 @@ async function readNewRows(
   const columns = predictors.map((name) => ({ name, type: Array.isArray(data[name]) ? "label" : "number" }) as const);
   const { na, decimal, encoding } = flags;
   const table = await readAnother(path, { columns }, { na, decimal, encoding }).catch((error) => {
-    error.message = error.message.replace(", or pass --missing drop to leave such rows out", "");
-    throw error;
+    // The last sentence of a message may propose to drop the row.
+    const at = isRedealError(error) ? error.parts.findIndex((part) => Object(part).option === "missing") : -1;
+    throw at < 1
+      ? error
+      : new RedealError(error.code, [error.parts.slice(0, at - 1), "Each row to predict needs a value there."]);
   });
   for (const name of predictors) {
     const spellings = new Spellings();
@@ -67,22 +71,24 @@ export async function regress(file: string | undefined, flags: RegressFlags): Pr
   await checkOutputs(flags, predict === undefined ? [path] : [path, predict]);
 
   const table = await readForModels(path, models, schemes, flags, versusPredictors);
-  const data = table.columns;
   const predictors =
-    flags.predictors ?? table.names.filter((name) => name !== target && !scheme.columns?.includes(name));
+    flags.predictors ??
+    table.names.filter((name) => name !== target && name !== flags.weight && !scheme.columns?.includes(name));
   const options = { ...settingsOf(flags), target, predictors, standardize, loss, interval, scheme };
   const source = nameOf(path);
   if (comparing) {
     const pair = [models[0], { model: models[1] ?? models[0], predictors: versusPredictors ?? predictors }] as const;
-    const both = await run((control) => compareModelsAsync(data, { ...options, models: pair, ...control }));
-    for (const each of both.models) annotate(each, [table]);
+    const both = await run((control) => compareModelsAsync(table.data(), { ...options, models: pair, ...control }));
+    for (const each of both.models) await annotate(each, table.diagnostics);
     return deliver(both, flags, { source });
   }
   const band = flags.band && bandOver(table, predictors, target);
-  const added = predict === undefined ? undefined : await readNewRows(predict, data, predictors, flags);
+  const added = predict === undefined ? undefined : await readNewRows(predict, table.columns, predictors, flags);
   const newRows = band ? { [band.predictor]: band.at } : added?.columns;
-  const result = await run((control) => regressAsync(data, { ...options, model: models[0], newRows, ...control }));
+  const result = await run((control) =>
+    regressAsync(table.data(), { ...options, model: models[0], newRows, ...control }),
+  );
   if (!newRows) checkSimultaneous(result, flags);
   if (!result.oob) refuse(flags, ["loss"], "here, since this scheme leaves no rows out to score");
-  await deliver(annotate(result, added ? [table, added] : [table]), flags, { source, band });
+  await deliver(await annotate(result, [...table.diagnostics, ...(added?.diagnostics ?? [])]), flags, { source, band });
 }

@@ -1,0 +1,86 @@
+// A statistic is one file and one export. Nothing here names one, so a new one is walked through every front end.
+import { factoriesIn } from "@redeal/core/engine";
+import * as statistics from "@redeal/statistics";
+import * as redeal from "redeal";
+import { describe, expect, test } from "vitest";
+import menus from "../../../docs/playground/src/menus.data.ts";
+import { statisticOf } from "../../../docs/playground/src/plugins.ts";
+import { kebab } from "../src/cli/naming.js";
+import { csv, events, folder, printed } from "./run.js";
+
+const share = (x) => +(x / (1 + x)).toFixed(4);
+const data = {
+  number0: events.x.map(share),
+  number1: events.y.map(share),
+  class0: events.x.map((x) => Number(x > 0.7)),
+  class1: events.y.map((y) => Number(y > 2)),
+  label1: events.arm,
+};
+const { json, run } = folder({ "all.csv": csv(data) });
+
+/** Statistics that read the same columns share a command. */
+const byColumns = new Map();
+for (const [name, factory] of factoriesIn(statistics, "statistic")) {
+  const { name: own, columns, parameter } = factory.descriptor;
+  if (name !== own) continue;
+  const read = Object.values(columns).map((type, j) => type + j);
+  const typed = kebab(name) + (parameter ? `:${parameter.example}` : "");
+  const made = factory(...(parameter ? [parameter.example] : []), ...read);
+  byColumns.set(read.join(), [...(byColumns.get(read.join()) ?? []), { name, factory, typed, made, read }]);
+}
+
+describe.each([...byColumns])("the statistics of %s", (_, group) => {
+  const columns = group[0].read.map((name) => `--column ${name}`).join(" ");
+  const flags = `all.csv --stat ${group.map(({ typed }) => typed)} ${columns} --interval percentile --resamples 19`;
+  const made = group.map((each) => each.made);
+  const options = { interval: redeal.percentile(), resamples: 19, seed: 1 };
+
+  test("are in the library, and give its bits in redeal ci on threads", () => {
+    for (const { name, factory } of group) expect(redeal).toHaveProperty(name, factory);
+    const expected = redeal.bootstrap(data, made.length > 1 ? redeal.together(made) : made[0], options);
+    expect(json(`ci ${flags} --workers 2`)).toEqual(printed(expected));
+  });
+
+  test("give its bits in redeal coverage", () => {
+    const population = redeal.fromData(data, { name: "all.csv" });
+    const study = redeal.coverage({ ...options, statistic: made, population, trials: 3 });
+    expect(json(`coverage ${flags} --trials 3`)).toEqual(printed(study));
+  });
+
+  test("are on the playground's menu, and give its bits there", () => {
+    for (const { name, factory, made, read } of group) {
+      expect(menus.load().statistics[name]).toEqual(factory.descriptor);
+      const chosen = statisticOf({ statistic: name, typed: {} }, read);
+      expect(redeal.bootstrap(data, chosen, options)).toEqual(redeal.bootstrap(data, made, options));
+    }
+  });
+});
+
+test("the help lists every factory of the library, and the playground every interval", () => {
+  const help = run("help coverage").stdout;
+  const words = help.slice(help.indexOf("\nPopulations:")).match(/[\w-]+/g);
+  const names = (kind) => factoriesIn(redeal, kind).map(([name]) => name);
+  const all = ["statistic", "interval", "scheme", "model"].flatMap(names).map(kebab);
+  expect(words).toEqual(expect.arrayContaining(all));
+  expect(menus.load().methods.toSorted()).toEqual(names("interval").sort());
+});
+
+test.each([
+  ["jackknife-t", "ci all.csv --column number0", (o) => redeal.bootstrap(data.number0, redeal.mean(), o)],
+  ["expanded-percentile", "ci all.csv --column number0", (o) => redeal.bootstrap(data.number0, redeal.mean(), o)],
+  ["edge", "ci all.csv --column number0 --stat max", (o) => redeal.bootstrap(data.number0, redeal.max(), o)],
+  [
+    "mover",
+    "compare all.csv --column class0 --group label1",
+    (o) => redeal.compare(data, redeal.mean("class0"), { ...o, group: "label1" }),
+  ],
+  [
+    "paired-score",
+    "compare all.csv --paired --column class0 --column class1",
+    (o) => redeal.compare(data, redeal.mean(), { ...o, paired: ["class0", "class1"] }),
+  ],
+])("--interval %s is the library's", (name, line, call) => {
+  const [, factory] = factoriesIn(redeal, "interval").find(([exported]) => kebab(exported) === name);
+  const expected = call({ interval: factory(), resamples: 199, seed: 1 });
+  expect(json(`${line} --interval ${name} --resamples 199`)).toEqual(printed(expected));
+});
