@@ -1,16 +1,16 @@
-import { bootstrapAsync, isRedealError, RedealError, type Result } from "@redeal/core";
+import { bootstrapAsync, isRedealError, RedealError, type Result, type Text } from "@redeal/core";
 import { checkLimit, wordsOf } from "@redeal/core/engine";
 import { parseColumns, parseTable, type ReadOptions } from "@redeal/io/text";
 import type { BootstrapResult } from "@redeal/report";
-import { type MethodName, STATISTICS } from "./choices.js";
-import { FACTORIES, INTERVALS, optionsOf, wholeNumber } from "./plugins.js";
+import { INTERVALS, STATISTICS } from "./offered.js";
+import { optionsOf, statisticOf, wholeNumber } from "./plugins.js";
 import type { DataReport, DataRequest, Fit } from "./requests.js";
 import { inControls } from "./voice.js";
 
 const MOST_BYTES = 100_000_000;
 
 function readOptionsOf(reading: DataRequest["reading"]): ReadOptions {
-  const { missing, header, units, delimiter, quotes, decimal, totals, skip } = reading;
+  const { missing, header, units, delimiter, quotes, decimal, spellings, totals, skip } = reading;
   return {
     missing: missing as ReadOptions["missing"],
     header: header ? header === "names" : undefined,
@@ -18,6 +18,7 @@ function readOptionsOf(reading: DataRequest["reading"]): ReadOptions {
     quotes: quotes ? quotes === "enclose cells" : undefined,
     delimiter: delimiter || undefined,
     decimal: decimal || undefined,
+    spellings: (spellings || undefined) as ReadOptions["spellings"],
     totals: (totals || undefined) as ReadOptions["totals"],
     skip: skip ? wholeNumber("Lines to skip", skip, 0, 1_000_000) : undefined,
   };
@@ -25,19 +26,22 @@ function readOptionsOf(reading: DataRequest["reading"]): ReadOptions {
 
 /** Keeps each chosen column that the data has, and fills the other places from the first that are left. */
 function chooseColumns({ statistic, columns }: DataRequest, names: readonly string[]): string[] {
-  const { label, roles } = STATISTICS[statistic];
+  const { title = statistic, columns: reads = {} } = STATISTICS[statistic].descriptor;
+  const roles = Object.keys(reads);
   const spare = [...new Set(names)].filter((name) => !columns.slice(0, roles.length).includes(name));
   return roles.map((_, i) => {
     const column = names.includes(columns[i]) ? columns[i] : spare.shift();
     if (column !== undefined) return column;
-    throw new RedealError("COLUMN_REQUIRED", `${label} needs two columns, and the data has one.`);
+    throw new RedealError("COLUMN_REQUIRED", `${title} needs ${roles.length} columns, and the data has ${i}.`);
   });
 }
 
 /** Names the default as "auto (studentized)", to tell it from the method that it chose. */
-function labelled(result: Result, asked: MethodName): BootstrapResult {
+function labelled(result: Result, asked: string, say: (text: Text) => string): BootstrapResult {
   const label = (used: string): string => (used === asked ? asked : `${asked} (${used})`);
-  return { ...result, terms: result.terms.map((term) => ({ ...term, method: label(term.method) })) };
+  const terms = result.terms.map((term) => ({ ...term, method: label(term.method) }));
+  const diagnostics = result.diagnostics.map(({ code, message, parts }) => ({ code, message: say(parts ?? message) }));
+  return { ...result, terms, diagnostics };
 }
 
 /** Reads the data and fits each method to one set of replicates, reporting as it goes. */
@@ -55,10 +59,16 @@ export async function analyse(request: DataRequest, report: (more: DataReport) =
   ]);
   report({ names, columns });
 
-  const table = parseTable(text, { ...reading, columns });
-  const notes = table.diagnostics.map(({ message, parts }) => wordsOf(parts ?? message, inControls));
+  const types = Object.values(STATISTICS[request.statistic].descriptor.columns ?? {});
+  // Left to themselves, yes and no would become 1 and 0, and lose the class that was named.
+  const asText = Number.isNaN(Number(request.typed.positive ?? 0));
+  const asked = columns.map((name, j) => ({ name, type: types[j], asText: asText && types[j] === "class" }));
+  const dropped: number[] = [];
+  const table = parseTable(text, { ...reading, columns: asked, onDrop: (position) => void dropped.push(position) });
+  const say = (words: Text): string => wordsOf(words, inControls(dropped));
+  const notes = table.diagnostics.map(({ message, parts }) => say(parts ?? message));
   if (table.dropped > 0) notes.push(`Rows left out for a missing value: ${table.dropped}.`);
-  const statistic = FACTORIES[request.statistic](...columns);
+  const statistic = statisticOf(request, columns);
   const options = optionsOf(request);
   const fits: Fit[] = [];
   const refusals: RedealError[] = [];
@@ -69,11 +79,11 @@ export async function analyse(request: DataRequest, report: (more: DataReport) =
       const result = await (first?.intervalAsync(interval) ??
         bootstrapAsync(table.columns, statistic, { ...options, interval }));
       first ??= result;
-      fits.push({ method, result: labelled(result, method) });
+      fits.push({ method, result: labelled(result, interval.name, say) });
     } catch (error) {
       if (!isRedealError(error)) throw error;
-      refusals.push(error);
-      fits.push({ method, refusal: error.message });
+      refusals.push(new RedealError(error.code, say(error.parts)));
+      fits.push({ method, refusal: say(error.parts) });
     }
     if (first) report({ fits, notes, replicates: first.replicates() });
   }

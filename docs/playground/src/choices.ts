@@ -1,36 +1,7 @@
-// What the menus offer. Only names are here, so that the page does not load what only the worker runs.
-
-/** Each statistic's label, and the role of each column that it reads. */
-export const STATISTICS = {
-  mean: { label: "Mean", roles: ["Column"] },
-  median: { label: "Median", roles: ["Column"] },
-  trimmedMean: { label: "Trimmed mean (20%)", roles: ["Column"] },
-  variance: { label: "Variance", roles: ["Column"] },
-  sd: { label: "Standard deviation", roles: ["Column"] },
-  p95: { label: "95th percentile", roles: ["Column"] },
-  max: { label: "Maximum", roles: ["Column"] },
-  pearson: { label: "Pearson correlation", roles: ["First column", "Second column"] },
-  spearman: { label: "Spearman correlation", roles: ["First column", "Second column"] },
-  ratio: { label: "Ratio of means", roles: ["Numerator", "Denominator"] },
-} as const;
-
-export type StatisticName = keyof typeof STATISTICS;
-
-export const METHODS = [
-  "auto",
-  "percentile",
-  "basic",
-  "bca",
-  "studentized",
-  "calibrated",
-  "subsampling",
-  "endpoint",
-] as const;
-
-export type MethodName = (typeof METHODS)[number];
+// What the menus offer, besides plugins.
 
 /** The populations for a statistic of one column, and of two, as `parsePopulation` reads them. */
-export const POPULATIONS: Readonly<Record<1 | 2, readonly string[]>> = {
+export const POPULATIONS: Readonly<Record<number, readonly string[]>> = {
   1: [
     "normal(0,1)",
     "exponential(1)",
@@ -55,5 +26,6 @@ export const READING = {
   quotes: { label: "Quotes (--quotes)", choices: ["", "enclose cells", "are text"] },
   delimiter: { label: "Delimiter (--delimiter)", choices: ["", "comma", "semicolon", "tab", "space", "none"] },
   decimal: { label: "Decimal mark (--decimal)", choices: ["", "point", "comma"] },
+  spellings: { label: "Spellings of a class (--spellings)", choices: ["", "merge", "keep"] },
   totals: { label: "Rows of totals (--totals)", choices: ["", "drop", "keep"] },
 } as const;

@@ -1,7 +1,8 @@
 // Form controls. Everything is set as text or as a property, never as markup.
 
 import { h, type VNode } from "vue";
-import { LEVELS, METHODS, STATISTICS, type StatisticName } from "./choices.js";
+import { LEVELS } from "./choices.js";
+import { data as menus } from "./menus.data.js";
 import type { Settings } from "./requests.js";
 
 /** The text in the control that an event came from. */
@@ -38,11 +39,29 @@ export function shortcuts<T extends { readonly label: string }>(
   return h("fieldset", { class: "row" }, [h("legend", legend), ...buttons]);
 }
 
-export function statisticMenu(value: StatisticName, set: (value: StatisticName) => void): VNode {
-  return menu("Statistic", value, Object.keys(STATISTICS) as StatisticName[], set, (name) => STATISTICS[name].label);
+type Change = (changes: Partial<Settings>) => void;
+
+const capital = (text: string): string => text[0].toUpperCase() + text.slice(1);
+
+/** What to call the menu of each column that a statistic reads. */
+export function rolesOf(statistic: string): string[] {
+  const roles = Object.keys(menus.statistics[statistic].columns ?? {});
+  return roles.length === 1 ? ["Column"] : roles.map(capital);
 }
 
-type Change = (changes: Partial<Settings>) => void;
+/** A menu of the statistics `names`, and a field for each thing that the chosen one takes. */
+export function statisticFields({ statistic, typed }: Settings, names: readonly string[], change: Change): VNode[] {
+  const titleOf = (name: string): string => menus.statistics[name].title ?? name;
+  const sorted = names.toSorted((a, b) => titleOf(a).localeCompare(titleOf(b), "en"));
+  const { parameter, options = [] } = menus.statistics[statistic];
+  const typedField = (key: string, otherwise = ""): VNode =>
+    input(capital(key), typed[key] ?? otherwise, (text) => change({ typed: { ...typed, [key]: text } }), "text");
+  return [
+    menu("Statistic", statistic, sorted, (statistic) => change({ statistic, typed: {} }), titleOf),
+    ...(parameter ? [typedField("parameter", String(parameter.example))] : []),
+    ...options.map((option) => typedField(option)),
+  ];
+}
 
 export function runFields({ level, resamples, seed }: Settings, change: Change): VNode[] {
   const asPercent = (choice: string): string => `${100 * Number(choice)}%`;
@@ -54,9 +73,9 @@ export function runFields({ level, resamples, seed }: Settings, change: Change):
 }
 
 export function methodBoxes({ methods }: Settings, change: Change): VNode {
-  const boxes = METHODS.map((method) => {
+  const boxes = menus.methods.map((method) => {
     const onChange = (): void =>
-      change({ methods: METHODS.filter((other) => methods.includes(other) !== (other === method)) });
+      change({ methods: menus.methods.filter((other) => methods.includes(other) !== (other === method)) });
     return h("label", [h("input", { type: "checkbox", checked: methods.includes(method), onChange }), method]);
   });
   return h("fieldset", { class: "row" }, [h("legend", "Methods"), ...boxes]);

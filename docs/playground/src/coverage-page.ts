@@ -1,22 +1,29 @@
 import { computed, defineComponent, h, shallowRef, type VNode, type VNodeChild } from "vue";
-import { POPULATIONS, STATISTICS, type StatisticName } from "./choices.js";
-import { input, menu, methodBoxes, runFields, shortcuts, statisticMenu } from "./controls.js";
+import { POPULATIONS } from "./choices.js";
+import { input, menu, methodBoxes, rolesOf, runFields, shortcuts, statisticFields } from "./controls.js";
 import { PRESETS, type Preset } from "./examples.js";
 import { Figure } from "./figure.js";
 import { useJob } from "./job.js";
+import { data as menus } from "./menus.data.js";
 import { figure, notesOf, outputOf, table } from "./output.js";
 import type { StudyReport, StudyRequest, StudySoFar } from "./requests.js";
 
 const FIRST: StudyRequest = {
   kind: "study",
   ...PRESETS[0].settings,
+  typed: {},
   level: "0.95",
   resamples: "999",
   trials: "5000",
   seed: "1",
 };
 
-const populationsFor = (statistic: StatisticName): readonly string[] => POPULATIONS[STATISTICS[statistic].roles.length];
+const populationsFor = (statistic: string): readonly string[] => POPULATIONS[rolesOf(statistic).length];
+
+/** The statistics that some population has the columns for. */
+const STUDIED = Object.entries(menus.statistics).flatMap(([name, { columns = {} }]) =>
+  populationsFor(name) && Object.values(columns).every((type) => type === "number") ? name : [],
+);
 
 const isSetTo = (request: StudyRequest, { settings }: Preset): boolean =>
   Object.entries(settings).every(([key, value]) => String(request[key as keyof typeof settings]) === String(value));
@@ -45,15 +52,16 @@ export default defineComponent(() => {
   };
   const job = useJob<StudyReport>(() => request.value);
 
-  const setStatistic = (statistic: StatisticName): void => {
-    const { population } = request.value;
+  const setStatistic = (changes: Partial<StudyRequest>): void => {
+    const { population, statistic } = { ...request.value, ...changes };
     const choices = populationsFor(statistic);
-    change({ statistic, population: choices.includes(population) ? population : choices[0] });
+    change({ ...changes, population: choices.includes(population) ? population : choices[0] });
   };
 
+  // The plots go without diagnostics, which are listed above them.
   const forestPlot = computed(() => {
     const { study } = job.report.value;
-    return study && { result: study, options: { kind: "forest" as const } };
+    return study && { result: { ...study, diagnostics: [] }, options: { kind: "forest" as const } };
   });
 
   // Apart from the rest of the report, so that the slowest plot is not drawn again for every trial that follows.
@@ -62,12 +70,12 @@ export default defineComponent(() => {
     if (!stack.value) return undefined;
     const { study, intervals } = stack.value;
     const rows = study.rows.map((row, i) => ({ ...row, intervals: () => intervals[i] }));
-    return { result: { ...study, rows }, options: { kind: "stack" as const } };
+    return { result: { ...study, rows, diagnostics: [] }, options: { kind: "stack" as const } };
   });
 
   const results = (): VNodeChild[] => {
     if (!forestPlot.value || !stackPlot.value) return [];
-    const study = forestPlot.value.result;
+    const study = job.report.value.study as StudySoFar;
     return [
       coverageTable(study),
       notesOf(study.diagnostics.map(({ message }) => message)),
@@ -81,9 +89,9 @@ export default defineComponent(() => {
     const preset = PRESETS.find((candidate) => isSetTo(request.value, candidate));
     return h("div", { class: "playground" }, [
       h("div", { class: "controls" }, [
-        shortcuts("Presets", PRESETS, preset, ({ settings }) => change(settings)),
+        shortcuts("Presets", PRESETS, preset, ({ settings }) => change({ ...settings, typed: {} })),
         h("div", { class: "fields" }, [
-          statisticMenu(statistic, setStatistic),
+          ...statisticFields(request.value, STUDIED, setStatistic),
           menu("Population", population, populationsFor(statistic), (population) => change({ population })),
           input("Sample size", n, (n) => change({ n })),
           input("Trials", trials, (trials) => change({ trials })),

@@ -1,19 +1,31 @@
 import type { BootstrapResult } from "@redeal/report";
 import { computed, defineComponent, h, shallowRef, type VNode, type VNodeChild, watch } from "vue";
-import { READING, STATISTICS } from "./choices.js";
-import { field, input, menu, methodBoxes, runFields, shortcuts, statisticMenu, valueIn } from "./controls.js";
+import { READING } from "./choices.js";
+import {
+  field,
+  input,
+  menu,
+  methodBoxes,
+  rolesOf,
+  runFields,
+  shortcuts,
+  statisticFields,
+  valueIn,
+} from "./controls.js";
 import { EXAMPLES, type Example } from "./examples.js";
 import { Figure } from "./figure.js";
 import { useJob } from "./job.js";
+import { data as menus } from "./menus.data.js";
 import { figure, notesOf, outputOf, table } from "./output.js";
 import type { DataReport, DataRequest, Fit } from "./requests.js";
 
 /** A larger file stays out of the text box, which would take seconds to lay it out. */
 const MOST_SHOWN = 100_000;
 
-const settingsOf = (example: Example): Pick<DataRequest, "source" | "statistic" | "columns"> => ({
+const settingsOf = (example: Example): Pick<DataRequest, "source" | "statistic" | "typed" | "columns"> => ({
   source: example.text,
   statistic: example.statistic,
+  typed: {},
   columns: example.columns,
 });
 
@@ -24,7 +36,17 @@ const FIRST: DataRequest = {
   level: "0.95",
   resamples: "9999",
   seed: "1",
-  reading: { missing: "error", header: "", units: "", quotes: "", delimiter: "", decimal: "", totals: "", skip: "" },
+  reading: {
+    missing: "error",
+    header: "",
+    units: "",
+    quotes: "",
+    delimiter: "",
+    decimal: "",
+    spellings: "",
+    totals: "",
+    skip: "",
+  },
 };
 
 function intervalTable(fits: readonly Fit[], { terms, n }: BootstrapResult, columns: readonly string[]): VNode {
@@ -57,13 +79,13 @@ function unusedColumns({ names = [], columns = [] }: DataReport): string[] {
 }
 
 function readingFields(reading: DataRequest["reading"], set: (reading: DataRequest["reading"]) => void): VNode[] {
-  const menus = (Object.keys(READING) as (keyof typeof READING)[]).map((key) => {
+  const choosers = (Object.keys(READING) as (keyof typeof READING)[]).map((key) => {
     const { label, choices } = READING[key];
     const choose = (value: string): void => set({ ...reading, [key]: value });
     return menu<string>(label, reading[key], choices, choose, (choice) => choice || "detect");
   });
   const skip = input("Lines to skip (--skip)", reading.skip, (skip) => set({ ...reading, skip }));
-  return [h("summary", "How the data is read"), h("div", { class: "fields" }, [...menus, skip])];
+  return [h("summary", "How the data is read"), h("div", { class: "fields" }, [...choosers, skip])];
 }
 
 /** Intervals on pasted or dropped data. */
@@ -85,7 +107,8 @@ export default defineComponent(() => {
 
   const plot = computed(() => {
     const { fits = [], replicates } = job.report.value;
-    const [first, ...alongside] = fits.flatMap(({ result }) => result ?? []);
+    // The diagnostics are listed under the plot, and so are left out of it.
+    const [first, ...alongside] = fits.flatMap(({ result }) => (result ? { ...result, diagnostics: [] } : []));
     return first && replicates && { result: { ...first, replicates: () => replicates }, options: { alongside } };
   });
 
@@ -144,7 +167,7 @@ export default defineComponent(() => {
   const columnMenus = (): VNode[] => {
     const { names = [], columns: used = [] } = found.value;
     const { statistic, columns } = request.value;
-    const { roles } = STATISTICS[statistic];
+    const roles = rolesOf(statistic);
     const shown = roles.map((_, i) => (names.includes(columns[i]) ? columns[i] : used[i]));
     return roles.map((role, i) => menu(role, shown[i], names, (name) => change({ columns: shown.with(i, name) })));
   };
@@ -161,7 +184,7 @@ export default defineComponent(() => {
   };
 
   return () => {
-    const { source, statistic, reading } = request.value;
+    const { source, reading } = request.value;
     const example = EXAMPLES.find(({ text }) => text === source);
     return h("div", { class: "playground", onDrop, onDragover: (event: DragEvent) => event.preventDefault() }, [
       h("div", { class: "controls" }, [
@@ -173,7 +196,7 @@ export default defineComponent(() => {
           readingFields(reading, (reading) => change({ reading })),
         ),
         h("div", { class: "fields" }, [
-          statisticMenu(statistic, (statistic) => change({ statistic })),
+          ...statisticFields(request.value, Object.keys(menus.statistics), change),
           ...columnMenus(),
           ...runFields(request.value, change),
         ]),

@@ -1,10 +1,9 @@
-import type { StatisticName } from "./choices.js";
 import type { StudyRequest } from "./requests.js";
 
 export interface Example {
   readonly label: string;
   readonly text: string;
-  readonly statistic: StatisticName;
+  readonly statistic: string;
   readonly columns: readonly string[];
 }
 
@@ -63,7 +62,12 @@ export const PRESETS: readonly Preset[] = [
     lesson:
       "Twenty values often all lie below the 95th percentile, and no resample can pass them. The default uses " +
       "order statistics, and leaves the upper end open until there is enough data to close it.",
-    settings: { statistic: "p95", population: "normal(0,1)", n: "20", methods: ["auto", "percentile", "basic", "bca"] },
+    settings: {
+      statistic: "quantile",
+      population: "normal(0,1)",
+      n: "20",
+      methods: ["auto", "percentile", "basic", "bca"],
+    },
   },
   {
     label: "A rare event",

@@ -1,45 +1,25 @@
-// The worker's side of the menus: the plugin behind each name, and the checks on what was typed.
+// The worker's side of the menus: the checks on what was typed.
 
-import { auto } from "@redeal/auto";
-import { basic } from "@redeal/basic";
-import { bca } from "@redeal/bca";
-import { calibrated } from "@redeal/calibrated";
-import { checkInteger, type Interval, RedealError, type Statistic } from "@redeal/core";
-import { endpoint, subsampling } from "@redeal/nonsmooth";
-import { percentile } from "@redeal/percentile";
-import * as statistics from "@redeal/statistics";
-import { studentized } from "@redeal/studentized";
-import type { MethodName, StatisticName } from "./choices.js";
+import { checkInteger, RedealError, type Statistic } from "@redeal/core";
+import { STATISTICS } from "./offered.js";
 import type { Settings } from "./requests.js";
 
-export const INTERVALS: Readonly<Record<MethodName, () => Interval>> = {
-  auto,
-  percentile,
-  basic,
-  bca,
-  studentized,
-  calibrated,
-  subsampling,
-  endpoint,
-};
+/** A number where the text is one, and otherwise the text, for whatever takes it to refuse. */
+const numberOrText = (typed: string): number | string =>
+  typed.trim() === "" || Number.isNaN(Number(typed)) ? typed : Number(typed);
 
-export const FACTORIES: Readonly<Record<StatisticName, (...columns: string[]) => Statistic>> = {
-  mean: statistics.mean,
-  median: statistics.median,
-  trimmedMean: (column) => statistics.trimmedMean(0.2, column),
-  variance: statistics.variance,
-  sd: statistics.sd,
-  p95: (column) => statistics.quantile(0.95, column),
-  max: statistics.max,
-  pearson: statistics.pearson,
-  spearman: statistics.spearman,
-  ratio: statistics.ratio,
-};
+/** The chosen statistic, of some columns. */
+export function statisticOf({ statistic, typed }: Settings, columns: readonly string[]): Statistic {
+  const factory = STATISTICS[statistic];
+  const { parameter, options = [] } = factory.descriptor;
+  const leading = parameter ? [numberOrText(typed.parameter ?? String(parameter.example))] : [];
+  const given = options.flatMap((option) => (typed[option] ? [[option, numberOrText(typed[option])]] : []));
+  return factory(...leading, ...columns, Object.fromEntries(given));
+}
 
 /** A whole number that was typed into the field `label`. */
 export function wholeNumber(label: string, typed: string, least: number, most: number): number {
-  const number = typed.trim() === "" ? Number.NaN : Number(typed);
-  return checkInteger(label, Number.isNaN(number) ? typed : number, least, most);
+  return checkInteger(label, numberOrText(typed), least, most);
 }
 
 /** The options that both pages share. */

@@ -2,12 +2,14 @@
 
 import type { CoverageRow, Study, TrialInterval } from "@redeal/coverage";
 import type { BootstrapResult } from "@redeal/report";
-import type { MethodName, READING, StatisticName } from "./choices.js";
+import type { READING } from "./choices.js";
 
 /** The controls that both pages have. */
 export interface Settings {
-  statistic: StatisticName;
-  methods: readonly MethodName[];
+  statistic: string;
+  /** What was typed for the statistic: its `parameter`, and its options by name. */
+  typed: Readonly<Record<string, string | undefined>>;
+  methods: readonly string[];
   level: string;
   resamples: string;
   seed: string;
@@ -30,7 +32,7 @@ export interface StudyRequest extends Settings {
 
 /** One method's result, or why it gave none. */
 export interface Fit {
-  readonly method: MethodName;
+  readonly method: string;
   readonly result?: BootstrapResult;
   readonly refusal?: string;
 }

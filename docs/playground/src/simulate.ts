@@ -1,7 +1,9 @@
+import { wordsOf } from "@redeal/core/engine";
 import { type CoverageRow, coverageAsync } from "@redeal/coverage";
-import { STATISTICS } from "./choices.js";
-import { FACTORIES, INTERVALS, optionsOf, wholeNumber } from "./plugins.js";
+import { INTERVALS, STATISTICS } from "./offered.js";
+import { optionsOf, statisticOf, wholeNumber } from "./plugins.js";
 import type { StudyReport, StudyRequest, StudySoFar } from "./requests.js";
+import { inControls } from "./voice.js";
 
 /** The trials that the stack plot shows. */
 const STACKED = 100;
@@ -12,7 +14,8 @@ const PACE = 200;
 export async function simulate(request: StudyRequest, report: (more: StudyReport) => void): Promise<void> {
   const options = optionsOf(request);
   const trials = wholeNumber("Trials", request.trials, 1, 100_000);
-  const columns = STATISTICS[request.statistic].roles.length === 2 ? ["x", "y"] : ["value"];
+  const columns =
+    Object.keys(STATISTICS[request.statistic].descriptor.columns ?? {}).length === 2 ? ["x", "y"] : ["value"];
   let stacked = 0;
   let reportedAt = Number.NEGATIVE_INFINITY;
 
@@ -35,7 +38,7 @@ export async function simulate(request: StudyRequest, report: (more: StudyReport
 
   const { rows, diagnostics } = await coverageAsync({
     ...options,
-    statistic: FACTORIES[request.statistic](...columns),
+    statistic: statisticOf(request, columns),
     population: request.population,
     n: wholeNumber("Sample size", request.n, 2, 100_000),
     interval: Object.fromEntries(request.methods.map((method) => [method, INTERVALS[method]()])),
@@ -44,5 +47,8 @@ export async function simulate(request: StudyRequest, report: (more: StudyReport
       if (performance.now() - reportedAt > PACE) show(soFar, []);
     },
   });
-  show(rows, diagnostics);
+  show(
+    rows,
+    diagnostics.map(({ code, message, parts }) => ({ code, message: wordsOf(parts ?? message, inControls()) })),
+  );
 }

@@ -14,7 +14,7 @@ addEventListener("message", async ({ data }: MessageEvent<DataRequest | StudyReq
   } catch (error) {
     report({
       finished: true,
-      error: isRedealError(error) ? wordsOf(error.parts, inControls) : `That did not work: ${error}`,
+      error: isRedealError(error) ? wordsOf(error.parts, inControls()) : `That did not work: ${error}`,
     });
   }
 });

@@ -3,6 +3,8 @@ import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { extname, join, relative } from "node:path";
+import { factoriesIn } from "@redeal/core/engine";
+import * as statistics from "@redeal/statistics";
 import { chromium } from "playwright-core";
 import { auto, basic, bca, bootstrap, coverage, max, mean, pearson, percentile } from "redeal";
 import { afterAll, afterEach, beforeEach, describe, expect, test } from "vitest";
@@ -110,6 +112,25 @@ describe.skipIf(!browser)("the site", () => {
     await control("combobox", "Statistic").selectOption("pearson");
     await type("Resamples", "999");
     expect(await numbers()).toEqual(nearly(inNode({ x, y }, pearson("x", "y"), { seed: 1, resamples: 999 })));
+  });
+
+  test("offers every statistic, with the fields that its descriptor asks for", async () => {
+    await page.goto(`${origin}/playground/`);
+    await finished();
+    const offered = await control("combobox", "Statistic")
+      .locator("option")
+      .evaluateAll((options) => options.map(({ value }) => value));
+    const exported = factoriesIn(statistics, "statistic").map(([, { descriptor }]) => descriptor.name);
+    expect(new Set(offered)).toEqual(new Set(exported));
+
+    await control("combobox", "Statistic").selectOption("quantile");
+    await type("Parameter", "0.5");
+    expect((await numbers())[0][0]).toBe(88);
+
+    await type(/^Data/, `guess,truth\n${"cat,cat\ncat,dog\ndog,dog\ncat,cat\n".repeat(5)}`);
+    await control("combobox", "Statistic").selectOption("recall");
+    await type("Positive", "dog");
+    expect((await numbers())[0][0]).toBe(0.5);
   });
 
   test("keeps markup in a column's name, and in an error, as text", async () => {
