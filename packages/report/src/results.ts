@@ -13,14 +13,14 @@ export interface Note extends Diagnostic {
   readonly methods?: readonly string[];
 }
 
-/** What every result has. */
-interface Drawn extends Pick<Result, "alternative" | "seed" | "weight"> {
+/** The fields that every kind of run reports. */
+export interface RunFields extends Pick<Result, "alternative" | "seed" | "weight"> {
   readonly diagnostics: readonly Note[];
 }
 
 /** A result whose terms have intervals, or a copy of its fields. Without `replicates` there is no histogram. */
 export interface BootstrapResult
-  extends Drawn,
+  extends RunFields,
     Pick<Result, "kind" | "n" | "level" | "resamples" | "statistic" | "scheme"> {
   readonly terms: readonly ReportedTerm[];
   replicates?(term: string): Float64Array;
@@ -44,7 +44,7 @@ export interface ComparisonResult extends BootstrapResult, Partial<Decision> {
 }
 
 /** What `permutationTest` returns. */
-export interface TestResult extends Drawn, Pick<Result, "n" | "resamples"> {
+export interface TestResult extends RunFields, Pick<Result, "n" | "resamples"> {
   readonly kind: "permutation";
   readonly terms: readonly { readonly term: string; readonly estimate: number; readonly pValue: number }[];
   readonly paired: boolean;
@@ -88,7 +88,7 @@ export interface StudyRow
 }
 
 /** What `coverage` returns. */
-export interface StudyResult extends Drawn, Pick<Result, "level"> {
+export interface StudyResult extends RunFields, Pick<Result, "level"> {
   readonly kind: "coverage";
   readonly rows: readonly StudyRow[];
   readonly trials: number;

@@ -24,9 +24,9 @@ export function methodSentences(lines: readonly Line[], { reference, band }: Vie
   const told = hasRivals(lines) ? lines.filter(({ term }) => term.reason) : lines;
   const groups = groupBy(told, ({ term }) => `${term.method} ${term.reason?.replace(NUMBER, "#")}`);
   const texts = groups.slice(0, MOST_METHODS).map(([, group]) => {
-    const method = `${group[0].term.method}. ${reasonOf(group)}`.trim();
-    const scope = group.length < lines.length ? ` for ${listOf(group.map(({ name }) => name))}` : "";
-    return `Method${scope}: ${method}`;
+    const names = listOf(group.map(({ name }) => name));
+    if (hasRivals(group)) return `For ${names}: ${reasonOf(group)}`;
+    return `Method${groups.length > 1 ? ` for ${names}` : ""}: ${group[0].term.method}. ${reasonOf(group)}`.trim();
   });
   if (groups.length > texts.length) texts.push("The JSON and CSV formats give the method for each other term.");
   if (!band && lines.some(({ borderline }) => borderline))
