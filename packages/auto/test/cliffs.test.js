@@ -33,27 +33,30 @@ test("nor does it on skewed data", () => {
   );
 });
 
-test.each(["accuracy", "precision", "recall", "f1"])("one more error never raises the lower end of the %s", (name) => {
-  const count = fc.integer({ min: 0, max: 6 });
-  const lower = (cells) => {
-    const rows = cells.flatMap((size, cell) => repeat(size, () => ({ guess: cell >> 1, label: cell & 1 })));
-    return r.bootstrap(rows, r[name]("guess", "label"), { ...options, resamples: 99 }).lower;
-  };
-  fc.assert(
-    fc.property(
-      fc.integer({ min: 1, max: 60 }),
-      count,
-      count,
-      fc.integer({ min: 1, max: 40 }),
-      fc.constantFrom(1, 2),
-      (...given) => {
-        const [cells, error] = [given.slice(0, 4), given[4]];
-        expect(lower(cells.with(error, cells[error] + 1))).toBeLessThanOrEqual(lower(cells) + 1e-12);
-      },
-    ),
-    { seed: 1, numRuns: 100 },
-  );
-});
+test.each([r.accuracy, r.precision, r.recall, r.f1].map((score) => score("guess", "label")))(
+  "one more error never raises the lower end of the $name",
+  (score) => {
+    const count = fc.integer({ min: 0, max: 6 });
+    const lower = (cells) => {
+      const rows = cells.flatMap((size, cell) => repeat(size, () => ({ guess: cell >> 1, label: cell & 1 })));
+      return r.bootstrap(rows, score, { ...options, resamples: 99 }).lower;
+    };
+    fc.assert(
+      fc.property(
+        fc.integer({ min: 1, max: 60 }),
+        count,
+        count,
+        fc.integer({ min: 1, max: 40 }),
+        fc.constantFrom(1, 2),
+        (...given) => {
+          const [cells, error] = [given.slice(0, 4), given[4]];
+          expect(lower(cells.with(error, cells[error] + 1))).toBeLessThanOrEqual(lower(cells) + 1e-12);
+        },
+      ),
+      { seed: 1, numRuns: 100 },
+    );
+  },
+);
 
 test("nor of an AUC, as a positive sinks below one more negative", () => {
   fc.assert(

@@ -76,6 +76,8 @@ export interface PermutationResult {
   readonly n: number;
   /** Rows left out for a missing value. */
   readonly dropped: number;
+  /** The column of sampling weights, if there was one. */
+  readonly weight?: string;
   /** The permutations drawn for each group. */
   readonly resamples: number;
   /** Pass it again to get the same bits. */
@@ -180,6 +182,7 @@ function* permutationSteps(
     ...settings,
     n: rowsIn(design),
     dropped,
+    ...(options.weight !== undefined && { weight: options.weight }),
     seed,
     diagnostics,
   };

@@ -11,7 +11,7 @@ export type Contrast = "difference" | "ratio" | "lift";
 type Range = NonNullable<Traits["range"]>;
 
 /** A contrast's formulas, in the baseline's value `a` and the other group's `b`. */
-interface Formulas {
+export interface Formulas {
   /** Stands between the groups' names in a term's name. */
   readonly sign: string;
   /** Its value when the groups are equal. */

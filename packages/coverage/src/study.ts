@@ -21,6 +21,8 @@ export interface Study extends Level {
   readonly rows: readonly CoverageRow[];
   /** The samples behind each row. */
   readonly trials: number;
+  /** The population's column of sampling weights, if there was one. */
+  readonly weight?: string;
   /** Pass it again to get the same bits. */
   readonly seed: Seed;
   readonly diagnostics: readonly Diagnostic[];
@@ -138,6 +140,7 @@ function* studySteps(options: CoverageOptions, onCell?: (index: number, count: n
     kind: "coverage",
     rows,
     trials: plan.trials,
+    ...(plan.weight !== undefined && { weight: plan.weight }),
     ...plan.level,
     seed: plan.seed,
     diagnostics: diagnose(prepared, rows),

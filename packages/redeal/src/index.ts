@@ -142,6 +142,7 @@ export {
 } from "@redeal/oob";
 export { percentile } from "@redeal/percentile";
 export {
+  coefficientInterval,
   coefficients,
   type ElasticNetOptions,
   elasticNet,

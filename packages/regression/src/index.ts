@@ -12,6 +12,7 @@ export {
 } from "./coefficients.js";
 export { predictorsOf, rowOf } from "./design.js";
 export { type FitReader, using } from "./fits.js";
+export { coefficientInterval } from "./interval.js";
 export { logistic } from "./logistic.js";
 export { ols } from "./ols.js";
 export { type ElasticNetOptions, elasticNet, lasso, type PenaltyOptions, ridge } from "./penalised.js";

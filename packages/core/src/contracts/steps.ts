@@ -3,7 +3,7 @@ import type { Text } from "../messages/wording.js";
 
 /**
  * Work that pauses whenever it needs rows filled or a promise settled. It is written once, as a generator, and then
- * driven by {@link runSync} or {@link runAsync}.
+ * driven by `runSync` or `runAsync`.
  */
 export type Steps<T> = Generator<Request | PromiseLike<unknown>, T, unknown>;
 

@@ -63,7 +63,7 @@ export async function compare(
   const { contrast, margin, lowerIsBetter = false, studentize } = flags;
   if (flags.permutation) {
     const test = await run((control) => permutationTestAsync(data, statistic, { ...options, studentize, ...control }));
-    return deliver(await annotate(Object.assign(test, { weight: flags.weight }), notes), flags, { source });
+    return deliver(await annotate(test, notes), flags, { source });
   }
   const result = await run((control) => compareAsync(data, statistic, { ...options, interval, contrast, ...control }));
   checkSimultaneous(result, flags);

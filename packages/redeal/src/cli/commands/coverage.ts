@@ -125,5 +125,5 @@ export async function coverage(file: string | undefined, flags: CoverageFlags): 
     interval: labelled(subject, flags.interval),
   };
   const study = await run((control) => coverageAsync({ ...options, ...control }));
-  await deliver(await annotate(Object.assign(study, { weight }), table?.diagnostics ?? []), flags, {});
+  await deliver(await annotate(study, table?.diagnostics ?? []), flags, {});
 }
