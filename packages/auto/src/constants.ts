@@ -1,19 +1,10 @@
-/** The constants of the default that no source gives. @internal */
-export interface Constants {
-  [key: string]: number;
-}
+// The default's constants that no source gives. `npm run fit` sets them, on the tuning half of the trial set.
 
-/** @internal */
-export const constants: Constants = {
-  skewPrior: 5,
-  textbookPrior: 10,
-  skewGain: 1,
-  residual: 1,
-  dfGain: 2,
-  short: 1,
-  boot: 1,
-  curve: 1,
-  byDegrees: 1000,
-  room: 2,
-  ...JSON.parse(globalThis.process?.env?.K ?? "{}"),
-};
+/** A sample of this many units is half trusted for its skew. */
+export const SKEW_PRIOR = 5;
+/** How much more skew the long end allows for, when what is seen may be chance. */
+export const LONGER = 0.5;
+/** How much less the short end then relies on. */
+export const SHORTER = 0.7;
+/** How many units a textbook's model counts for, unless it says. */
+export const WORTH = 10;

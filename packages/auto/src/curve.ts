@@ -2,7 +2,7 @@ import { type Jackknife, jackknife, type RunTerm, replicates, type Steps, type T
 import { lostVariance } from "@redeal/core/engine";
 import { normalCdf, tQuantile } from "@redeal/distributions";
 import { betweenBlocks } from "@redeal/nonsmooth";
-import { constants } from "./constants.js";
+import { WORTH } from "./constants.js";
 import { isFlat } from "./ends.js";
 import { correlationsOf, type Provenance, provenanceOf, slopesOf } from "./parents.js";
 import { examined } from "./probe.js";
@@ -38,20 +38,17 @@ function rescaled(term: RunTerm, shape: Shape, textbook: Textbook, failed: boole
   const seen = (shape.standardError / textbook.standardError) ** 2;
   const measured = !failed && shape.fewest > 1 && seen > 0 && seen < Infinity;
   // The model says nothing of clusters or weights.
-  const prior = clustered || weighted ? 0 : constants.textbookPrior;
+  const worth = clustered || weighted ? 0 : (textbook.worth ?? WORTH);
+  // Near a bound, the jackknife has only the few exceptions to go on: Satterthwaite's degrees for the distance to it.
   const room = Math.min(...(term.range ?? [Infinity]).map((end) => Math.abs(end - term.estimate)));
-  const evidence = Math.min(
-    shape.fewest,
-    constants.room * (room / textbook.standardError) ** 2,
-    constants.byDegrees * shape.degrees,
-  );
-  const weight = measured ? evidence / (evidence + prior) : 0;
+  const evidence = Math.min(shape.fewest, 2 * (room / textbook.standardError) ** 2);
+  const weight = measured ? evidence / (evidence + worth) : 0;
   const factor = Math.sqrt(measured ? 1 + weight * (seen - 1) : atWorst(term));
   return {
     standardError: factor * textbook.standardError || shape.standardError,
-    degrees: shape.degrees / weight ** 2,
+    degrees: (shape.allDegrees + worth) / weight,
     step: (t) => t,
-    move: (step) => (step === 0 ? term.estimate : textbook.limit(step * factor)),
+    move: (step) => (step === 0 ? term.estimate : textbook.limit(step, factor)),
     noise: 0,
   };
 }
@@ -102,8 +99,8 @@ function* curved(term: RunTerm, shape: Shape, inflation: number): Steps<Curve> {
   const scale = isFlat(term, shape.standardError) ? sd : shape.standardError;
   const [bias, spread, skewness] = scale > 0 ? yield* momentsOf(term, scale) : [0, 0, 0];
   const standardError =
-    inflation * Math.max(shape.standardError, constants.boot * scale * spread * Math.sqrt(yield* lostVariance(term)));
-  const weight = constants.curve * trust(shape.fewest);
+    inflation * Math.max(shape.standardError, scale * spread * Math.sqrt(yield* lostVariance(term)));
+  const weight = trust(shape.fewest);
   const curvature = (weight * (skewness - shape.skewness)) / 6;
   const shift = scale * (curvature - weight * bias);
   return {
@@ -155,12 +152,16 @@ export function* curveOf(term: RunTerm): Steps<Curve> {
   const classes = byClass(term, deletions);
   const found = shapeOf(classes ?? byStratum(deletions), deletions.standardError || 1, classes !== undefined);
   const inflation = Math.sqrt(betweenBlocks(run, deletions.influence));
-  const shape = { ...found, standardError: inflation * found.standardError };
+  const shape = {
+    ...found,
+    standardError: inflation * found.standardError,
+    degrees: Math.max(1, found.degrees / inflation ** 2),
+  };
   if (term.textbook) return rescaled(term, shape, term.textbook(estimate, sample.table.n), deletions.failed > 0);
   if (deletions.failed > 0) return unmeasured(term);
   const flat = classes && unseen(term, classes, deletions.standardError || Math.abs(estimate) || 1);
   if (flat) return flat;
   return deletions.linear && !run.design.reweighted
     ? { ...straight(term, shape.standardError, shape.degrees), step: shape.step }
-    : yield* curved(term, found, inflation);
+    : yield* curved(term, { ...found, degrees: shape.degrees }, inflation);
 }

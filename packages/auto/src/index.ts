@@ -3,7 +3,6 @@
  * @module
  */
 export { auto, mover } from "./auto.js";
-export { type Constants, constants } from "./constants.js";
 export { edge } from "./edge.js";
 export { expandedPercentile } from "./expanded.js";
 export { jackknifeT } from "./jackknife-t.js";

@@ -119,10 +119,11 @@ function* textbookTraits(term: RunTerm): Steps<Traits | undefined> {
       values.map((value) => 2 * (values[0] - value) + (values[1] - values[0])),
     );
     const power = [1, 2].find((each) => Math.abs(moved / estimate / 2 ** each - 1) < 1e-6);
-    return power && (yield* replicates(term)).quantile(0) >= 0 ? spreadTraits(power) : undefined;
+    return power && (yield* replicates(term)).quantile(0) >= 0 ? spreadTraits(power, values) : undefined;
   }
   const [x] = columnsOf(term, 2);
-  if (!x || Math.abs(estimate) > 1 || !near(yield* probe(term, "same", () => [x, x]), 1)) return undefined;
+  if (!x || Math.abs(estimate) > 1 || !near(yield* probe(term, "doubled", () => [x, x.map((value) => 2 * value)]), 1))
+    return undefined;
   return near(yield* probe(term, "opposed", () => [x, x.map((value) => -value)]), -1) ? correlationTraits() : undefined;
 }
 

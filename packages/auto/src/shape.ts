@@ -1,20 +1,23 @@
 import type { Jackknife, RunTerm } from "@redeal/core";
 import { eachRow, meanOf } from "@redeal/core/engine";
-import { constants } from "./constants.js";
+import { LONGER, SHORTER, SKEW_PRIOR } from "./constants.js";
 
-/** The influence values of one stratum or class, in units of the term's standard error. */
+/** The influence values of one stratum or class, in units of the term's standard error: the sums of their powers. */
 interface Piece {
   readonly size: number;
   readonly variance: number;
   readonly squares: number;
   readonly cubes: number;
-  readonly degrees: number;
+  readonly fourths: number;
+  readonly sixths: number;
 }
 
 /** What the jackknife shows of a term's linear part. */
 export interface Shape {
   readonly standardError: number;
-  /** Satterthwaite's degrees of freedom for its variance. */
+  /** The degrees of freedom of its variance. */
+  readonly allDegrees: number;
+  /** The same, for the part of the variance's noise that `step` does not allow for. */
   readonly degrees: number;
   /** The skewness of the estimate's linear part. */
   readonly skewness: number;
@@ -32,36 +35,49 @@ export function bend(x: number, c: number): number {
 
 function pieceOf(values: Float64Array, scale: number): Piece {
   const size = values.length;
-  let [squares, cubes, fourths] = [0, 0, 0];
+  let [squares, cubes, fourths, sixths] = [0, 0, 0, 0];
   for (let i = 0; i < size; i++) {
     const value = values[i] / scale;
     const square = value * value;
     squares += square;
     cubes += square * value;
     fourths += square * square;
+    sixths += square * square * square;
   }
-  // The variance of the squares, less what moves with the estimate: the skewness allows for that.
-  const unexplained = (size * fourths) / squares ** 2 - 1 - (constants.residual * size * cubes ** 2) / squares ** 3;
-  const degrees = Math.max(1, Math.min(size - 1, unexplained > 0 ? (constants.dfGain * size) / unexplained : size));
-  return { size, variance: size > 1 ? (squares * size) / (size - 1) : 0, squares, cubes, degrees };
+  return { size, variance: size > 1 ? (squares * size) / (size - 1) : 0, squares, cubes, fourths, sixths };
 }
 
-const sum = (pieces: readonly Piece[], of: (piece: Piece) => number): number =>
-  pieces.reduce((total, piece) => total + of(piece), 0);
+const total = (pieces: readonly Piece[], key: keyof Piece): number =>
+  pieces.reduce((sum, piece) => sum + piece[key], 0);
 
 /** A small sample shows a skewness by chance, so it counts only as the sample grows. */
-export const trust = (units: number): number => units / (units + constants.skewPrior);
+export const trust = (units: number): number => units / (units + SKEW_PRIOR);
 
-/** Half of how fast the variance grows with the truth, in standard errors. */
-function leanOf(pieces: readonly Piece[], variance: number): number {
-  const lean =
-    (constants.skewGain * sum(pieces, ({ cubes }) => cubes)) /
-    (2 * sum(pieces, ({ squares }) => squares) * Math.sqrt(variance));
-  return trust(sum(pieces, ({ size }) => size)) * lean || 0;
+/**
+ * Satterthwaite's degrees of freedom, from each piece's kurtosis. With `skewed`, what moves with the estimate is left out.
+ * Strata get Welch's (1947) correction for the noise in each variance, which matters when they are many and small.
+ */
+function degreesOf(pieces: readonly Piece[], classed: boolean, skewed: boolean): number {
+  const extra = classed ? 0 : 2;
+  let noise = 0;
+  for (const { size, variance, squares, cubes, fourths } of pieces) {
+    const excess = (fourths - (skewed ? cubes ** 2 / squares : 0)) / squares ** 2 - 1 / size;
+    noise += variance ** 2 / (extra + Math.max(1, Math.min(size - 1, excess > 0 ? 2 / excess : size)));
+  }
+  const most = total(pieces, "size") - pieces.length;
+  return Math.min(most, total(pieces, "variance") ** 2 / noise - extra) || most;
 }
 
-function skewed(t: number, lean: number): number {
-  return bend(t, t * lean < 0 ? constants.short * lean : lean);
+/**
+ * How many standard errors away the limit at `t` lies, given that the variance grows with the truth as the skew says. As
+ * far as the skew may be the chance of a unit or two, the long end takes it to be larger, and the short end smaller.
+ */
+function stepOf(pieces: readonly Piece[]): Shape["step"] {
+  const cubes = total(pieces, "cubes");
+  const lean =
+    (trust(total(pieces, "size")) * cubes) / (2 * total(pieces, "squares") * Math.sqrt(total(pieces, "variance"))) || 0;
+  const chance = Math.min(1, total(pieces, "sixths") / cubes ** 2) || 0;
+  return (t) => bend(t, lean * (t * lean > 0 ? 1 + LONGER * chance : 1 - SHORTER * chance));
 }
 
 /** The influence values of each class of units, as they would be if the classes were strata. */
@@ -73,7 +89,9 @@ export function byClass({ run, classes }: RunTerm, { influence }: Jackknife): Fl
   eachRow(run.resampler.sampler.sample, (row, unit) => {
     if (marks[unit] !== 1 && classes[row] !== 2) marks[unit] = classes[row];
   });
-  const parts = [0, 1, 2].map((mark) => influence.filter((_, unit) => marks[unit] === mark));
+  const parts = [0, 1, 2]
+    .map((mark) => influence.filter((_, unit) => marks[unit] === mark))
+    .filter((part, mark) => mark < 2 || part.length > 0);
   if (parts[0].length === 0 || parts[1].length === 0) return undefined;
   return parts.map((part) => {
     const [mean, factor] = [meanOf(part), (1 - 1 / part.length) / (1 - 1 / units)];
@@ -84,24 +102,18 @@ export function byClass({ run, classes }: RunTerm, { influence }: Jackknife): Fl
 /** The shape of some influence values, which are in strata or, if `classed`, in classes. */
 export function shapeOf(parts: readonly Float64Array[], scale: number, classed: boolean): Shape {
   const pieces = parts.map((part) => pieceOf(part, scale));
-  const variance = sum(pieces, (piece) => piece.variance);
-  const lean = leanOf(pieces, variance);
-  const leans = pieces.map((piece) => leanOf([piece], piece.variance));
+  const variance = total(pieces, "variance");
+  // Each class reaches by its own skew, as two groups do under MOVER.
+  const steps = classed && variance > 0 ? pieces.map((piece) => stepOf([piece])) : undefined;
+  const apart = (t: number): number =>
+    Math.sign(t) * Math.hypot(...pieces.map((piece, k) => Math.sqrt(piece.variance / variance) * (steps?.[k](t) ?? 0)));
   return {
     standardError: scale * Math.sqrt(variance),
-    degrees:
-      variance ** 2 / sum(pieces, (piece) => piece.variance ** 2 / piece.degrees) ||
-      sum(pieces, ({ size }) => size - 1),
-    skewness: sum(pieces, ({ cubes }) => cubes) / sum(pieces, ({ squares }) => squares) ** 1.5 || 0,
-    fewest: classed ? Math.min(pieces[0].size, pieces[1].size) : sum(pieces, ({ size }) => size),
-    step(t) {
-      if (!classed || !(variance > 0)) return skewed(t, lean);
-      // Each class reaches by its own skew, as two groups do under MOVER.
-      return (
-        Math.sign(t) *
-        Math.sqrt(pieces.reduce((total, piece, k) => total + piece.variance * skewed(t, leans[k]) ** 2, 0) / variance)
-      );
-    },
+    allDegrees: degreesOf(pieces, classed, false),
+    degrees: degreesOf(pieces, classed, true),
+    skewness: total(pieces, "cubes") / total(pieces, "squares") ** 1.5 || 0,
+    fewest: classed ? Math.min(pieces[0].size, pieces[1].size) : total(pieces, "size"),
+    step: steps ? apart : stepOf(pieces),
   };
 }
 

@@ -11,8 +11,10 @@ const total = (values: Float64Array, power: number): number => values.reduce((su
 export type EffectiveSize = (tail: number) => number;
 
 /**
- * The factor on a variance for what blocks cut off: the correlation of each block's influence with its neighbour's.
- * It is 1 unless the units are stretches of a series.
+ * The factor on a variance for what blocks cut off: that of an autoregression with the correlation of each block's
+ * influence with its neighbour's. It is at most the number of blocks, and 1 unless the units are stretches of a series.
+ *
+ * @see Kendall (1954), "Note on bias in the estimation of autocorrelation", *Biometrika* 41, 403–404.
  */
 export function betweenBlocks({ design }: Run, influence: Float64Array): number {
   if (!design.serial || influence.length < design.units) return 1;
@@ -22,7 +24,10 @@ export function betweenBlocks({ design }: Run, influence: Float64Array): number 
     squares += (influence[i] / largest) ** 2;
     if (i > 0) products += (influence[i] / largest) * (influence[i - 1] / largest);
   }
-  return products > 0 ? 1 + (2 * products) / squares : 1;
+  if (!(squares > 0)) return 1;
+  const seen = products / squares;
+  const r = Math.max(0, Math.min(seen + (1 + 3 * seen) / influence.length, 1 - 2 / (influence.length + 1)));
+  return (1 + r) / (1 - r);
 }
 
 /** What the units show of the dependence among `rows` rows. */
@@ -61,8 +66,9 @@ function sizeFrom(run: Run, { rows, designEffect, influence, df, sizes, shares }
   if (!(designEffect > 1e-12)) return () => least;
   // Satterthwaite's degrees of freedom: fewer when a few units carry the variance.
   const unevenness = total(influence, 4) / total(influence, 2) ** 2 - 1 / influence.length;
-  const freedom = Math.max(1, Math.min(df, 2 / Math.max(0, unevenness)));
-  const size = rows / Math.max(1, designEffect * betweenBlocks(run, influence));
+  const inflation = betweenBlocks(run, influence);
+  const freedom = Math.max(1, Math.min(df, 2 / Math.max(0, unevenness)) / inflation);
+  const size = rows / Math.max(1, designEffect * inflation);
   const most =
     shares && !run.design.weighted && least < FEW_LARGE && run.design.strata === 1
       ? rows / fromCorrelation(sizes, shares)

@@ -18,7 +18,8 @@ export const coefficientInterval = /* @__PURE__ */ factory(
       needs: { jackknife },
       limit(p, { estimate, textbook, jackknife: { standardError, failed }, run }) {
         const { units, strata, clustered, serial, weighted } = run.design;
-        if (textbook && !(clustered || serial || weighted)) return textbook(estimate, units).limit(normalQuantile(p));
+        if (textbook && !(clustered || serial || weighted))
+          return textbook(estimate, units).limit(normalQuantile(p), 1);
         const degrees = Math.max(1, units - (clustered ? strata : run.terms.length));
         // Without a unit that it rests on alone, the coefficient is undefined, and its error unknown.
         return failed > 0 ? (p > 0.5 ? Infinity : -Infinity) : estimate + tQuantile(p, degrees) * standardError;

@@ -80,7 +80,11 @@ const prepare: Prepare = (data, { sample }, whole) => {
         if (!predicted) return logOdds;
         // Wald's interval on the log odds: a profile for each of many rows would cost more than the resamples.
         const [centre, error] = [dot(contrast, estimates), logOdds.standardError];
-        return { standardError: estimate * (1 - estimate) * error, limit: (z) => expit(centre + z * error) };
+        return {
+          standardError: estimate * (1 - estimate) * error,
+          worth: logOdds.worth,
+          limit: (z, factor) => expit(centre + z * factor * error),
+        };
       },
     }),
     solution() {

@@ -4,6 +4,8 @@ import { largest } from "./normal-equations.js";
 import { dot } from "./whiten.js";
 
 const MOST_STEPS = 30;
+/** A binary outcome's variance follows from its mean, so the model counts for many units. Fitted by `npm run fit`. */
+const BINOMIAL_WORTH = 50;
 
 /**
  * The profile-likelihood interval for a sum of coefficients, which is `estimate` at the fit `start`. Unlike Wald's, it
@@ -35,7 +37,9 @@ export function profile(
   };
   return {
     standardError: scale * error,
-    limit(z) {
+    worth: BINOMIAL_WORTH,
+    limit(normal, rescale) {
+      const z = normal * rescale;
       const size = Math.abs(z);
       // The score goes as a power of the distance, from 1/2 far out to 1 nearby: a secant on logarithms finds it quickly.
       let [errors, score, power] = [z, size < 0.01 ? size : scoreAt(z), 1];

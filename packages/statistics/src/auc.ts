@@ -67,11 +67,11 @@ function scoreInterval(area: number, m: number, n: number): Textbook {
     Math.sqrt((a * (1 - a) * (1 + ((m + n) / 2 - 1) * ((1 - a) / (2 - a) + a / (1 + a)))) / (m * n));
   return {
     standardError: errorAt(area),
-    limit(z) {
+    limit(z, factor) {
       let [near, far] = [area, Number(z > 0)];
       for (let i = 0; i < 52; i++) {
         const middle = (near + far) / 2;
-        if (Math.abs(middle - area) < Math.abs(z) * errorAt(middle)) near = middle;
+        if (Math.abs(middle - area) < Math.abs(z) * factor * errorAt(middle)) near = middle;
         else far = middle;
       }
       return near;

@@ -8,7 +8,9 @@ import {
   RedealError,
   type Statistic,
   show,
+  type Textbook,
 } from "@redeal/core";
+import { meanOf } from "@redeal/core/engine";
 import { defineSums, type Form, type Reader, statistic } from "./define.js";
 import { checkFound, indicator, type Label, labelOption } from "./labels.js";
 import { beyondRounding, centreLike, times } from "./numerics.js";
@@ -25,6 +27,20 @@ function squaresWithin(sums: Float64Array, weight: number): number {
   return beyondRounding(sums[4] - between, sums[4], weight);
 }
 
+/**
+ * The interval for normal groups with one variance, on the scale where the effect's own variance is constant.
+ *
+ * @see Hedges & Olkin (1985), *Statistical Methods for Meta-Analysis*, ch. 5.
+ */
+function stabilised(d: number, share: number, rows: number): Textbook {
+  const [byMeans, bySpread] = [1 / (rows * share * (1 - share)), 1 / (2 * rows)];
+  const bend = Math.sqrt(byMeans / bySpread);
+  return {
+    standardError: Math.sqrt(byMeans + bySpread * d * d),
+    limit: (z, factor) => bend * Math.sinh(Math.asinh(d / bend) + z * factor * Math.sqrt(bySpread)),
+  };
+}
+
 function effectForm(values: Float64Array, inBaseline: Float64Array): Form {
   const x = centre(values);
   const expand = (centred: Float64Array, first: Float64Array): Float64Array[] => {
@@ -33,7 +49,7 @@ function effectForm(values: Float64Array, inBaseline: Float64Array): Form {
   };
   const gapOf = (sums: Float64Array): number => sums[3] / sums[1] - sums[2] / sums[0];
   return {
-    traits: { classes: inBaseline },
+    traits: { classes: inBaseline, textbook: (d, rows) => stabilised(d, meanOf(inBaseline), rows) },
     features: expand(x.values, inBaseline),
     featuresOf: (other, first) => expand(centreLike(x, other), first),
     combine(sums, weight, out) {

@@ -35,7 +35,7 @@ export const variance = /* @__PURE__ */ statistic(
       const { scale } = centred;
       return {
         ...powers(centred, 2),
-        traits: spreadTraits(2),
+        traits: spreadTraits(2, x),
         combine(sums, weight, out) {
           out[0] = varianceOf(sums, weight) * scale * scale;
         },
@@ -53,7 +53,7 @@ export const sd = /* @__PURE__ */ statistic(
       const { scale } = centred;
       return {
         ...powers(centred, 2),
-        traits: spreadTraits(1),
+        traits: spreadTraits(1, x),
         combine(sums, weight, out) {
           out[0] = Math.sqrt(varianceOf(sums, weight)) * scale;
         },
@@ -76,7 +76,7 @@ function variationForm(x: Float64Array): Form {
     parents: x.every((value) => value * x[0] >= 0)
       ? undefined
       : {
-          terms: [{ name: "sd", ...spreadTraits(1) }, { name: "mean" }],
+          terms: [{ name: "sd", ...spreadTraits(1, x) }, { name: "mean" }],
           combine(sums, weight, out) {
             out[0] = centred.scale * Math.sqrt(varianceOf(sums, weight));
             out[1] = centred.origin + (centred.scale * sums[0]) / weight;

@@ -8,6 +8,7 @@ import {
   type Steps,
   sumsEvaluator,
   type Table,
+  type Term,
 } from "@redeal/core";
 import { checkLimit, childKey, type Key, readColumns } from "@redeal/core/engine";
 import { poissonSums } from "@redeal/kernels";
@@ -88,10 +89,13 @@ export class Digest {
     const sizes = totals[totals.length - (plan.weight === undefined ? 1 : 2)];
     // Rows that each hold one equal trial stay independent trials, however they share buckets.
     const dependent = plan.cluster !== undefined || plan.weight !== undefined;
-    const sized = terms.map(({ proportion, ...term }) => ({
-      ...term,
-      proportion: proportion && { ...proportion, sizes: dependent || proportion.trials > rows ? sizes : undefined },
-    }));
+    const sized = terms.map(
+      ({ proportion, textbook, classes: _, ...term }): Term => ({
+        ...term,
+        textbook: textbook && ((estimate) => textbook(estimate, rows)),
+        proportion: proportion && { ...proportion, sizes: dependent || proportion.trials > rows ? sizes : undefined },
+      }),
+    );
     const pooled = { ...sumsEvaluator(sized, sums), details: first.details };
     const evaluator = this.#replicates ? withReplicates(pooled, form, this.#replicates) : pooled;
     return { evaluator, units: totals[0].length };

@@ -4,8 +4,10 @@ import type { Steps } from "./steps.js";
 /** An interval that holds under a model, such as Fisher's for the correlation of normal values. */
 export interface Textbook {
   readonly standardError: number;
-  /** The limit at the normal score `z`. It never falls as `z` rises. */
-  limit(z: number): number;
+  /** How many units of data the model counts for, against the jackknife. Default: 10. */
+  readonly worth?: number;
+  /** The limit at the normal score `z`, if the standard error is `factor` times the model's. It never falls as `z` rises. */
+  limit(z: number, factor: number): number;
 }
 
 /** What a statistic declares about one of its terms, for intervals to read. All of it is optional. */

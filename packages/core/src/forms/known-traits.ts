@@ -1,6 +1,8 @@
 // Traits that built-in statistics declare, and that a plain function can be found to have.
 
 import type { Traits } from "../contracts/traits.js";
+import { centre } from "../numbers/centre.js";
+import { meanOf } from "../numbers/distribution.js";
 
 /**
  * The traits of a correlation, with Fisher's interval. Spearman's has `inflation` 1.06.
@@ -14,27 +16,55 @@ export function correlationTraits(inflation = 1): Traits {
       const error = Math.sqrt(inflation / Math.max(0, rows - 3));
       return {
         standardError: (1 - r * r) * error,
-        limit: (z) => (error < Infinity ? Math.tanh(Math.atanh(r) + z * error) : Math.sign(z)),
+        limit: (z, factor) => (error < Infinity ? Math.tanh(Math.atanh(r) + z * factor * error) : Math.sign(z)),
       };
     },
   };
 }
 
+/** How far skewed data is taken to hide a longer tail, and the squared skewness past which it says no more. Fitted by `npm run fit`. */
+const HIDDEN_TAIL = 10;
+const MOST_SKEW = 3;
+/** Normality is a weak guide to the tails, so it counts for few units. Fitted likewise. */
+const NORMAL_WORTH = 2;
+
+/** The squared skewness of some values, shared among the ties at their long end: a tail that ends in ties is all seen. */
+function openSkew(x: Float64Array): number {
+  const { values } = centre(x);
+  const mean = meanOf(values);
+  let [squares, cubes, least, most] = [0, 0, mean, mean];
+  for (let i = 0; i < values.length; i++) {
+    squares += (values[i] - mean) ** 2;
+    cubes += (values[i] - mean) ** 3;
+    least = Math.min(least, values[i]);
+    most = Math.max(most, values[i]);
+  }
+  let ties = 0;
+  for (let i = 0, end = cubes > 0 ? most : least; i < values.length; i++) if (values[i] === end) ties++;
+  return Math.min(MOST_SKEW, (values.length * cubes ** 2) / squares ** 3 || 0) / ties;
+}
+
 /**
- * The traits of a measure of spread: `power` is 1 for a standard deviation and 2 for a variance. Its interval is on the
- * log scale, about the value that corrects the logarithm's bias.
+ * The traits of a measure of the spread of `x`: `power` is 1 for a standard deviation and 2 for a variance. Its interval is on
+ * the log scale, and leans up as the chi-squared one does. A small sample seldom shows a long tail, but does show the skew
+ * that goes with one, so the upper end also allows for that.
  *
  * @see Bonett (2006), "Approximate confidence interval for standard deviation of nonnormal distributions", *Computational
  * Statistics & Data Analysis* 50, 775–782.
  */
-export function spreadTraits(power: number): Traits {
+export function spreadTraits(power: number, x: Float64Array): Traits {
   return {
     range: [0, Infinity],
     textbook(estimate, rows) {
       const error = Math.sqrt(2 / (rows - 1));
+      const hidden = Math.sqrt((HIDDEN_TAIL * openSkew(x)) / Math.sqrt(rows));
       return {
         standardError: (estimate * error * power) / 2,
-        limit: (z) => estimate * Math.exp(((z + (Math.abs(z) * error) / 2) * error * power) / 2),
+        worth: NORMAL_WORTH,
+        limit(z, factor) {
+          const reach = z > 0 ? Math.hypot(factor, hidden) + error / 2 : factor ** 2 / (factor + error / 2);
+          return estimate * Math.exp((z * reach * error * power) / 2);
+        },
       };
     },
   };
