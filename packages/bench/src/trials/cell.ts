@@ -75,18 +75,19 @@ async function computeTruth(population: Population, job: Job, label: string): Pr
   return (await job.run(largeSample(population, label), options)).estimate;
 }
 
-/** Cells go to the two halves as on a chessboard, by entry and size. Add new ones at the end, so that none changes half. */
+/** Cells go to the two halves in turn, in declared order. Add new ones at the end, so that none changes half. */
 export function family(name: string, entries: readonly Entry[]): Cell[] {
-  return entries.flatMap(([label, population, job, sizes, exact, marks], row) => {
+  const cells = entries.flatMap(([label, population, job, sizes, exact, marks]) => {
     let known = exact === undefined ? undefined : Promise.resolve(exact);
     const truth = (): Promise<number> => {
       known ??= computeTruth(population, job, `${name}/${label}`);
       return known;
     };
-    return sizes.map((n, column): Cell => {
+    return sizes.map((n) => {
       const id = `${name}/${label}-${n}`;
       const sample = (trial: number): Columns => population.draw(new Source(`${id}#${trial}`), n);
-      return { ...job, ...marks, id, family: name, half: (row + column) % 2 === 0 ? "tune" : "held", sample, truth };
+      return { ...job, ...marks, id, family: name, sample, truth };
     });
   });
+  return cells.map((cell, i) => ({ ...cell, half: i % 2 === 0 ? "tune" : "held" }));
 }

@@ -17,6 +17,7 @@ import {
   ratio,
   regress,
   type Statistic,
+  type StreamOptions,
   sd,
   spearman,
   type TermResult,
@@ -59,7 +60,7 @@ export function secondGroup(of: Statistic, textbook: (x: Float64Array) => Bounds
   };
 }
 
-export function streamed(of: Statistic, textbook?: Textbook, more: { cluster?: string } = {}): Job {
+export function streamed(of: Statistic, textbook?: Textbook, more: StreamOptions = {}): Job {
   return {
     textbook,
     run: async (data, options) => outcome(await bootstrapStream([data], of, { ...more, ...options })),

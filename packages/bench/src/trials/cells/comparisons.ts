@@ -1,96 +1,150 @@
-import { auc, byGroup, cohensD, derive, mean, median, quantile, sd, trimmedMean } from "redeal";
-import { family, type Textbook } from "../cell.js";
-import { byWelch, DIFFERENCE, single, versus } from "../jobs.js";
-import * as law from "../laws.js";
-import { arms, bivariate, dataset, rows } from "../populations.js";
+/** Independent groups, pairs, and an interval for each group. */
+import { accuracy, auc, type CompareOptions, f1, mean, median, quantile, sd, trimmedMean } from "redeal";
+import { type Cell, type Entry, family, type Job, type Marks, type Textbook } from "../cell.js";
+import { DIFFERENCE, secondGroup, versus } from "../jobs.js";
+import {
+  coin,
+  contaminated,
+  exponential,
+  gamma,
+  type Law,
+  likert,
+  lognormal,
+  normal,
+  revenue,
+  stars,
+} from "../laws.js";
+import { arms, bivariate, type Population, rows } from "../populations.js";
 import { groups, mapBounds } from "../textbook/basics.js";
-import { katz, newcombe, newcombePaired } from "../textbook/counts.js";
-import { fiellerApart, student, yuen } from "../textbook/measurements.js";
+import { katz, newcombe, newcombePaired, wilson } from "../textbook/counts.js";
+import { fieller, fiellerApart, orderStatistics, student, yuen } from "../textbook/measurements.js";
+import { RARE, UNBOUNDED } from "./marks.js";
 
-const SPARSE = { conservative: "An arm often has no event, and its interval must allow for some." };
-const STEPS = { conservative: "A rank moves in whole steps." };
-const RATES = versus(mean("x"), (data) => newcombe(...groups(data)));
-const RISK_RATIO = versus(mean("x"), (data) => katz(...groups(data)), { contrast: "ratio" });
-const LIFT = versus(mean("x"), (data) => mapBounds(fiellerApart(...groups(data)), (end) => end - 1), {
-  contrast: "lift",
-});
-const byPairs: Textbook = ({ x, y }) => student(y.map((value, i) => value - x[i]));
-const PAIRED = versus(mean(), byPairs, { paired: ["x", "y"] });
-const PAIRED_RATES = versus(mean(), ({ x, y }) => newcombePaired(x, y), { paired: ["x", "y"] });
+const MEAN = mean("x");
+const lessOne = (textbook: Textbook): Textbook => {
+  return (data) => mapBounds(textbook(data), (end) => end - 1);
+};
+const byKatz: Textbook = (data) => katz(...groups(data));
+const byFieller: Textbook = (data) => fiellerApart(...groups(data));
+const RATES = versus(MEAN, (data) => newcombe(...groups(data)));
 
-const two = (name: string, a: law.Law, b: law.Law, share: number, sizes: number[], job = DIFFERENCE, marks = {}) =>
-  [name, arms(a, b, share), job, sizes, b.mean - a.mean, marks] as const;
+function gap(name: string, job: Job, a: Law, b: Law, sizes: number[], share = 0.5, marks?: Marks): Entry {
+  return [name, arms(a, b, share), job, sizes, b.mean - a.mean, marks];
+}
 
-const rivals = rows((r, i) => {
-  const [g, shared] = [i % 2, r.normal()];
-  return { g, x: g + 0.8 * shared + 0.6 * r.normal(), y: 1.3 * g + 0.8 * shared + 0.6 * r.normal() };
-});
-const five = rows((r, i) => ({ g: i % 5, x: 0.1 * (i % 5) + r.normal() }));
-const rankOfThird = derive([byGroup("g", mean("x"))], (all) => 1 + all.filter((other) => other > all[2]).length);
-
-export const comparisons = family("compare", [
-  two("normal", law.normal(), law.normal(1), 0.5, [6, 10, 24, 120]),
-  two("unequal-spread", law.normal(), law.normal(1, 3), 0.75, [20, 80]),
-  two("small-arm", law.normal(0, 2), law.normal(), 0.9, [50, 200]),
-  two("exponential", law.exponential(), law.exponential(1.5), 0.5, [20, 100]),
-  two("lognormal", law.lognormal(1), law.lognormal(1), 0.5, [40, 300]),
-  two("lognormal-unequal", law.lognormal(1), law.lognormal(1), 0.8, [100, 400]),
-  two("stars", law.stars, law.stars, 0.5, [30, 160]),
-  two("contaminated", law.contaminated, law.normal(0.5), 0.5, [30, 100]),
-  two("revenue", law.revenue(0.05), law.revenue(0.06), 0.5, [400, 2000]),
-  two("revenue-small-arm", law.revenue(0.02), law.revenue(0.02), 0.9, [700, 2000], DIFFERENCE, SPARSE),
-  two("rates", law.coin(0.3), law.coin(0.45), 0.5, [30, 200], RATES),
-  two("rare-rates", law.coin(0.02), law.coin(0.04), 0.7, [400, 1500], RATES),
-  two(
-    "by-derive",
-    law.gamma(3),
-    law.gamma(4),
-    0.5,
-    [24, 70],
-    single(
-      derive([byGroup("g", mean("x"))], ([a, b]) => b - a),
-      byWelch,
-    ),
-  ),
-  ["risk-ratio", arms(law.coin(0.1), law.coin(0.2)), RISK_RATIO, [160, 600], 2],
-  ["lift", arms(law.gamma(4), law.gamma(5)), LIFT, [20, 120], 0.25],
-  ["lift-revenue", arms(law.revenue(0.1), law.revenue(0.12)), LIFT, [500, 2000], 0.2],
-  ["medians", arms(law.lognormal(0.7), law.lognormal(0.7, 1.3)), versus(median("x")), [30, 160], 0.3],
-  ["p90", arms(law.exponential(), law.exponential(1.2)), versus(quantile(0.9, "x")), [200, 800], 0.2 * Math.LN10],
+export const comparisons: Cell[] = family("compare", [
+  gap("normal", DIFFERENCE, normal(), normal(1), [6, 10, 40]),
+  gap("small-noisy-arm", DIFFERENCE, normal(), normal(1, 3), [40], 0.8),
+  gap("lognormal", DIFFERENCE, lognormal(1), lognormal(1, 1.3), [40, 200]),
+  gap("skewed-unequal", DIFFERENCE, exponential(), exponential(), [115], 100 / 115),
+  gap("ratings", DIFFERENCE, likert, stars, [30]),
+  gap("revenue5", DIFFERENCE, revenue(0.05), revenue(0.06), [1000]),
+  gap("revenue1-unequal", DIFFERENCE, revenue(0.01), revenue(0.01), [2100], 20 / 21, RARE),
+  gap("rates", RATES, coin(0.3), coin(0.5), [30, 200]),
+  gap("rates-rare", RATES, coin(0.01), coin(0.025), [800]),
+  gap("rates-unequal", RATES, coin(0.9), coin(0.8), [120], 5 / 6),
+  ["risk-ratio", arms(coin(0.2), coin(0.3)), versus(MEAN, byKatz, { contrast: "ratio" }), [120], 1.5],
+  ["rate-lift", arms(coin(0.04), coin(0.05)), versus(MEAN, lessOne(byKatz), { contrast: "lift" }), [1000], 0.25],
+  ["mean-ratio", arms(gamma(4), gamma(5)), versus(MEAN, byFieller, { contrast: "ratio" }), [12, 60], 1.25],
+  [
+    "revenue-lift",
+    arms(revenue(0.2), revenue(0.22)),
+    versus(MEAN, lessOne(byFieller), { contrast: "lift" }),
+    [400],
+    0.1,
+  ],
+  [
+    "weak-baseline",
+    arms(normal(0.3), normal(1)),
+    versus(MEAN, byFieller, { contrast: "ratio" }),
+    [40],
+    1 / 0.3,
+    UNBOUNDED,
+  ],
+  ["median", arms(lognormal(0.6), lognormal(0.6, 1.2)), versus(median("x")), [30, 150], 0.2],
+  ["p90", arms(exponential(), exponential(1.2)), versus(quantile(0.9, "x")), [400], 0.2 * Math.log(10)],
   [
     "trimmed",
-    arms(law.contaminated, law.normal(1)),
-    versus(trimmedMean(0.2, "x"), (data) => yuen(0.2, ...groups(data))),
-    [30, 80],
-    1,
+    arms(contaminated, normal(0.5)),
+    versus(trimmedMean(0.2, "x"), (d) => yuen(0.2, ...groups(d))),
+    [40],
+    0.5,
   ],
-  ["sd-ratio", arms(law.normal(), law.normal(0, 2)), versus(sd("x"), undefined, { contrast: "ratio" }), [30, 120], 2],
-  ["cohens-d", arms(law.normal(), law.normal(0.8)), single(cohensD("x", "g")), [14, 80], 0.8],
-  ["teeth", dataset("toothgrowth", { x: "len", g: "vc" }), DIFFERENCE, [24, 60]],
-  ["breaks", dataset("warpbreaks", { x: "breaks", g: "woolB" }), DIFFERENCE, [24, 54]],
-  ["paired", bivariate(0.8), PAIRED, [4, 25], 0],
-  ["paired-skewed", bivariate(0.7, (z) => Math.exp(z / 2)), PAIRED, [12, 70], 0],
+  ["sd-ratio", arms(normal(), normal(0, 1.5)), versus(sd("x"), undefined, { contrast: "ratio" }), [50], 1.5],
+]);
+
+const PAIR: CompareOptions = { paired: ["x", "y"] };
+const MODELS: CompareOptions = {
+  paired: [
+    ["x", "label"],
+    ["y", "label"],
+  ],
+};
+const CHANGE = versus(mean(), ({ x, y }) => student(y.map((after, i) => after - x[i])), PAIR);
+const FLIPS = versus(mean(), ({ x, y }) => newcombePaired(x, y), PAIR);
+const SPEEDUP = versus(mean(), ({ x, y }) => fieller(y, x), { ...PAIR, contrast: "ratio" });
+const LIFT = versus(
+  mean(),
+  lessOne(({ x, y }) => fieller(y, x)),
+  { ...PAIR, contrast: "lift" },
+);
+const timings = bivariate(
+  0.8,
+  (z) => Math.exp(z / 2),
+  (z) => 0.8 * Math.exp(z / 2),
+);
+
+/** Two models are both right, only the first is, or only the second, with these chances. */
+function outcomes(both: number, first: number, second: number): Population {
+  return rows((r) => {
+    const u = r.uniform();
+    return { x: Number(u < both + first), y: Number(u >= first && u < first + both + second) };
+  });
+}
+
+/** Two models' outputs on the same items, whose errors are correlated. */
+function twoModels(output: (score: number) => number): Population {
+  return rows((r) => {
+    const [label, shared] = [r.flip(0.35), 0.8 * r.normal()];
+    const score = (skill: number): number => output(skill * (label - 0.5) + shared + 0.6 * r.normal());
+    return { x: score(1.6), y: score(2.1), label };
+  });
+}
+
+const guesses = twoModels((score) => Number(score > 0));
+const byHits: Textbook = ({ x, y, label }) =>
+  newcombePaired(
+    x.map((guess, i) => Number(guess === label[i])),
+    y.map((guess, i) => Number(guess === label[i])),
+  );
+
+export const pairs: Cell[] = family("paired", [
   [
-    "paired-rates",
+    "normal",
     bivariate(
-      0.8,
-      (z) => Number(z > 0),
-      (z) => Number(z > -0.25),
+      0.7,
+      (z) => z,
+      (z) => z + 0.5,
     ),
-    PAIRED_RATES,
-    [40, 300],
+    CHANGE,
+    [4, 10, 40],
+    0.5,
   ],
-  ["paired-medians", bivariate(0.7), versus(median(), undefined, { paired: ["x", "y"] }), [30, 120], 0],
-  [
-    "paired-auc",
-    rivals,
-    versus(auc(), undefined, {
-      paired: [
-        ["x", "g"],
-        ["y", "g"],
-      ],
-    }),
-    [40, 160],
-  ],
-  ["rank", five, single(rankOfThird), [50, 200], 3, STEPS],
+  ["timings", timings, CHANGE, [20], -0.2 * Math.exp(1 / 8)],
+  ["ratings", bivariate(0.8, Math.round), CHANGE, [15], 0],
+  ["flips", outcomes(0.6, 0.08, 0.17), FLIPS, [30, 200], 0.09],
+  ["flips-few", outcomes(0.92, 0.01, 0.03), FLIPS, [150], 0.02],
+  ["speedup", timings, SPEEDUP, [10], 0.8],
+  ["lift", timings, LIFT, [60], -0.2],
+  ["median", timings, versus(median(), undefined, PAIR), [50], -0.2],
+  ["accuracy", guesses, versus(accuracy(), byHits, MODELS), [80]],
+  ["f1", guesses, versus(f1(), undefined, MODELS), [100]],
+  ["auc", twoModels((score) => score), versus(auc(), undefined, MODELS), [80]],
+]);
+
+export const byGroups: Cell[] = family("by", [
+  ["mean", arms(normal(), normal(2, 3), 0.8), secondGroup(MEAN, student), [35], 2],
+  ["mean-skewed", arms(normal(), gamma(2)), secondGroup(MEAN, student), [50], 2],
+  ["median", arms(normal(), lognormal(1)), secondGroup(median("x"), (x) => orderStatistics(x, 0.5)), [70], 1],
+  ["rate", arms(coin(0.5), coin(0.12), 0.7), secondGroup(MEAN, wilson), [150], 0.12],
 ]);

@@ -1,21 +1,37 @@
 import type { Cell } from "../cell.js";
 import { classic } from "./classic.js";
-import { comparisons } from "./comparisons.js";
-import { designs } from "./designs.js";
-import { means, proportions } from "./means.js";
-import { models } from "./models.js";
-import { scores } from "./scores.js";
-import { pairs, quantiles, spreads } from "./shapes.js";
+import { byGroups, comparisons, pairs } from "./comparisons.js";
+import { derived, functions, streams } from "./custom.js";
+import { clustered, strata, timeSeries } from "./dependent.js";
+import { logistics, regressions } from "./models.js";
+import { means, proportions, quantiles, spreads } from "./one-column.js";
+import { real } from "./real.js";
+import { associations, ratios, scores } from "./two-columns.js";
+import { groupings, weights } from "./weights.js";
 
 export const CELLS: readonly Cell[] = [
   means,
   proportions,
   spreads,
   quantiles,
-  pairs,
+  associations,
+  ratios,
   scores,
   comparisons,
-  designs,
-  models,
+  pairs,
+  byGroups,
+  clustered,
+  strata,
+  timeSeries,
+  regressions,
+  logistics,
+  derived,
+  functions,
+  streams,
+  real,
+  weights,
+  groupings,
   classic,
 ].flat();
+
+if (new Set(CELLS.map(({ id }) => id)).size < CELLS.length) throw new Error("Two cells have the same id");
