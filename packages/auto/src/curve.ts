@@ -1,6 +1,6 @@
 import { type Jackknife, jackknife, type RunTerm, replicates, type Steps, type Textbook } from "@redeal/core";
 import { lostVariance } from "@redeal/core/engine";
-import { normalCdf, tQuantile } from "@redeal/distributions";
+import { normalCdf, normalQuantile, tQuantile } from "@redeal/distributions";
 import { betweenBlocks } from "@redeal/nonsmooth";
 import { WORTH } from "./constants.js";
 import { isFlat } from "./ends.js";
@@ -33,7 +33,12 @@ function unmeasured(term: RunTerm): Curve {
 }
 
 /** The textbook interval, at a score that is multiplied by how far the jackknife departs from the textbook's model. */
-function rescaled(term: RunTerm, shape: Shape, textbook: Textbook, failed: boolean): Curve {
+function rescaled(
+  term: RunTerm,
+  shape: Pick<Shape, "standardError" | "allDegrees" | "fewest">,
+  textbook: Textbook,
+  failed: boolean,
+): Curve {
   const { clustered, weighted } = term.run.design;
   const seen = (shape.standardError / textbook.standardError) ** 2;
   const measured = !failed && shape.fewest > 1 && seen > 0 && seen < Infinity;
@@ -138,6 +143,22 @@ function* projected(term: RunTerm, provenance: Provenance): Steps<Curve> {
   return { ...shape, move, noise: Math.max(...curves.map(({ noise }) => noise)) };
 }
 
+/** Whether a term with a textbook interval would need a fresh fit for each row's deletion. Its replicates then serve. */
+export function isCostly({ run, index }: RunTerm): boolean {
+  return (
+    Boolean(run.all[index].textbook) && run.design.iid && !run.design.weighted && !run.resampler.evaluator.leaveOut
+  );
+}
+
+/** The textbook interval, rescaled by the replicates' quartiles, which infinite ones leave alone. */
+function* byReplicates(term: RunTerm, textbook: Textbook): Steps<Curve> {
+  const distribution = yield* replicates(term);
+  const { units } = term.run.design;
+  const standardError = (distribution.quantile(0.75) - distribution.quantile(0.25)) / (2 * normalQuantile(0.75));
+  const curve = rescaled(term, { standardError, allDegrees: units - 1, fewest: units }, textbook, false);
+  return { ...curve, noise: (2.3 / Math.sqrt(distribution.size)) * (units / (units + (textbook.worth ?? WORTH))) };
+}
+
 /** The curve of a smooth term. */
 export function* curveOf(term: RunTerm): Steps<Curve> {
   const { estimate, run, derived } = term;
@@ -148,6 +169,8 @@ export function* curveOf(term: RunTerm): Steps<Curve> {
     const { sd, size } = yield* replicates(term);
     return straight(term, sd, pooledDegrees, Math.sqrt(2 / size));
   }
+  const textbook = term.textbook?.(estimate, sample.table.n);
+  if (textbook && isCostly(term)) return yield* byReplicates(term, textbook);
   const deletions = yield* jackknife(term);
   const classes = byClass(term, deletions);
   const found = shapeOf(classes ?? byStratum(deletions), deletions.standardError || 1, classes !== undefined);
@@ -157,7 +180,7 @@ export function* curveOf(term: RunTerm): Steps<Curve> {
     standardError: inflation * found.standardError,
     degrees: Math.max(1, found.degrees / inflation ** 2),
   };
-  if (term.textbook) return rescaled(term, shape, term.textbook(estimate, sample.table.n), deletions.failed > 0);
+  if (textbook) return rescaled(term, shape, textbook, deletions.failed > 0);
   if (deletions.failed > 0) return unmeasured(term);
   const flat = classes && unseen(term, classes, deletions.standardError || Math.abs(estimate) || 1);
   if (flat) return flat;

@@ -17,3 +17,13 @@ export const UNSTABLE: Diagnostic = {
   code: "UNSTABLE_RATIO",
   message: "It has no bound, as when a baseline or a denominator may be zero. A difference would have one.",
 };
+
+/** A function that keeps its last few answers: a result reads each end several times, and one can take a search. */
+export function remembered(limit: (p: number) => number): (p: number) => number {
+  const known = new Map<number, number>();
+  return (p) => {
+    if (known.size > 64) known.clear();
+    if (!known.has(p)) known.set(p, limit(p));
+    return known.get(p) as number;
+  };
+}

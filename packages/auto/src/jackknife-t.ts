@@ -1,9 +1,9 @@
 import { factory, type Interval, LIMITS, type Limits, replicates, type Steps } from "@redeal/core";
 import { tQuantile } from "@redeal/distributions";
 import { isStepped } from "./behaviour.js";
-import { curveOf } from "./curve.js";
+import { curveOf, isCostly } from "./curve.js";
 import { doubtsOf } from "./doubts.js";
-import { endAt, inRange, UNSTABLE } from "./ends.js";
+import { endAt, inRange, remembered, UNSTABLE } from "./ends.js";
 import { ORIGIN } from "./origin.js";
 
 /**
@@ -22,14 +22,14 @@ export const jackknifeT = /* @__PURE__ */ factory(
       const affordable = !resampler.evaluator.leaveOut || design.units * resampler.width <= LIMITS.storedValues / 2;
       if (!term.smooth || !affordable || (yield* isStepped(term))) return undefined;
       return term.textbook
-        ? "The statistic has a textbook interval, which is rescaled here by the spread that the jackknife shows."
+        ? "The statistic has a textbook interval, which is rescaled here by the spread that the data shows."
         : "The statistic is smooth, so this is Student's t on its jackknife standard error, corrected for skew.";
     },
     *fit(term): Steps<Limits> {
       const { standardError, degrees, step, move, noise } = yield* curveOf(term);
-      const at = (t: number): number => inRange(term, move(step(t)));
-      const doubts = yield* doubtsOf(term);
-      const unbounded = noise > 0 ? yield* replicates(term) : undefined;
+      const at = remembered((t) => inRange(term, move(step(t))));
+      const doubts = isCostly(term) ? [] : yield* doubtsOf(term);
+      const unbounded = noise > 0 && !term.textbook ? yield* replicates(term) : undefined;
       const limit = (p: number): number => {
         const { side } = endAt(p);
         // An infinite replicate counts toward its end.

@@ -11,10 +11,10 @@ import {
 import { monteCarloError, ownTerm, prefixed, stepsInPlace } from "@redeal/core/engine";
 import { tQuantile } from "@redeal/distributions";
 import { isStepped } from "./behaviour.js";
-import { endAt, inRange, isFlat, UNSTABLE } from "./ends.js";
+import { endAt, inRange, isFlat, remembered, UNSTABLE } from "./ends.js";
 import { correlationsOf, type Provenance, provenanceOf, slopesOf } from "./parents.js";
 import { examined } from "./probe.js";
-import { project, type Region } from "./project.js";
+import { project } from "./project.js";
 import { leastTail, type Spread, unseenReach } from "./unseen.js";
 
 /** One term that another is a function of, with its own interval. */
@@ -109,29 +109,30 @@ function* fit(term: RunTerm, each: Interval): Steps<Limits> {
   const [correlations, spreads] = [yield* correlationsAmong(parents), yield* withoutSpread(parts, parents)];
   const degrees = degreesOf(parts, provenance);
   const centre = parents.map(({ estimate }) => estimate);
-  const regionAt = (tail: number): Region => {
+  const reachesAt = (tail: number): ((j: number, side: number) => number) => {
     const t = degrees && -tQuantile(tail, degrees);
-    const [down, up] = [-1, 1].map((side) =>
-      parts.map(({ limits }, j) => {
-        const unseen = spreads && unseenReach(spreads[j], spreads[1 - j], side, tail);
-        return (
-          unseen ??
-          Math.max(
-            0,
-            side *
-              ((t ? (limits.pivot?.at(side * t) as number) : limits.limit(side < 0 ? tail : 1 - tail)) - centre[j]),
-          )
-        );
-      }),
-    );
-    return { centre, down, up, correlations };
+    return (j, side) => {
+      const { limits } = parts[j];
+      const end = (): number =>
+        t && limits.pivot ? limits.pivot.at(side * t) : limits.limit(side < 0 ? tail : 1 - tail);
+      return (
+        (spreads && unseenReach(spreads[j], spreads[1 - j], side, tail)) ?? Math.max(0, side * (end() - centre[j]))
+      );
+    };
   };
-  const limit = (p: number): number => {
+  const extremeOf = (reach: (j: number, side: number) => number, side: number): number => {
+    // A difference of independent parts needs no search, and only one end of each.
+    if (term.derived?.from.difference && parts.length === 2 && !correlations)
+      return term.estimate + side * Math.hypot(reach(0, -side), reach(1, side));
+    const [down, up] = [-1, 1].map((way) => parts.map((_, j) => reach(j, way)));
+    return project(value, { centre, down, up, correlations }, side);
+  };
+  const limit = remembered((p) => {
     const { side, tail } = endAt(p);
-    const end = project(value, regionAt(tail), side);
+    const end = extremeOf(reachesAt(tail), side);
     const alike = spreads && tail < leastTail(spreads) ? value(Float64Array.of(centre[0], centre[0])) : end;
     return inRange(term, side * Math.max(side * end, side * alike));
-  };
+  });
   const methods = [...new Set(parts.map(({ limits }) => limits.method))].join(" and ");
   return {
     limit,
@@ -155,8 +156,8 @@ function* fit(term: RunTerm, each: Interval): Steps<Limits> {
           parts.length > 1 ? prefixed(`In ${show(parents[j].group ?? parents[j].name)}: `, doubt) : doubt,
         ),
       );
-      const closed = parts.every(({ limits }) => tails.every((p) => Number.isFinite(limits.limit(p))));
-      return closed && !read.every((p) => Number.isFinite(limit(p))) ? [...found, UNSTABLE] : found;
+      const closed = ({ limits }: Part): boolean => tails.every((p) => Number.isFinite(limits.limit(p)));
+      return !read.every((p) => Number.isFinite(limit(p))) && parts.every(closed) ? [...found, UNSTABLE] : found;
     },
   };
 }

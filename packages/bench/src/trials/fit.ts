@@ -10,19 +10,19 @@ import { MOST_WIDTH, summarize } from "./summary.js";
 
 type Constant = readonly [name: string, file: string, values: readonly number[], cells: RegExp];
 
-const SKEWED = /^mean\/(?!streamed|param)|classic\/mean|compare\/(logn|cont|revenue-4|stars)|clusters|errors|growing/;
-const SPREADS = /(spread|classic)\/(sd|variance)/;
+const SKEWED = /^(mean|regression)\/|^classic\/mean|^cluster\/mean|^weights\/mean|^compare\/(lognormal|revenue)/;
+const SPREADS = /^(spread|classic)\/(sd|var)|-sd-/;
 const [AUTO, SPREAD] = ["auto/src/constants.ts", "core/src/forms/known-traits.ts"];
 
 const CONSTANTS: readonly Constant[] = [
   ["SKEW_PRIOR", AUTO, [2, 5, 10], SKEWED],
   ["LONGER", AUTO, [0.25, 0.5, 0.75], SKEWED],
   ["SHORTER", AUTO, [0.5, 0.7, 0.9], SKEWED],
-  ["WORTH", AUTO, [5, 10, 20], /pearson|spearman|score\/auc|cohen/],
+  ["WORTH", AUTO, [5, 10, 20], /^association\/|pearson|^score\/auc|cohen/],
   ["HIDDEN_TAIL", SPREAD, [7, 10, 13], SPREADS],
   ["MOST_SKEW", SPREAD, [2, 3, 5], SPREADS],
   ["NORMAL_WORTH", SPREAD, [1, 2, 5], SPREADS],
-  ["BINOMIAL_WORTH", "regression/src/profile.ts", [10, 50, 200], /logistic(?!-clusters)/],
+  ["BINOMIAL_WORTH", "regression/src/profile.ts", [10, 50, 200], /^logistic\/(plain|rare|adjusted)/],
 ];
 
 /** One point of mean miss counts as much as this share of width. */
