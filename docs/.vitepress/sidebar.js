@@ -16,7 +16,7 @@ const SECTIONS = {
   ),
   Intervals: within("intervals", "auto percentile basic bca normal studentized calibrated"),
   Plugins: within("plugins", "writing-plugins conformance"),
-  Reference: [...within("reference", "cli codes limits"), "guide/coverage-table", "benchmarks"],
+  Reference: [...within("reference", "cli codes limits"), "guide/trial-set", "guide/coverage-table", "benchmarks"],
   Project: ["architecture", "contributing"],
 };
 

@@ -5,7 +5,7 @@ import { dot } from "./whiten.js";
 
 const MOST_STEPS = 30;
 /** A binary outcome's variance follows from its mean, so the model counts for many units. Fitted by `npm run fit`. */
-const BINOMIAL_WORTH = 50;
+const BINOMIAL_WORTH = 1000;
 
 /**
  * The profile-likelihood interval for a sum of coefficients, which is `estimate` at the fit `start`. Unlike Wald's, it

@@ -18,15 +18,15 @@ const CONSTANTS: readonly Constant[] = [
   ["SKEW_PRIOR", AUTO, [2, 5, 10], SKEWED],
   ["LONGER", AUTO, [0.25, 0.5, 0.75], SKEWED],
   ["SHORTER", AUTO, [0.5, 0.7, 0.9], SKEWED],
-  ["WORTH", AUTO, [5, 10, 20], /^association\/|pearson|^score\/auc|cohen/],
+  ["WORTH", AUTO, [3, 5, 10], /^association\/|pearson|^score\/auc|cohen/],
   ["HIDDEN_TAIL", SPREAD, [7, 10, 13], SPREADS],
   ["MOST_SKEW", SPREAD, [2, 3, 5], SPREADS],
-  ["NORMAL_WORTH", SPREAD, [1, 2, 5], SPREADS],
-  ["BINOMIAL_WORTH", "regression/src/profile.ts", [10, 50, 200], /^logistic\/(plain|rare|adjusted)/],
+  ["NORMAL_WORTH", SPREAD, [0.5, 1, 2], SPREADS],
+  ["BINOMIAL_WORTH", "regression/src/profile.ts", [50, 200, 1000], /^logistic\/(plain|rare|adjusted)/],
 ];
 
 /** One point of mean miss counts as much as this share of width. */
-const PRICE = 0.2;
+const PRICE = 0.4;
 
 function set([name, file]: Constant, value: number): void {
   const path = new URL(`../../../${file}`, import.meta.url);
@@ -37,8 +37,11 @@ function set([name, file]: Constant, value: number): void {
 async function lossOf([name, , , pattern]: Constant, value: number): Promise<number> {
   const cells = CELLS.filter(({ id, half }) => half !== "held" && pattern.test(id));
   const requests = cells.map(({ id }) => ({ id, options: { trials: 600, resamples: 99 } }));
-  const { miss, median, widest } = summarize(await measureAll(requests, 2, () => {}));
-  const loss = widest > MOST_WIDTH ? Infinity : miss + Math.log(median.mean) / PRICE;
+  const found = await measureAll(requests, 2, () => {});
+  const { miss, median, widest } = summarize(found);
+  // Covering too little is the worse fault, so it counts twice.
+  const shortfall = found.reduce((sum, { scores }) => sum + Math.max(0, 95 - 100 * scores.default.coverage), 0);
+  const loss = widest > MOST_WIDTH ? Infinity : miss + shortfall / found.length + Math.log(median.mean) / PRICE;
   console.log(`${name} = ${value}: miss ${miss.toFixed(2)}, width ${median.mean.toFixed(3)}, loss ${loss.toFixed(3)}`);
   return loss;
 }

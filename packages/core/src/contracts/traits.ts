@@ -4,7 +4,7 @@ import type { Steps } from "./steps.js";
 /** An interval that holds under a model, such as Fisher's for the correlation of normal values. */
 export interface Textbook {
   readonly standardError: number;
-  /** How many units of data the model counts for, against the jackknife. Default: 10. */
+  /** How many units of data the model counts for, against the jackknife. Default: a few. */
   readonly worth?: number;
   /** The limit at the normal score `z`, if the standard error is `factor` times the model's. It never falls as `z` rises. */
   limit(z: number, factor: number): number;

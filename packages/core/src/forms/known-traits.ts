@@ -24,9 +24,9 @@ export function correlationTraits(inflation = 1): Traits {
 
 /** How far skewed data is taken to hide a longer tail, and the squared skewness past which it says no more. Fitted by `npm run fit`. */
 const HIDDEN_TAIL = 10;
-const MOST_SKEW = 3;
+const MOST_SKEW = 5;
 /** Normality is a weak guide to the tails, so it counts for few units. Fitted likewise. */
-const NORMAL_WORTH = 2;
+const NORMAL_WORTH = 1;
 
 /** The squared skewness of some values, shared among the ties at their long end: a tail that ends in ties is all seen. */
 function openSkew(x: Float64Array): number {
