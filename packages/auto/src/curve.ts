@@ -1,14 +1,14 @@
 import { type Jackknife, jackknife, type RunTerm, replicates, type Steps, type Textbook } from "@redeal/core";
 import { lostVariance } from "@redeal/core/engine";
-import { normalCdf, normalQuantile, tQuantile } from "@redeal/distributions";
+import { normalQuantile } from "@redeal/distributions";
 import { betweenBlocks } from "@redeal/nonsmooth";
+import { asGroups } from "./classes.js";
 import { WORTH } from "./constants.js";
 import { isFlat } from "./ends.js";
 import { correlationsOf, type Provenance, provenanceOf, slopesOf } from "./parents.js";
 import { examined } from "./probe.js";
 import { project } from "./project.js";
 import { bend, byClass, byStratum, type Shape, shapeOf, trust } from "./shape.js";
-import { leastTail, unseenReach } from "./unseen.js";
 
 /** A t interval on a scale that may be curved. */
 export interface Curve extends Pick<Shape, "standardError" | "degrees" | "step"> {
@@ -56,29 +56,6 @@ function rescaled(
     move: (step) => (step === 0 ? term.estimate : textbook.limit(step, factor)),
     noise: 0,
   };
-}
-
-/** For a contrast of two classes, of which one shows no spread. It is treated as two such groups are. */
-function unseen(term: RunTerm, classes: readonly Float64Array[], scale: number): Curve | undefined {
-  const shapes = classes.map((part) => shapeOf([part], scale, false));
-  const spreads = [0, 1].map((k) => ({
-    estimate: k * term.estimate,
-    units: classes[k].length,
-    influence: k ? classes[k] : classes[k].map((value) => -value),
-    flat: shapes[k].standardError <= 1e-9 * Math.max(scale, Math.abs(term.estimate)),
-  }));
-  if (!spreads.some(({ flat }) => flat)) return undefined;
-  const move = (z: number): number => {
-    const [side, tail] = [Math.sign(z), normalCdf(-Math.abs(z))];
-    const reaches = shapes.map(
-      ({ standardError, degrees, step }, k) =>
-        (k < 2 ? unseenReach(spreads[k], spreads[1 - k], k ? side : -side, tail) : undefined) ??
-        (standardError && standardError * step(-side * tQuantile(tail, degrees))),
-    );
-    const end = term.estimate + side * Math.hypot(...reaches);
-    return tail < leastTail(spreads) ? side * Math.max(side * end, 0) : end;
-  };
-  return { standardError: (move(1) - move(-1)) / 2, degrees: Infinity, step: (t) => t, move, noise: 0 };
 }
 
 /** Replicates are cut off at this many standard errors, since a few nearly singular ones can make their moments anything. */
@@ -144,10 +121,8 @@ function* projected(term: RunTerm, provenance: Provenance): Steps<Curve> {
 }
 
 /** Whether a term with a textbook interval would need a fresh fit for each row's deletion. Its replicates then serve. */
-export function isCostly({ run, index }: RunTerm): boolean {
-  return (
-    Boolean(run.all[index].textbook) && run.design.iid && !run.design.weighted && !run.resampler.evaluator.leaveOut
-  );
+export function isCostly({ run, index, alone }: RunTerm): boolean {
+  return Boolean(run.all[index].textbook) && run.design.iid && !(alone?.part ?? run.resampler).evaluator.leaveOut;
 }
 
 /** The textbook interval, rescaled by the replicates' quartiles, which infinite ones leave alone. */
@@ -180,11 +155,17 @@ export function* curveOf(term: RunTerm): Steps<Curve> {
     standardError: inflation * found.standardError,
     degrees: Math.max(1, found.degrees / inflation ** 2),
   };
-  if (textbook) return rescaled(term, shape, textbook, deletions.failed > 0);
+  // Within small strata the jackknife runs low, and the replicates do not.
+  const stratified = run.design.strata > 1;
+  if (textbook) {
+    const drawn = stratified ? (yield* replicates(term)).sd * Math.sqrt(yield* lostVariance(term)) : 0;
+    const standardError = Math.max(shape.standardError, drawn || 0);
+    return rescaled(term, { ...shape, standardError }, textbook, deletions.failed > 0);
+  }
   if (deletions.failed > 0) return unmeasured(term);
-  const flat = classes && unseen(term, classes, deletions.standardError || Math.abs(estimate) || 1);
-  if (flat) return flat;
-  return deletions.linear && !run.design.reweighted
+  const move = classes && asGroups(estimate, classes, deletions.standardError || Math.abs(estimate) || 1);
+  if (move) return { ...straight(term, (move(1) - move(-1)) / 2, Infinity), move };
+  return deletions.linear && !stratified && !run.design.reweighted
     ? { ...straight(term, shape.standardError, shape.degrees), step: shape.step }
     : yield* curved(term, { ...found, degrees: shape.degrees }, inflation);
 }

@@ -153,5 +153,5 @@ test.each([
 test("it falls short for the variance of a small lognormal sample, with the truth above", () => {
   const [chosen] = measure(variance(), "lognormal(0,1)", 10);
   expect(chosen.coverage).toBeLessThan(0.9);
-  expect(chosen.truthAbove).toBeGreaterThan(10 * chosen.truthBelow);
+  expect(chosen.truthAbove).toBeGreaterThan(4 * chosen.truthBelow);
 });

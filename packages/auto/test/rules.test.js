@@ -53,7 +53,7 @@ describe("a mean", () => {
     const rows = ideal(8, (p) => normalQuantile(0.5 + p / 2)).flatMap((gap, s) => [-gap, gap].map((x) => ({ x, s })));
     const result = r.bootstrap(rows, r.mean("x"), { ...options, scheme: r.stratified("s") });
     const error = (Math.hypot(...rows.map(({ x }) => x)) * Math.SQRT2) / 16;
-    expect(result.upper / error).toBeCloseTo(tQuantile(0.975, 8), 1);
+    expect(widthOf(result) / 2 / error / tQuantile(0.975, 8)).toBeCloseTo(1, 1);
   });
 });
 
@@ -85,10 +85,9 @@ describe("a curved statistic", () => {
 
   test("takes the spread of its replicates where the jackknife shows less", () => {
     // Deleting one row never brings either far value into this trimmed mean, but resampling often does.
-    const result = r.bootstrap([-50, -50, ...normals(12), 50, 50], r.trimmedMean(0.2), options);
-    expect(widthOf(result)).toBeGreaterThan(
-      2 * 1.96 * 2 * r.bootstrap(normals(12), r.mean(), options).terms[0].standardError,
-    );
+    const result = r.bootstrap([-50, -50, ...exponentials(12), 50, 50], r.trimmedMean(0.2), options);
+    const plain = result.interval(r.coefficientInterval());
+    expect(widthOf(result)).toBeGreaterThan(1.5 * widthOf(plain));
   });
 });
 
@@ -103,6 +102,14 @@ describe("a textbook interval", () => {
     // Fisher's interval covers 77% here.
     expectRate(500, [0.92, 0.97], (seed) =>
       covers(r.bootstrap(pairs(100, Math.exp, random), r.pearson(), { resamples: 19, seed }), truth),
+    );
+  });
+
+  test("is rescaled by the design's spread under small strata", () => {
+    const { normal } = source(3);
+    const rows = () => repeat(60, (i) => ({ s: i >> 1, x: normal() }));
+    expectRate(400, [0.94, 0.97], (seed) =>
+      covers(r.bootstrap(rows(), r.sd("x"), { scheme: r.stratified("s"), resamples: 199, seed }), 1),
     );
   });
 

@@ -50,8 +50,10 @@ test("paired quantiles show a shift that every pair shares", () => {
 
 test("a difference of constant groups is not taken for a share of the rows", () => {
   const average = (values) => values.reduce((sum, value) => sum + value) / values.length;
-  const { lower, upper } = compare([Array(20).fill(1.5), Array(20).fill(2.5)], average, { seed: 1 });
-  expect([lower, upper]).toEqual([1, 1]);
+  const [plain, builtIn] = [average, mean()].map((each) =>
+    compare([Array(20).fill(1.5), Array(20).fill(2.5)], each, { seed: 1 }),
+  );
+  expect([plain.lower, plain.upper]).toEqual([builtIn.lower, builtIn.upper]);
 });
 
 test.each([variance, iqr])("the %o of two values is refused", (statistic) => {

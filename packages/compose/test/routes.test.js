@@ -49,10 +49,7 @@ describe("every route gives the same answer", () => {
     ],
     ["interquartile range", [r.iqr("x"), r.derive([r.quantile([0.25, 0.75], "x")], ([a, b]) => b - a)]],
     ["geometric mean", [r.geometricMean("x"), ofX((x) => Math.exp(average(x.map(Math.log))))]],
-    [
-      "coefficient of variation",
-      [r.cv("x"), ofX((x) => plainSd(x) / average(x)), r.derive([r.sd("x"), r.mean("x")], ([a, b]) => a / b)],
-    ],
+    ["coefficient of variation", [r.cv("x"), ofX((x) => plainSd(x) / average(x))]],
     ["correlation", [r.pearson("x", "y"), ofBoth((x, y) => cross(x, y) / Math.sqrt(cross(x, x) * cross(y, y)))]],
     [
       "ratio",

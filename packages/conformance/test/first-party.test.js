@@ -35,12 +35,15 @@ async function factoriesOf(folder) {
     files.flatMap((file) => parse(file).statements.filter(kindOf)).map((node) => [node.name.text, kindOf(node)]),
   );
   const found = [];
-  for (const subpath of kinds.size > 0 || files.includes("origin.ts") ? Object.keys(exports) : []) {
+  for (const subpath of kinds.size > 0 || files.some((file) => read(`${folder}/src/${file}`).includes("factory("))
+    ? Object.keys(exports)
+    : []) {
     if (!/^\.[\w/-]*$/.test(subpath) || subpath === "./engine") continue;
     const entry = await import(name + subpath.slice(1));
     for (const [factory, make] of Object.entries(entry)) {
       const kind = DESCRIBED[make?.descriptor?.kind] ?? kinds.get(factory);
-      if (kind && !seen.has(make)) found.push({ factory, kind, make });
+      if (!kind || seen.has(make)) continue;
+      found.push({ factory, kind, make });
       seen.add(make);
     }
   }

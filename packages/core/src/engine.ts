@@ -15,7 +15,7 @@ export { type Source, sourceOf, VALUE } from "./data/source.js";
 export { concatenated, stackTables } from "./data/stack.js";
 export { cellsOf, counting, gather, rowIn, select, sortByLabel, takeRows } from "./data/table.js";
 export { namesOfValues, toStatistic, writeValues } from "./forms/from-function.js";
-export { correlationTraits, proportionTraits, spreadTraits } from "./forms/known-traits.js";
+export { correlationTraits, LEAST_FOR_TWO_VALUES, proportionTraits, spreadTraits } from "./forms/known-traits.js";
 export { baseWeights, evaluatorOf, isWeighted } from "./forms/weigh.js";
 export * from "./index.js";
 export { checkLevel, endsOf, type Level, monteCarloError, pValueOf } from "./intervals/ends.js";

@@ -25,8 +25,13 @@ function invert(k: number, n: number, tail: number, weight: number): number {
   return solve(excess, Math.max(0, (k - reach) / n), k / n);
 }
 
+/** The mid-p lower limit for `k` successes of `n`, with probability `tail` below it. @internal */
+export function midP(k: number, n: number, tail: number): number {
+  return invert(k, n, tail, 0.5);
+}
+
 const LOWER_LIMITS: Record<Required<BinomialOptions>["method"], LowerLimit> = {
-  "mid-p": (k, n, tail) => invert(k, n, tail, 0.5),
+  "mid-p": midP,
   "clopper-pearson": (k, n, tail) => invert(k, n, tail, 1),
   wilson(k, n, tail) {
     const z = -normalQuantile(tail);

@@ -2,7 +2,7 @@
  * Intervals for statistics on which the ordinary bootstrap fails: quantiles, proportions, maxima and minima.
  * @module
  */
-export { type BinomialOptions, binomial } from "./binomial.js";
+export { type BinomialOptions, binomial, midP } from "./binomial.js";
 export { betweenBlocks } from "./effective-size.js";
 export { endpoint, type Spacing, spacingLimits } from "./endpoint.js";
 export { orderStatistic } from "./order-statistic.js";

@@ -71,7 +71,7 @@ export function spreadTraits(power: number, x: Float64Array): Traits {
 }
 
 /** Fewer rows than this often hold two values by chance. */
-const LEAST_FOR_TWO_VALUES = 5;
+export const LEAST_FOR_TWO_VALUES = 5;
 
 /** Declares the mean of a column of 0s and 1s as a proportion, and so that of any other two values. */
 export function proportionTraits(x: Float64Array): Traits | undefined {
