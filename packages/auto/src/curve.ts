@@ -1,7 +1,7 @@
 import { type Jackknife, jackknife, type RunTerm, replicates, type Steps, type Textbook } from "@redeal/core";
 import { lostVariance } from "@redeal/core/engine";
 import { normalQuantile } from "@redeal/distributions";
-import { betweenBlocks } from "@redeal/nonsmooth";
+import { betweenBlocks, serialDegrees } from "@redeal/nonsmooth";
 import { asGroups } from "./classes.js";
 import { WORTH } from "./constants.js";
 import { isFlat } from "./ends.js";
@@ -153,7 +153,7 @@ export function* curveOf(term: RunTerm): Steps<Curve> {
   const shape = {
     ...found,
     standardError: inflation * found.standardError,
-    degrees: Math.max(1, found.degrees / inflation ** 2),
+    degrees: serialDegrees(found.degrees, inflation ** 2),
   };
   // Within small strata the jackknife runs low, and the replicates do not.
   const stratified = run.design.strata > 1;

@@ -77,7 +77,9 @@ function stepOf(pieces: readonly Piece[]): Shape["step"] {
   const lean =
     (trust(total(pieces, "size")) * cubes) / (2 * total(pieces, "squares") * Math.sqrt(total(pieces, "variance"))) || 0;
   const chance = Math.min(1, total(pieces, "sixths") / cubes ** 2) || 0;
-  return (t) => bend(t, lean * (t * lean > 0 ? 1 + LONGER * chance : 1 - SHORTER * chance));
+  // The short end shrinks by no larger a share than at two standard errors, or small p-values would rest on the skew alone.
+  return (t) =>
+    bend(t, lean * (t * lean > 0 ? 1 + LONGER * chance : (1 - SHORTER * chance) * Math.min(1, 2 / Math.abs(t))));
 }
 
 /** The influence values of each class of units, as they would be if the classes were strata. */

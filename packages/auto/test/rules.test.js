@@ -39,6 +39,12 @@ describe("a mean", () => {
     expect(up).toBeGreaterThan(2.5);
   });
 
+  test("takes no tiny p-value from its skew", () => {
+    // Student's data on extra sleep. His test gives 0.0028, and no test of signs can give less than 0.002.
+    const gains = [1.2, 2.4, 1.3, 1.3, 0, 1, 1.8, 0.8, 4.6, 1.4];
+    expect(r.bootstrap(gains, r.mean(), { seed: 1 }).pValue(0)).toBeGreaterThan(0.0005);
+  });
+
   test("trusts the skew of three rows less than the same skew in many", () => {
     const [, up] = reaches([0, 0.01, 1]);
     expect(up).toBeLessThan(2.2);
@@ -135,6 +141,11 @@ describe("a textbook interval", () => {
     ]);
   });
 
+  test("for a standard deviation stays within reason when one value makes it", () => {
+    const { estimate, upper } = r.bootstrap([...normals(23), 40], r.sd(), options);
+    expect(upper / estimate).toBeLessThan(6);
+  });
+
   test("for a variance allows for the tail behind a skew, unless the data ends in ties", () => {
     const upperOf = (x) => (({ estimate, upper }) => Math.log(upper / estimate))(r.bootstrap(x, r.variance(), options));
     const skewed = exponentials(41).slice(0, -1);
@@ -159,6 +170,13 @@ test("a series with long memory is covered", () => {
   expectRate(2000, [0.925, 0.95], (seed) =>
     covers(r.bootstrap(series(), r.mean(), { scheme: r.blocks(), resamples: 19, seed }), 0),
   );
+});
+
+test("a series with a shift in level gets an interval on the scale of its values", () => {
+  const { normal } = source(1);
+  const flows = repeat(100, (i) => (i < 28 ? 1100 : 850) + 125 * normal());
+  const { lower, upper } = r.bootstrap(flows, r.mean(), { ...options, scheme: r.blocks() });
+  expect([lower > Math.min(...flows), upper < Math.max(...flows)]).toEqual([true, true]);
 });
 
 test("a rank among near equals is covered", () => {

@@ -30,6 +30,11 @@ export function betweenBlocks({ design }: Run, influence: Float64Array): number 
   return (1 + r) / (1 - r);
 }
 
+/** The degrees of freedom left by that factor. It takes them no lower than 3, below which t has no variance. */
+export function serialDegrees(degrees: number, factor: number): number {
+  return Math.max(Math.min(3, degrees), degrees / factor);
+}
+
 /** What the units show of the dependence among `rows` rows. */
 interface Dependence {
   readonly rows: number;
@@ -67,7 +72,7 @@ function sizeFrom(run: Run, { rows, designEffect, influence, df, sizes, shares }
   // Satterthwaite's degrees of freedom: fewer when a few units carry the variance.
   const unevenness = total(influence, 4) / total(influence, 2) ** 2 - 1 / influence.length;
   const inflation = betweenBlocks(run, influence);
-  const freedom = Math.max(1, Math.min(df, 2 / Math.max(0, unevenness)) / inflation);
+  const freedom = serialDegrees(Math.max(1, Math.min(df, 2 / Math.max(0, unevenness))), inflation);
   const size = rows / Math.max(1, designEffect * inflation);
   const most =
     shares && !run.design.weighted && least < FEW_LARGE && run.design.strata === 1

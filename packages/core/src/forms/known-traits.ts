@@ -28,6 +28,9 @@ const MOST_SKEW = 5;
 /** Normality is a weak guide to the tails, so it counts for few units. Fitted likewise. */
 const NORMAL_WORTH = 1;
 
+/** A reach on the log scale, slowed past twelvefold: a sample that asks for more has already shown its tail. */
+const tempered = (reach: number): number => (reach < 2.5 ? reach : 2.5 + Math.log1p(Math.log1p(reach - 2.5)));
+
 /** The squared skewness of some values, shared among the ties at their long end: a tail that ends in ties is all seen. */
 function openSkew(x: Float64Array): number {
   const { values } = centre(x);
@@ -62,8 +65,8 @@ export function spreadTraits(power: number, x: Float64Array): Traits {
         standardError: (estimate * error * power) / 2,
         worth: NORMAL_WORTH,
         limit(z, factor) {
-          const reach = z > 0 ? Math.hypot(factor, hidden) + error / 2 : factor ** 2 / (factor + error / 2);
-          return estimate * Math.exp((z * reach * error * power) / 2);
+          const up = (): number => tempered(z * error * Math.hypot(factor, hidden)) + (z * error * error) / 2;
+          return estimate * Math.exp(((z > 0 ? up() : (z * error * factor ** 2) / (factor + error / 2)) * power) / 2);
         },
       };
     },
