@@ -150,8 +150,11 @@ export function* curveOf(term: RunTerm): Steps<Curve> {
   const classes = byClass(term, deletions);
   const found = shapeOf(classes ?? byStratum(deletions), deletions.standardError || 1, classes !== undefined);
   const inflation = Math.sqrt(betweenBlocks(run, deletions.influence));
+  // What blocks cut off adds spread, and no skew.
+  const step = inflation === 1 ? found.step : (t: number): number => t + (found.step(t) - t) / inflation;
   const shape = {
     ...found,
+    step,
     standardError: inflation * found.standardError,
     degrees: serialDegrees(found.degrees, inflation ** 2),
   };
@@ -167,5 +170,5 @@ export function* curveOf(term: RunTerm): Steps<Curve> {
   if (move) return { ...straight(term, (move(1) - move(-1)) / 2, Infinity), move };
   return deletions.linear && !stratified && !run.design.reweighted
     ? { ...straight(term, shape.standardError, shape.degrees), step: shape.step }
-    : yield* curved(term, { ...found, degrees: shape.degrees }, inflation);
+    : yield* curved(term, { ...shape, standardError: found.standardError }, inflation);
 }

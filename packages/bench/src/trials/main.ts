@@ -29,9 +29,10 @@ function count(flag: "trials" | "resamples" | "jobs"): number {
 }
 
 // The held half is seen only on request.
-const half = flags.half ?? (flags.write ? "all" : "tune");
+const half = flags.half ?? (flags.write ? "held" : "tune");
 if (!["tune", "held", "classic", "all"].includes(half)) refuse("--half takes tune, held, classic or all.");
-if (flags.write && (half !== "all" || flags.only)) refuse("--write needs every cell: leave out --half and --only.");
+if (flags.write && (half !== "held" || flags.only))
+  refuse("--write measures the held half: leave out --half and --only.");
 
 const only = new RegExp(flags.only ?? "");
 const cells = CELLS.filter(

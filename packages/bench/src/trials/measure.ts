@@ -46,6 +46,11 @@ export interface Measurement extends Marks {
   readonly milliseconds: number;
 }
 
+/** Rivals cost several times what the default does, so they get only the first trials. */
+const RIVAL_TRIALS = 400;
+/** Cells where the bootstrap-t would call a slow function dozens of times in each resample. */
+const REFITTED = /logistic|third-party|^function/;
+
 /** Counts as a miss, on neither side and with no width to measure. */
 const NO_INTERVAL: Bounds = [Number.NaN, Number.NaN];
 
@@ -86,7 +91,8 @@ export async function measure(cell: Cell, options: MeasureOptions = {}): Promise
   const { trials = 1000, resamples = 499, interval } = options;
   const truth = await cell.truth();
   const rivals = new Map<Method, Interval>();
-  if (options.rivals) rivals.set("bca", bca()).set("studentized", studentized());
+  if (options.rivals) rivals.set("bca", bca());
+  if (options.rivals && !REFITTED.test(cell.id)) rivals.set("studentized", studentized());
   const intervals: Record<Method, Bounds[]> = { default: [], textbook: [], bca: [], studentized: [] };
   const outcomes: Outcome[] = [];
   const refusals: string[] = [];
@@ -104,7 +110,7 @@ export async function measure(cell: Cell, options: MeasureOptions = {}): Promise
     outcomes.push(found);
     intervals.default.push([found.lower, found.upper]);
     if (cell.textbook) intervals.textbook.push(cell.textbook(data));
-    for (const [name, rival] of rivals) {
+    for (const [name, rival] of seed < RIVAL_TRIALS ? rivals : []) {
       const other = await attempt(cell, data, { resamples, seed, interval: rival });
       if (other === "UNSUPPORTED" && intervals[name].length === 0) rivals.delete(name);
       else intervals[name].push(typeof other === "string" ? NO_INTERVAL : [other.lower, other.upper]);
