@@ -12,7 +12,7 @@ export type EffectiveSize = (tail: number) => number;
 
 /**
  * The factor on a variance for what blocks cut off: that of an autoregression with the correlation of each block's
- * influence with its neighbour's. It is at most the number of blocks, and 1 unless the units are stretches of a series.
+ * influence with its neighbour's. It leaves at least two independent stretches, and is 1 unless the units are stretches of a series.
  *
  * @see Kendall (1954), "Note on bias in the estimation of autocorrelation", *Biometrika* 41, 403–404.
  */
@@ -26,8 +26,8 @@ export function betweenBlocks({ design }: Run, influence: Float64Array): number 
   }
   if (!(squares > 0)) return 1;
   const seen = products / squares;
-  const r = Math.max(0, Math.min(seen + (1 + 3 * seen) / influence.length, 1 - 2 / (influence.length + 1)));
-  return (1 + r) / (1 - r);
+  const r = Math.max(0, Math.min(1, seen + (1 + 3 * seen) / influence.length));
+  return Math.max(1, Math.min((1 + r) / (1 - r), influence.length / 2));
 }
 
 /** The degrees of freedom left by that factor. It takes them no lower than 3, below which t has no variance. */
