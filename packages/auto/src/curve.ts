@@ -150,11 +150,8 @@ export function* curveOf(term: RunTerm): Steps<Curve> {
   const classes = byClass(term, deletions);
   const found = shapeOf(classes ?? byStratum(deletions), deletions.standardError || 1, classes !== undefined);
   const inflation = Math.sqrt(betweenBlocks(run, deletions.influence));
-  // What blocks cut off adds spread, and no skew.
-  const step = inflation === 1 ? found.step : (t: number): number => t + (found.step(t) - t) / inflation;
   const shape = {
     ...found,
-    step,
     standardError: inflation * found.standardError,
     degrees: serialDegrees(found.degrees, inflation ** 2),
   };

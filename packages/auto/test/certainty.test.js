@@ -100,7 +100,10 @@ test("groups with no spread get no p-value below a permutation test's, and no ve
 });
 
 test("an infinite replicate counts toward its end", () => {
-  const inverse = (x) => 1 / average(x.map((value) => Math.max(0, value)));
+  const inverse = r.fromFunction({
+    traits: { smooth: true },
+    compute: ([x]) => 1 / average(x.map((value) => Math.max(0, value))),
+  });
   const result = r.bootstrap([...repeat(20, (i) => -i), 1, 2], inverse, options);
   // Both positive values are missing from (20/22)^22 = 12% of the resamples.
   expect([result.upper, result.terms[0].failed]).toEqual([Infinity, 0]);

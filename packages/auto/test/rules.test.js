@@ -55,6 +55,16 @@ describe("a mean", () => {
     expect(down).toBeGreaterThan(tQuantile(0.975, 6) / tQuantile(0.975, 49));
   });
 
+  test("of five like events does not also lose them: it is near the Poisson bound", () => {
+    const { upper } = r.bootstrap(
+      repeat(300, (i) => (i < 5 ? 1 + i / 1000 : 0)),
+      r.mean(),
+      options,
+    );
+    // R: qgamma(0.975, 6)
+    expect((300 * upper) / 11.668).toBeCloseTo(1, 1);
+  });
+
   test("keeps them over many small strata", () => {
     const rows = ideal(8, (p) => normalQuantile(0.5 + p / 2)).flatMap((gap, s) => [-gap, gap].map((x) => ({ x, s })));
     const result = r.bootstrap(rows, r.mean("x"), { ...options, scheme: r.stratified("s") });
@@ -117,6 +127,15 @@ describe("a textbook interval", () => {
     expectRate(400, [0.94, 0.97], (seed) =>
       covers(r.bootstrap(rows(), r.sd("x"), { scheme: r.stratified("s"), resamples: 199, seed }), 1),
     );
+  });
+
+  test("counts for nothing under clusters: copies of a row add no information", () => {
+    const { normal } = source(4);
+    const rows = repeat(60, (id) => ((x) => ({ id, x, y: Number(x + 2 * normal() > 0) }))(normal()));
+    const slope = (data, scheme) =>
+      r.regress(data, { ...options, resamples: 199, target: "y", predictors: ["x"], model: r.logistic(), scheme })
+        .terms[1];
+    expect(widthOf(slope(Array(9).fill(rows).flat(), r.cluster("id")))).toBeGreaterThan(0.9 * widthOf(slope(rows)));
   });
 
   test("is kept where the data is too little to say", () => {
