@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
@@ -12,6 +12,7 @@ import { mean } from "@redeal/statistics";
 import { fromModule } from "@redeal/workers";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { thrown } from "../../tooling/fixtures.js";
+import { filesIn } from "../../tooling/workspaces.js";
 import { bits, CASES, failure, own, run, scratch, wave } from "../../workers/test/cases.js";
 import { cluster, redisServer } from "./cluster.js";
 
@@ -89,8 +90,10 @@ describe("options", () => {
 
   test("workers offer just those exports of core that it marks as portable", () => {
     const read = (path) => readFileSync(join(import.meta.dirname, path), "utf8");
-    const core = readdirSync(join(import.meta.dirname, "../../core/src")).map((file) => read(`../../core/src/${file}`));
-    const marked = [...core.join().matchAll(/portable\(\s*CORE,\s*"(\w+)"/g)].map(([, name]) => name);
+    const core = filesIn(join(import.meta.dirname, "../../core/src"), ".ts").map(({ text }) => text);
+    const marked = [...core.join().matchAll(/\(\s*CORE,\s*(?:\{ kind: "\w+", name: )?"(\w+)"/g)].map(
+      ([, name]) => name,
+    );
     const offered = read("../src/plugins.ts")
       .match(/CORE_PLUGINS = \[([^\]]*)/)[1]
       .match(/\w+/g);

@@ -3,7 +3,7 @@
  * @module
  */
 export { byGroup } from "./by-group.js";
-export { bySet, CONTRASTS, type Contrast, contrasted, contrastsOf, ownName } from "./contrasts.js";
+export { bySet, CONTRASTS, type Contrast, contrasted, contrastsOf, type Formulas, ownName } from "./contrasts.js";
 export { type Derivable, type DeriveOptions, derive } from "./derive.js";
 export { type Mapped, type Mapping, mapEvaluator, withParents } from "./map.js";
 export { type Group, groupsOfUnits, MOST_GROUPS, SHARED, type Split, splitBy, strataSeparate } from "./split.js";

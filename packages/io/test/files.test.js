@@ -188,6 +188,13 @@ test("the text entry needs nothing from Node, and the file entry loads heavy rea
     const source = readFileSync(new URL(`../dist/${entry}.js`, import.meta.url), "utf8");
     return [...new Set([...source.matchAll(/^import .*"(.+)";$/gm)].map(([, name]) => name))].sort();
   };
-  expect(imports("text")).toEqual(["@redeal/core", "papaparse"]);
-  expect(imports("index")).toEqual(["@redeal/core", "node:fs", "node:path", "node:stream", "papaparse"]);
+  expect(imports("text")).toEqual(["@redeal/core", "@redeal/core/engine", "papaparse"]);
+  expect(imports("index")).toEqual([
+    "@redeal/core",
+    "@redeal/core/engine",
+    "node:fs",
+    "node:path",
+    "node:stream",
+    "papaparse",
+  ]);
 });

@@ -52,7 +52,7 @@ describe("a mistake", () => {
     ["ci gap.csv --column x", "--missing drop"],
     ["ci events.csv --column arm", 'holds text. Write it as numbers, or choose from "x", "y".'],
     ["compare twice.csv twice.csv --id id --column x", "at data row 1 and again at data row 3"],
-    ["ci events.csv --stat auc --column x --column arm", "with --positive."],
+    ["ci events.csv --stat auc --column x --column arm", "as --positive."],
     ["regress events.csv --target ARM --predictors x", "--model logistic"],
     [`${ci} --stat median --stream`, "Leave out the --stream"],
   ])("in the data of %s is explained in flags", (line, words) => {

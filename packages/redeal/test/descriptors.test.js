@@ -62,7 +62,8 @@ test("the help lists every factory of the library, and the playground every inte
   const names = (kind) => factoriesIn(redeal, kind).map(([name]) => name);
   const all = ["statistic", "interval", "scheme", "model"].flatMap(names).map(kebab);
   expect(words).toEqual(expect.arrayContaining(all));
-  expect(menus.load().methods.toSorted()).toEqual(names("interval").sort());
+  // The playground fits no models.
+  expect([...menus.load().methods, "coefficientInterval"].sort()).toEqual(names("interval").sort());
 });
 
 test.each([

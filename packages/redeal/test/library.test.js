@@ -14,12 +14,11 @@ const SUBPATHS = ["core", "io", "conformance"];
 
 /** Exports that serve other packages of redeal, and no user. */
 const LEFT_OUT = {
-  auto: "constants",
   bca: "corrections",
   calibrated: "positionPass",
   compare: "relabelScheme relabelledDifference relabelledSums",
   coverage: "trialTask",
-  nonsmooth: "betweenBlocks smallerPass spacingLimits",
+  nonsmooth: "betweenBlocks midP serialDegrees smallerPass spacingLimits",
   oob: "scoredModel",
   regression: "MODEL_OPTIONS modelColumns modelStatistic predictorsOf rowOf using",
   report: "FORMATS plainText withMethods",

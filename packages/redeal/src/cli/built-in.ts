@@ -7,7 +7,7 @@ export type Kind = Descriptor["kind"];
 /** The packages whose factories the command line offers, in the order in which a name is looked for. */
 export const PACKAGES: Readonly<Record<Kind, readonly string[]>> = {
   statistic: ["statistics"],
-  interval: ["percentile", "basic", "bca", "studentized", "calibrated", "nonsmooth", "auto"],
+  interval: ["percentile", "basic", "bca", "studentized", "calibrated", "nonsmooth", "auto", "regression"],
   scheme: ["core", "schemes", "regression"],
   model: ["regression"],
 };
