@@ -58,6 +58,9 @@ function* withoutSpread(parts: readonly Part[], parents: readonly RunTerm[]): St
   const [a, b] = parts.map(({ term }) => term);
   if (parts.length !== 2 || !areApart(parents) || parents[0].group === parents[1].group) return undefined;
   if (a.run.resampler.job.statistic !== b.run.resampler.job.statistic || a.index !== b.index) return undefined;
+  const mixed = ({ mean, proportion: share, run }: RunTerm): boolean =>
+    Boolean(mean && run.design.iid && share && share.successes > 0 && share.successes < share.trials);
+  if (mixed(a) && mixed(b)) return undefined;
   const spreads: Spread[] = [];
   for (const term of [a, b]) {
     if (term.quantile ?? term.extreme) return undefined;

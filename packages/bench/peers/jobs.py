@@ -1,10 +1,9 @@
 """For each kind of job, the ways that Python can do it: a name, and functions of the number of resamples."""
 import numpy as np
 from scipy import stats
-from sklearn import linear_model, metrics
 
 import loops
-from statistics_of import FUSED, GATHERED, VECTORISED
+from statistics_of import FUSED, VECTORISED
 
 rng = np.random.default_rng(1)
 ENDS = [0.025, 0.975]
@@ -15,7 +14,7 @@ def ends(replicates):
 
 
 def batches(n):
-    return sorted({max(1, cells // n) for cells in (2**14, 2**16, 2**18, 2**21)})
+    return sorted({max(1, cells // n) for cells in (2**15, 2**18, 2**21)})
 
 
 def batched(n, block):
@@ -25,14 +24,6 @@ def batched(n, block):
     return [run(batch) for batch in batches(n)]
 
 
-def scipy_bootstrap(columns, statistic, method="percentile", paired=True):
-    def run(batch):
-        return lambda count: stats.bootstrap(
-            columns, lambda *drawn, axis: statistic(*drawn), n_resamples=count, batch=batch,
-            vectorized=True, paired=paired and len(columns) > 1, method=method, rng=rng)
-    return [run(batch) for batch in batches(len(columns[0]))]
-
-
 def statistic(columns, name):
     n, vectorised = len(columns[0]), VECTORISED[name]
 
@@ -40,25 +31,38 @@ def statistic(columns, name):
         rows = rng.integers(n, size=(count, n))
         return vectorised(*[column[rows] for column in columns])
 
-    ways = {"SciPy": scipy_bootstrap(columns, vectorised), "NumPy": batched(n, block)}
+    ways = {"NumPy": batched(n, block)}
     if name in FUSED:
         features, combine = FUSED[name]
         ways["Numba"] = [lambda count: ends(combine(loops.fused(features(*columns), count)))]
-    if name in GATHERED:
-        ways["Numba"] = [lambda count: ends(loops.gathered(columns[0], GATHERED[name], count))]
-    if name == "auc":
-        ways["SciPy with scikit-learn"] = [lambda count: stats.bootstrap(
-            columns, lambda score, label: metrics.roc_auc_score(label, score), n_resamples=count,
-            batch=1, vectorized=False, paired=True, method="percentile", rng=rng)]
     return ways
 
 
 def difference(columns, _):
     x, group = columns
     a, b = x[group == 0], x[group == 1]
+
+    def block(count):
+        return b[rng.integers(len(b), size=(count, len(b)))].mean(-1) - a[rng.integers(len(a), size=(count, len(a)))].mean(-1)
+
     return {
-        "SciPy": scipy_bootstrap((a, b), lambda a, b: b.mean(-1) - a.mean(-1), paired=False),
+        "NumPy": batched(len(x), block),
         "Numba": [lambda count: ends(loops.means(b, count)[0] - loops.means(a, count)[0])],
+    }
+
+
+def groups(columns, _):
+    x, group = columns
+
+    def each(means):
+        def run(count):
+            order = np.argsort(group, kind="stable")
+            return [ends(means(part, count)) for part in np.split(x[order], np.flatnonzero(np.diff(group[order])) + 1)]
+        return [run]
+
+    return {
+        "NumPy": each(lambda part, count: part[rng.integers(len(part), size=(len(part), count))].mean(0)),
+        "Numba": each(lambda part, count: loops.means(part, count)[0]),
     }
 
 
@@ -79,15 +83,7 @@ def interval(columns, name):
         z = z0 + stats.norm.ppf(ENDS)
         return np.quantile(replicates, np.nan_to_num(stats.norm.cdf(z0 + z / (1 - a * z))))
 
-    mean = VECTORISED["mean"]
-    return {
-        "basic": {"SciPy": scipy_bootstrap(columns, mean, "basic"), "Numba": [lambda count: ends(loops.means(x, count)[0])]},
-        "normal": {"Numba": [lambda count: loops.means(x, count).std()]},
-        "bca": {"Numba": [bca]},
-        "scipyBca": {"SciPy": scipy_bootstrap(columns, mean, "BCa")[-2:-1]},
-        "studentized": {"Numba": [studentized]},
-        "calibrated": {"Numba": [calibrated]},
-    }[name]
+    return {"Numba": [{"bca": bca, "studentized": studentized, "calibrated": calibrated}[name]]}
 
 
 def scheme(columns, name):
@@ -99,7 +95,7 @@ def scheme(columns, name):
         return ends(sum(loops.means(part, count)[0] * len(part) for part in parts) / n)
 
     def cluster(count):
-        codes = np.unique(label, return_inverse=True)[1]
+        codes = label.astype(np.intp)
         totals, sizes = loops.fused([np.bincount(codes, x), 1.0 * np.bincount(codes)], count)
         return ends(totals / sizes)
 
@@ -109,67 +105,36 @@ def scheme(columns, name):
             return weights @ x / weights.sum(-1)
         return {"NumPy": batched(n, block)}
 
-    def blocks(starts):
-        return {"Numba": [lambda count: ends(loops.blocks(np.concatenate([x, x[:10]]), 10, starts, count))]}
+    def running():
+        return np.concatenate([[0], np.cumsum(np.concatenate([x, x]))])
+
+    def circular(count):
+        sums = running()
+        return ends(loops.totals(sums[10 : n + 10] - sums[:n], np.full(count, n // 10)) / n)
+
+    def studentized(count):
+        def block(size):
+            drawn = rng.exponential(x.mean(), (size, n))
+            mean = drawn.mean(-1)
+            return (mean - x.mean()) / np.sqrt(np.einsum("ij,ij->i", drawn, drawn) / n - mean**2)
+        return batched(n, block)[1](count)
 
     return {
         "stratified": {"Numba": [stratified]},
         "cluster": {"Numba": [cluster]},
-        "moving": blocks(n - 9),
-        "circular": blocks(n),
-        "stationary": {"Numba": [lambda count: ends(loops.stationary(x, 10, count))]},
+        "circular": {"Numba": [circular]},
+        "stationary": {"Numba": [lambda count: ends(loops.stationary(running(), 10, count))]},
         "bayesian": weighted(rng.standard_exponential),
         "poisson": weighted(lambda shape: rng.poisson(1, shape)),
-        "parametric": {"NumPy": batched(n, lambda count: rng.exponential(x.mean(), (count, n)).mean(-1))},
+        "parametric": {"NumPy": [studentized]},
     }[name]
-
-
-MODELS = {
-    "ols": linear_model.LinearRegression,
-    "ridge": lambda: linear_model.Ridge(alpha=1),
-    "lasso": lambda: linear_model.Lasso(alpha=0.5),
-    "elasticNet": lambda: linear_model.ElasticNet(alpha=0.5, l1_ratio=0.5),
-    "logistic": lambda: linear_model.LogisticRegression(C=np.inf, solver="newton-cholesky"),
-}
-
-
-def refit(columns, name):
-    x, y = np.column_stack(columns[:-1]), columns[-1]
-    n = len(y)
-
-    def one():
-        rows = rng.integers(n, size=n)
-        out = np.bincount(rows, minlength=n) == 0
-        model = MODELS[name]().fit(x[rows], y[rows])
-        return np.r_[model.intercept_, model.coef_.ravel(), np.sqrt(((model.predict(x[out]) - y[out]) ** 2).mean())]
-
-    return {"scikit-learn": [lambda count: ends(np.array([one() for _ in range(count)]))]}
-
-
-def least_squares(columns, _):
-    y = columns[-1]
-    n, x = len(y), np.column_stack([np.ones(len(y)), *columns[:-1]])
-    both, p = np.column_stack([x, y]), x.shape[1]
-    i, j = np.triu_indices(p + 1)
-    products = both[:, i] * both[:, j]
-
-    def block(count):
-        rows = rng.integers(n, size=(count, n)) + n * np.arange(count)[:, None]
-        weights = np.bincount(rows.ravel(), minlength=count * n).reshape(count, n).astype(float)
-        gram = np.empty((count, p + 1, p + 1))
-        gram[:, i, j] = gram[:, j, i] = weights @ products
-        beta = np.linalg.solve(gram[:, :p, :p], gram[:, :p, p:])[..., 0]
-        out = weights == 0
-        return np.column_stack([beta, np.sqrt(((beta @ x.T - y) ** 2 * out).sum(-1) / out.sum(-1))])
-
-    return {"NumPy": batched(n, block)}
 
 
 def coverage(columns, _):
     def trial(x):
-        return stats.bootstrap((x,), np.mean, n_resamples=999, method="percentile", rng=rng).confidence_interval
+        return ends(loops.means(x, 999)[0])
 
-    return {"SciPy": [lambda trials: [trial(rng.lognormal(size=len(columns[0]))) for _ in range(trials)]]}
+    return {"Numba": [lambda trials: [trial(rng.lognormal(size=len(columns[0]))) for _ in range(trials)]]}
 
 
-JOBS = {job.__name__: job for job in (statistic, difference, interval, scheme, refit, least_squares, coverage)}
+JOBS = {job.__name__: job for job in (statistic, difference, groups, interval, scheme, coverage)}

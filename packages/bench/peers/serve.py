@@ -6,10 +6,13 @@ import warnings
 
 import numpy as np
 
-from jobs import JOBS
+import jobs
+import models
+import shaped
 
 warnings.simplefilter("ignore")
-ENOUGH = 0.15
+ENOUGH = 0.1
+JOBS = {**jobs.JOBS, **models.JOBS, **shaped.JOBS}
 
 
 def seconds(run, count):
@@ -31,16 +34,11 @@ def scaled(run, full):
             return took + (took - before) / (count - fewer) * (full - count)
 
 
-def columns_of(request, rows=None):
-    return tuple(column[:rows] for column in np.fromfile(request["file"]).reshape(-1, request["n"]))
-
-
 for line in sys.stdin:
     request = json.loads(line)
-    job, times = JOBS[request["job"]], {}
-    for runs in job(columns_of(request, 200), request["name"]).values():
+    columns = tuple(np.fromfile(request["file"]).reshape(-1, request["n"]))
+    times = {}
+    for peer, runs in JOBS[request["job"]](columns, request.get("name")).items():
         runs[0](2)  # Compiles, so that Numba is timed warm.
-    for peer, runs in job(columns_of(request), request["name"]).items():
-        measure = seconds if request.get("whole") else scaled
-        times[peer] = 1000 * min(measure(run, request["resamples"]) for run in runs)
+        times[peer] = 1000 * min(scaled(run, request["resamples"]) for run in runs)
     print(json.dumps(times), flush=True)

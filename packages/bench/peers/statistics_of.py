@@ -1,7 +1,5 @@
-"""Each statistic twice: along the last axis for SciPy and NumPy, and on one resample for Numba."""
+"""Statistics along the last axis for NumPy, and as sums for Numba."""
 import numpy as np
-from numba import njit
-from scipy import stats
 
 
 def central(x, power):
@@ -18,42 +16,21 @@ def pearson(x, y):
     return covariance(x, y) / np.sqrt(covariance(x, x) * covariance(y, y))
 
 
-def auc(score, label):
-    positives = label.sum(-1)
-    ranks = (stats.rankdata(score, axis=-1) * label).sum(-1)
-    return (ranks - positives * (positives + 1) / 2) / (positives * (label.shape[-1] - positives))
-
-
 VECTORISED = {
     "mean": lambda x: x.mean(-1),
     "sum": lambda x: x.sum(-1),
     "variance": lambda x: x.var(-1, ddof=1),
-    "sd": lambda x: x.std(-1, ddof=1),
     "cv": lambda x: x.std(-1, ddof=1) / x.mean(-1),
-    "skewness": lambda x: central(x, 3) / central(x, 2) ** 1.5,
     "kurtosis": lambda x: central(x, 4) / central(x, 2) ** 2 - 3,
     "geometricMean": lambda x: np.exp(np.log(x).mean(-1)),
-    "median": lambda x: np.median(x, axis=-1),
-    "quantile": lambda x: np.quantile(x, 0.95, axis=-1),
-    "iqr": lambda x: np.diff(np.quantile(x, [0.25, 0.75], axis=-1), axis=0)[0],
-    "mad": lambda x: np.median(np.abs(x - np.median(x, axis=-1, keepdims=True)), axis=-1),
-    "trimmedMean": lambda x: stats.trim_mean(x, 0.2, axis=-1),
-    "min": lambda x: x.min(-1),
     "max": lambda x: x.max(-1),
     "ratio": lambda x, y: x.sum(-1) / y.sum(-1),
     "weightedMean": lambda x, w: (x * w).sum(-1) / w.sum(-1),
     "covariance": covariance,
     "pearson": pearson,
-    "spearman": lambda x, y: pearson(stats.rankdata(x, axis=-1), stats.rankdata(y, axis=-1)),
-    "auc": auc,
     "rmse": lambda p, y: np.sqrt(((p - y) ** 2).mean(-1)),
-    "mae": lambda p, y: np.abs(p - y).mean(-1),
     "r2": lambda p, y: 1 - ((p - y) ** 2).mean(-1) / y.var(-1),
-    "accuracy": lambda p, y: (p == y).mean(-1),
     "precision": lambda p, y: (p * y).sum(-1) / p.sum(-1),
-    "recall": lambda p, y: (p * y).sum(-1) / y.sum(-1),
-    "f1": lambda p, y: 2 * (p * y).sum(-1) / (p + y).sum(-1),
-    "brier": lambda p, y: ((p - y) ** 2).mean(-1),
     "logLoss": lambda p, y: -np.log(np.where(y == 1, p, 1 - p)).mean(-1),
     "cohensD": lambda x, g: (
         ((x * g).sum(-1) / g.sum(-1) - (x * (1 - g)).sum(-1) / (1 - g).sum(-1))
@@ -66,12 +43,7 @@ FUSED = {
     "mean": (lambda x: [x], lambda m: m[0]),
     "sum": (lambda x: [x * len(x)], lambda m: m[0]),
     "variance": (lambda x: [x, x * x], lambda m: m[1] - m[0] ** 2),
-    "sd": (lambda x: [x, x * x], lambda m: np.sqrt(m[1] - m[0] ** 2)),
     "cv": (lambda x: [x, x * x], lambda m: np.sqrt(m[1] - m[0] ** 2) / m[0]),
-    "skewness": (
-        lambda x: [x, x * x, x**3],
-        lambda m: (m[2] - 3 * m[0] * m[1] + 2 * m[0] ** 3) / (m[1] - m[0] ** 2) ** 1.5,
-    ),
     "kurtosis": (
         lambda x: [x, x * x, x**3, x**4],
         lambda m: (m[3] - 4 * m[0] * m[2] + 6 * m[0] ** 2 * m[1] - 3 * m[0] ** 4) / (m[1] - m[0] ** 2) ** 2 - 3,
@@ -85,23 +57,7 @@ FUSED = {
         lambda m: (m[4] - m[0] * m[1]) / np.sqrt((m[2] - m[0] ** 2) * (m[3] - m[1] ** 2)),
     ),
     "rmse": (lambda p, y: [(p - y) ** 2], lambda m: np.sqrt(m[0])),
-    "mae": (lambda p, y: [np.abs(p - y)], lambda m: m[0]),
     "r2": (lambda p, y: [(p - y) ** 2, y, y * y], lambda m: 1 - m[0] / (m[2] - m[1] ** 2)),
-    "accuracy": (lambda p, y: [1.0 * (p == y)], lambda m: m[0]),
     "precision": (lambda p, y: [p * y, p], lambda m: m[0] / m[1]),
-    "recall": (lambda p, y: [p * y, y], lambda m: m[0] / m[1]),
-    "f1": (lambda p, y: [2 * p * y, p + y], lambda m: m[0] / m[1]),
-    "brier": (lambda p, y: [(p - y) ** 2], lambda m: m[0]),
     "logLoss": (lambda p, y: [-np.log(np.where(y == 1, p, 1 - p))], lambda m: m[0]),
-}
-
-# The others, on one stored resample.
-GATHERED = {
-    "median": njit(lambda x: np.median(x)),
-    "quantile": njit(lambda x: np.quantile(x, 0.95)),
-    "iqr": njit(lambda x: np.quantile(x, 0.75) - np.quantile(x, 0.25)),
-    "mad": njit(lambda x: np.median(np.abs(x - np.median(x)))),
-    "trimmedMean": njit(lambda x: np.sort(x)[len(x) // 5 : len(x) - len(x) // 5].mean()),
-    "min": njit(lambda x: x.min()),
-    "max": njit(lambda x: x.max()),
 }

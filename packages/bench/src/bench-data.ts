@@ -35,6 +35,17 @@ function modelled(n: number): Columns {
   return Object.fromEntries([...x, target].map((column, j) => [header[j], column]));
 }
 
+/** So many predictors, and then a target `y` that depends on the first two. */
+function linear(n: number, predictors: number): Columns {
+  const x = Array.from({ length: predictors }, (_, j) => skewed(n, j + 3));
+  const y = skewed(n).map((noise, i) => noise + x[0][i] - x[1][i]);
+  return { ...Object.fromEntries(x.map((column, j) => [`x${j}`, column])), y };
+}
+
+/** Whole numbers from 0 up to `count`, in random order. */
+const labels = (n: number, count: number, seed = 2): Float64Array =>
+  uniforms(n, seed).map((u) => Math.floor(u * count));
+
 /** The data of each kind of job, the same on every call. */
 export const DATA = {
   one: (n) => ({ x: skewed(n) }),
@@ -48,7 +59,25 @@ export const DATA = {
     return { x: x.map(Math.round), y };
   },
   groups: (n) => ({ x: skewed(n), y: Float64Array.from({ length: n }, (_, i) => i % 2) }),
-  clusters: (n) => ({ x: skewed(n), y: uniforms(n, 2).map((u) => Math.floor((u * n) / 10)) }),
+  smallGroups: (n) => ({ x: skewed(n), y: Float64Array.from({ length: n }, (_, i) => Math.floor(i / 20)) }),
+  clusters: (n) => ({ x: skewed(n), y: labels(n, n / 10) }),
+  conversions: (n) => ({ x: uniforms(n, 1).map((u) => Number(u < 0.05)), y: labels(n, 2) }),
+  counts: (n) => ({ x: uniforms(n, 1).map((u) => Math.floor(-2 * Math.log(u))) }),
+  ratings(n) {
+    const x = labels(n, 5);
+    return { x, y: labels(n, 3, 3).map((noise, i) => Math.min(4, x[i] + noise)) };
+  },
+  revenue(n) {
+    const luck = uniforms(n, 2);
+    return { x: skewed(n).map((spent, i) => (luck[i] < 0.03 ? 40 * spent : 0)) };
+  },
+  scoredClusters: (n) => ({ ...scored(n), id: labels(n, 20, 3) }),
+  wide: (n) => linear(n, 20),
+  panel: (n) => ({ ...linear(n, 8), id: labels(n, 60) }),
+  categories(n) {
+    const [a, b, c] = [2, 2, 5].map((count, j) => labels(n, count, j + 2));
+    return { a, b, c, y: uniforms(n, 1).map((u, i) => Number(u < 0.05 + 0.02 * a[i] + 0.01 * c[i])) };
+  },
   modelled,
   labelled(n) {
     const columns = modelled(n);

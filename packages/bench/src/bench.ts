@@ -1,4 +1,4 @@
-// npm run bench [-- PATTERN] [-- --max-rows N] [-- --write]: times redeal beside its peers. See docs/benchmarks.md.
+// npm run bench [-- PATTERN] [-- --write]: times redeal beside its peers. See docs/benchmarks.md.
 
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -6,44 +6,38 @@ import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { CASES, type Case } from "./bench-cases.js";
+import type { Case } from "./bench-case.js";
+import { MAIN } from "./bench-main.js";
+import { MORE } from "./bench-more.js";
 import { commandLines, systemLines } from "./bench-system.js";
 import { peerVersions, startPeers } from "./peers.js";
 import { line, rounded } from "./timing.js";
 
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: { write: { type: "boolean" }, "max-rows": { type: "string", default: "Infinity" } },
-});
-const pattern = new RegExp(positionals[0] ?? "");
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { write: { type: "boolean" } } });
+const pattern = new RegExp(positionals[0] ?? "", "i");
 const folder = mkdtempSync(join(tmpdir(), "redeal-bench-"));
-const { python, r } = startPeers();
+const python = startPeers();
 
-async function measure(job: Case, n: number): Promise<string> {
-  const [file, resamples] = [join(folder, "columns"), job.resamples(n)];
-  const child = [fileURLToPath(new URL("time-case.ts", import.meta.url)), `${CASES.indexOf(job)}`, `${n}`, file];
-  const { time, peers } = JSON.parse(
+async function measure(job: Case): Promise<string> {
+  const { name, rows: n, resamples = 9999, target = 1.5, peer } = job;
+  const file = join(folder, "columns");
+  const child = [fileURLToPath(new URL("time-case.ts", import.meta.url)), `${[...MAIN, ...MORE].indexOf(job)}`, file];
+  const { first, time, peers } = JSON.parse(
     execFileSync(process.execPath, [...process.execArgv, ...child], { encoding: "utf8" }),
   );
-  const times: [string, number][] = Object.entries({
-    ...peers,
-    ...(job.peer && (await python?.time(JSON.stringify({ ...job.peer, file, n, resamples })))),
-    ...(job.peer?.job === "statistic" && (await r?.time([file, n, resamples, job.peer.name].join("\t")))),
-  });
-  const head = [job.name, rounded(n), rounded(time)];
-  if (times.length === 0) return line(...head, "no peer installed", "", "");
-  times.sort(([, a], [, b]) => a - b);
-  const ratio = times[0][1] / time;
-  const listed = times.map(([peer, took]) => `${peer} ${rounded(took)}`).join("; ");
-  return line(...head, listed, `${rounded(ratio)}x`, `${job.target(n)}x${ratio < job.target(n) ? " **missed**" : ""}`);
+  const theirs = peer && (await python?.time(JSON.stringify({ job: peer[0], name: peer[1], file, n, resamples })));
+  const [best] = Object.entries<number>({ ...peers, ...theirs }).sort(([, a], [, b]) => a - b);
+  const head = [name, rounded(n), rounded(time), rounded(first)];
+  if (!best) return line(...head, "no peer installed", "", "");
+  const ratio = best[1] / time;
+  const verdict = `${target}x${ratio < target ? " **missed**" : ""}`;
+  return line(...head, `${best[0]} ${rounded(best[1])}`, `${rounded(ratio)}x`, verdict);
 }
 
-async function* libraryLines(): AsyncGenerator<string> {
-  yield line("Work", "Rows", "redeal, ms", "Peers, fastest first, ms", "Ratio", "Target");
-  yield line("---", "--:", "--:", "---", "--:", "--:");
-  for (const job of CASES.filter(({ name }) => pattern.test(name))) {
-    for (const n of job.sizes) if (n <= Number(values["max-rows"])) yield await measure(job, n);
-  }
+async function* linesOf(cases: readonly Case[]): AsyncGenerator<string> {
+  yield line("Work", "Rows", "redeal, ms", "First call", "Fastest peer, ms", "Ratio", "Target");
+  yield line("---", "--:", "--:", "--:", "---", "--:", "--:");
+  for (const job of cases) yield await measure(job);
 }
 
 const printed: string[] = [];
@@ -54,20 +48,31 @@ function print(text: string): void {
 
 try {
   print(`${cpus()[0].model.trim()}, ${cpus().length} cores; Node ${process.versions.node}; ${peerVersions()}.`);
-  const sections = { Library: libraryLines(), Commands: commandLines(folder), System: systemLines(folder) };
-  for (const [title, lines] of Object.entries(sections)) {
-    if (title !== "Library" && !pattern.test(title)) continue;
-    print(`\n### ${title}\n`);
+  const chosen = (title: string, cases: readonly Case[]): Case[] =>
+    cases.filter(({ name }) => pattern.test(title) || pattern.test(name));
+  const [main, more] = [chosen("Main", MAIN), chosen("More", MORE)];
+  const sections = [
+    ["", main.length > 0 && linesOf(main)],
+    ["Every other statistic, interval, scheme and model", more.length > 0 && linesOf(more)],
+    ["Whole commands", pattern.test("Commands") && commandLines(folder)],
+    ["Threads, memory and start-up", pattern.test("System") && systemLines(folder)],
+  ] as const;
+  for (const [title, lines] of sections) {
+    if (!lines) continue;
+    print(title && `\n<details>\n<summary>${title}</summary>\n`);
     for await (const text of lines) print(text);
+    if (title) print("\n</details>");
   }
 } finally {
   python?.close();
-  r?.close();
   rmSync(folder, { recursive: true });
 }
 
 if (values.write) {
   const page = new URL("../../../docs/benchmarks.md", import.meta.url);
-  const [before] = readFileSync(page, "utf8").split("## Results");
-  writeFileSync(page, `${before}## Results\n\n${printed.join("\n")}\n`);
+  const results = /(?<=<!-- results -->\n).*?(?=<!-- end -->)/s;
+  writeFileSync(
+    page,
+    readFileSync(page, "utf8").replace(results, () => `\n${printed.join("\n")}\n\n`),
+  );
 }

@@ -1,18 +1,18 @@
-// Times one case at one size, in a process of its own, so that no case runs on code that another has tuned or spoilt.
+// Times one case, in a process of its own, so that no case runs on code that another has tuned or spoilt.
 
 import { writeFileSync } from "node:fs";
-import { CASES } from "./bench-cases.js";
+import { MAIN } from "./bench-main.js";
+import { MORE } from "./bench-more.js";
 import { fastest } from "./timing.js";
 
-const [index, n] = process.argv.slice(2, 4).map(Number);
-const { data, resamples, ours, script } = CASES[index];
-const [columns, count] = [data(n), resamples(n)];
-writeFileSync(process.argv[4], Buffer.concat(Object.values(columns).map(({ buffer }) => Buffer.from(buffer))));
+const { data, rows, resamples = 9999, ours, script } = [...MAIN, ...MORE][Number(process.argv[2])];
+const columns = data(rows);
+writeFileSync(process.argv[3], Buffer.concat(Object.values(columns).map(({ buffer }) => Buffer.from(buffer))));
 
-// As for Numba, compiling is not timed.
-const small = data(Math.min(n, 442));
-ours(small, 999);
-const time = await fastest(() => ours(columns, count));
-const few = Math.min(count, Math.ceil(5e6 / n));
-const peers = script && { "simple-statistics": ((await fastest(() => script(columns, few))) * count) / few };
-console.log(JSON.stringify({ time, peers }));
+const began = performance.now();
+ours(columns, { resamples, seed: 1 });
+const first = performance.now() - began;
+const time = await fastest(() => ours(columns, { resamples, seed: 1 }), 500);
+const few = Math.min(resamples, Math.ceil(2e6 / rows));
+const peers = script && { "simple-statistics": ((await fastest(() => script(columns, few), 500)) * resamples) / few };
+console.log(JSON.stringify({ first, time, peers }));

@@ -34,6 +34,10 @@ class GroupDraw implements Draw {
     return this.#whole.replicate;
   }
 
+  get even(): boolean | undefined {
+    return this.#whole.even;
+  }
+
   get random(): Random {
     return this.#whole.random;
   }
@@ -181,6 +185,6 @@ export function embedAll(
   };
   return joinEvaluators(
     each.map((group, g) => embed(group, split, g, dealer)),
-    { direct, ...own },
+    { direct, alike: undefined, perturbed: undefined, ...own },
   );
 }

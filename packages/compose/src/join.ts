@@ -75,6 +75,7 @@ export function joinEvaluators(
   own: Pick<Evaluator, "terms"> & Partial<Evaluator>,
 ): Evaluator {
   parts.forEach(refuseTally);
+  const [first] = parts;
   const widths = parts.map(({ terms }) => terms.length);
   const starts = startsOf(widths);
   const values = widths.map((width) => new Float64Array(width));
@@ -83,8 +84,8 @@ export function joinEvaluators(
     if (forms.length < parts.length) return undefined;
     return forms.length === 1 ? forms[0] : joinSums(forms, widths);
   });
-  const evaluateFrom = (first: number, draw: Draw, out: Float64Array): void | PromiseLike<void> => {
-    for (let k = first; k < parts.length; k++) {
+  const evaluateFrom = (from: number, draw: Draw, out: Float64Array): void | PromiseLike<void> => {
+    for (let k = from; k < parts.length; k++) {
       const pending = parts[k].evaluate(draw, values[k]);
       if (pending) return resume(pending, k, draw, out);
       put(values[k], out, starts[k]);
@@ -120,7 +121,12 @@ export function joinEvaluators(
     standardErrors: parts.every((part) => part.standardErrors) ? standardErrors : undefined,
     details: Object.fromEntries(parts.flatMap(({ details }) => Object.entries(details ?? {}))),
     diagnostics: parts.flatMap(({ diagnostics }) => diagnostics ?? []),
-    ...(parts.length === 1 && { direct: parts[0].direct, apart: parts[0].apart }),
+    ...(parts.length === 1 && {
+      direct: first.direct,
+      apart: first.apart,
+      alike: first.alike,
+      perturbed: first.perturbed,
+    }),
     ...own,
   };
 }

@@ -91,6 +91,15 @@ export function mapEvaluator(source: Evaluator, mapped: Mapped): Evaluator {
         map(values, out);
       };
     },
+    alike: source.alike,
+    perturbed(by, sample) {
+      const linear = source.perturbed?.(by, sample);
+      if (linear === undefined) return undefined;
+      return (multipliers, out) => {
+        linear(multipliers, values);
+        map(values, out);
+      };
+    },
     on: source.on && ((table) => mapEvaluator(source.on?.(table) as Evaluator, mapped)),
     apart: source.apart && terms.length > values.length,
     details: source.details,

@@ -48,7 +48,7 @@ function* through<T>(steps: Steps<T>, travel: boolean): Steps<T> {
   let step = steps.next();
   while (!step.done) {
     const request = step.value;
-    if (isPromise(request)) step = steps.next(yield request);
+    if (isPromise(request) || !("task" in request)) step = steps.next(yield request);
     else {
       const task = travel && !request.quick ? yield* rebuilt<Task>(toRecipe(request.task)) : request.task;
       const { start, end } = request;

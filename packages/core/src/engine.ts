@@ -8,9 +8,10 @@ export { factoriesIn, isFactory } from "./contracts/factory.js";
 export { fromRecipe, type Loader, toRecipe } from "./contracts/recipe.js";
 export { unitLabel } from "./contracts/scheme.js";
 export type { Job, Prepared } from "./contracts/statistic.js";
-export { isPromise, type Request, runSync, stepsInPlace, type Task } from "./contracts/steps.js";
+export { announce, isPromise, type Notice, type Request, runSync, stepsInPlace, type Task } from "./contracts/steps.js";
+export { HEAP, type Kinds, kindsOf } from "./data/kinds.js";
 export { labelOfDate, type ReadingOptions, readColumns, weighted } from "./data/read.js";
-export { eachRow, Reusable, UnitPicker, unitsBetween, unitTotals } from "./data/sample.js";
+export { eachRow, Reusable, rowCount, spread, UnitPicker, unitsBetween, unitTotals, writeRows } from "./data/sample.js";
 export { type Source, sourceOf, VALUE } from "./data/source.js";
 export { concatenated, stackTables } from "./data/stack.js";
 export { cellsOf, counting, gather, rowIn, select, sortByLabel, takeRows } from "./data/table.js";
@@ -28,11 +29,13 @@ export { prefixed, type Voice, wordsOf } from "./messages/wording.js";
 export { scaleOf } from "./numbers/centre.js";
 export { evenlyWeighted, meanOf } from "./numbers/distribution.js";
 export { chooseSeed, keyOf } from "./numbers/random.js";
+export { allFinite, rescaleInto, sumOf } from "./numbers/sums.js";
 export { designOf } from "./resampling/design.js";
+export type { Distinct } from "./resampling/distinct.js";
 export { errorMethods, errorPass } from "./resampling/error-pass.js";
 export { costOf, deletionPass, type Pass, type PassTask, passTask, replicatePass } from "./resampling/pass.js";
 export { prepare, Resampler, samplerOf } from "./resampling/resampler.js";
-export { Run } from "./resampling/run.js";
+export { Run, type Source as RunSource } from "./resampling/run.js";
 export { fillRows, runAsync, unlessAborted } from "./resampling/run-async.js";
 export { checkScheme } from "./resampling/schemes.js";
 export {
@@ -44,7 +47,7 @@ export {
   resultOf,
   splitAsync,
 } from "./results/bootstrap.js";
-export { droppedRows, leftOut, tooLittle } from "./results/diagnostics.js";
+export { droppedRows, leftOut, mergeDiagnostics, tooLittle } from "./results/diagnostics.js";
 export { type Fields, findTerm } from "./results/result.js";
 export type { Settings } from "./results/summarise.js";
-export type { Fitted } from "./results/terms.js";
+export { type Fitted, fitTerms } from "./results/terms.js";

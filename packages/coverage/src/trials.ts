@@ -39,7 +39,8 @@ function* inline<T>(steps: Steps<T>, n: number): Steps<T> {
     const request = step.value;
     let value: unknown;
     try {
-      if (isPromise(request) || (request.end - request.start) * Math.max(n, request.task.width) > SHORT) {
+      if (!isPromise(request) && !("task" in request)) value = false;
+      else if (isPromise(request) || (request.end - request.start) * Math.max(n, request.task.width) > SHORT) {
         value = yield request;
       } else {
         const rows = new Float64Array((request.end - request.start) * request.task.width);

@@ -21,21 +21,32 @@ function byGaps(n: f64, p: f64): f64 {
   return successes;
 }
 
-/** Transformed rejection with squeeze (Hörmann 1993, algorithm BTRS), for n·p ≥ 10 and p ≤ 1/2. */
+/**
+ * Transformed rejection with squeeze (Hörmann 1993, algorithm BTRS), for n·p ≥ 10 and p ≤ 1/2. The bounds of Kachitvichyanukul
+ * and Schmeiser (1988) spare nearly all of its factorials.
+ */
 function byRejection(n: f64, p: f64): f64 {
-  const sd = Math.sqrt(n * p * (1 - p));
+  const variance = n * p * (1 - p);
+  const sd = Math.sqrt(variance);
   const b = 1.15 + 2.53 * sd;
   const a = -0.0873 + 0.0248 * b + 0.01 * p;
-  const mode = Math.floor((n + 1) * p);
   while (true) {
-    const pair = toUniform(next());
+    const pair = inline.always(toUniform(inline.always(next())));
     const u = f64x2.extract_lane(pair, 0) - 0.5;
     const v = f64x2.extract_lane(pair, 1);
     const edge = 0.5 - Math.abs(u);
     const k = Math.floor(((2 * a) / edge + b) * u + n * p + 0.5);
     if (k < 0 || k > n) continue;
-    if (edge >= 0.07 && v <= 0.92 - 4.2 / b) return k;
+    if (edge >= 0.07 && v * b <= 0.92 * b - 4.2) return k;
     const height = Math.log((v * (2.83 + 5.1 / b) * sd) / (a / (edge * edge) + b));
+    const mode = Math.floor((n + 1) * p);
+    const gap = Math.abs(k - mode);
+    if (gap < variance / 2 - 1) {
+      const excess = height + (gap * gap) / (2 * variance);
+      const slack = (gap / variance) * ((gap * (gap / 3 + 0.625) + 1.0 / 6) / variance + 0.5);
+      if (excess < -slack) return k;
+      if (excess > slack) continue;
+    }
     const ways = logFactorial(mode) + logFactorial(n - mode) - logFactorial(k) - logFactorial(n - k);
     if (height <= ways + (k - mode) * Math.log(p / (1 - p))) return k;
   }

@@ -1,6 +1,6 @@
 import { binomial } from "./binomial";
 import { Form, generate, generateBits, open, setRange, setWideRange, toUniform } from "./generator";
-import { BLOCK, DRAWS, OUT, PICKED, TILES } from "./memory";
+import { BLOCK, DRAWS, OUT, PICKED, REMAINING, TILES } from "./memory";
 
 /**
  * Makes one replicate's draws from a block of `size` rows and writes them at `to`, padded with the zero row.
@@ -32,24 +32,57 @@ function increment(at: usize): void {
   store<i32>(at, load<i32>(at, TALLY) + 1, TALLY);
 }
 
-/** Writes how often each row of a block is drawn to OUT, as doubles, and returns the number of draws. */
-export function blockCounts(replicate: i32, size: i32, rest: i32, remaining: i32): i32 {
+/** Counts a draw toward its row, or toward the cell that TILES gives for it, as an offset in bytes. */
+function countDraw(draw: usize, merged: bool): void {
+  inline.always(increment(merged ? <usize>load<u16>(draw >> 3, TILES) : draw >> 2));
+}
+
+function countDraws(count: i32, merged: bool): void {
+  // The padding counts towards a cell past the block.
+  for (let at = DRAWS, end = DRAWS + (count << 1); at < end; at += 8) {
+    inline.always(countDraw(load<u16>(at), merged));
+    inline.always(countDraw(load<u16>(at, 2), merged));
+    inline.always(countDraw(load<u16>(at, 4), merged));
+    inline.always(countDraw(load<u16>(at, 6), merged));
+  }
+}
+
+/**
+ * Writes how often each row of a block is drawn to OUT, as doubles, and returns the number of draws. With fewer `cells`
+ * than rows, it counts by the cells that TILES lists.
+ */
+export function blockCounts(replicate: i32, size: i32, rest: i32, remaining: i32, cells: i32): i32 {
   setRange(size);
   open(replicate);
   const count = drawBlock(DRAWS, size, rest, remaining);
-  memory.fill(TALLY, 0, (size + 1) << 2);
-  // The padding counts towards a row past the block.
-  for (let i = 0; i < count; i += 4) {
-    const rows = load<u64>(DRAWS + (i << 1)) >> 2;
-    inline.always(increment(<usize>(rows & 0xffff)));
-    inline.always(increment(<usize>((rows >> 16) & 0xffff)));
-    inline.always(increment(<usize>((rows >> 32) & 0xffff)));
-    inline.always(increment(<usize>(rows >> 48)));
-  }
-  for (let i = 0; i < size; i += 2) {
+  memory.fill(TALLY, 0, (cells + 1) << 2);
+  if (cells < size) {
+    store<u16>(BLOCK << 1, BLOCK << 2, TILES);
+    inline.always(countDraws(count, true));
+  } else inline.always(countDraws(count, false));
+  for (let i = 0; i < cells; i += 2) {
     v128.store(OUT + (i << 3), f64x2.convert_low_i32x4_s(v128.load64_zero(TALLY + (i << 2))));
   }
   return count;
+}
+
+/**
+ * For `count` replicates from `first`, writes to OUT each heap's binomial share of their REMAINING draws. TILES has the
+ * heaps' sizes, and `rest` units are left with the first.
+ */
+export function heapCounts(first: i32, count: i32, heaps: i32, rest: i32): void {
+  for (let r = 0, at = OUT; r < count; r++) {
+    open(first + r);
+    let remaining = load<i32>(r << 2, REMAINING);
+    for (let h = 0, left = rest; h < heaps; h++, at += 8) {
+      const size = load<i32>(h << 2, TILES);
+      const drawn = size === left ? remaining : binomial(remaining, <f64>size / <f64>left);
+      store<f64>(at, drawn);
+      remaining -= drawn;
+      left -= size;
+    }
+    store<i32>(r << 2, remaining, REMAINING);
+  }
 }
 
 /** Writes `count` independent indices below any `size` to OUT, counted from `base`. */

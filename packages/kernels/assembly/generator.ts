@@ -129,9 +129,9 @@ export function generateBits(to: usize, vectors: i32): void {
 
 const SPARE = memory.data(16, 16);
 
-/** The stream's next 128 bits, for the rare paths. */
+/** The stream's next 128 bits, for draws that are made one at a time. */
 export function next(): v128 {
-  generateBits(SPARE, 1);
+  inline.always(generate(SPARE, 1, Form.Bits));
   return v128.load(SPARE);
 }
 

@@ -1,5 +1,5 @@
-export { blockCounts, blockIndices, pickValues, uniforms, wideIndices, words } from "./draws";
+export { blockCounts, blockIndices, heapCounts, pickValues, uniforms, wideIndices, words } from "./draws";
 export { select } from "./generator";
 export { BLOCK, MAX_BATCH, MAX_TILES, OUT, PICKED, REMAINING, TILE, TILES } from "./memory";
 export { blockSums, dot, gatherOne, gatherTwo } from "./sums";
-export { exponentials, poissonRows, poissons, ROWS } from "./weights";
+export { exponentials, normals, poissonRows, poissons, ROWS } from "./weights";

@@ -4,14 +4,14 @@
 /** Rows that are packed and multiplied together, while they are in cache. */
 export const RUN: usize = 224;
 /** The rows of a run that are picked. */
-const LIST = memory.data(<i32>(RUN + 4) * 4, 16);
+export const LIST = memory.data(<i32>(RUN + 4) * 4, 16);
 /** For each four bits, the places of those that are set, a byte each. */
 const PLACES = memory.data<u32>([
   0, 0, 1, 0x100, 2, 0x200, 0x201, 0x20100, 3, 0x300, 0x301, 0x30100, 0x302, 0x30200, 0x30201, 0x3020100,
 ]);
 
 /** Lists the rows of a run that have weight, or that have none, without a branch. Returns the end of the list. */
-function pick(weights: usize, first: usize, rows: usize, weighted: bool): usize {
+export function pick(weights: usize, first: usize, rows: usize, weighted: bool): usize {
   const zero = f64x2.splat(0);
   let end = LIST;
   for (let row = first, stop = min(rows, first + RUN); row < stop; row += 4) {
@@ -25,7 +25,7 @@ function pick(weights: usize, first: usize, rows: usize, weighted: bool): usize 
   return end;
 }
 
-function addTo(at: usize, value: v128): void {
+export function addTo(at: usize, value: v128): void {
   v128.store(at, f64x2.add(v128.load(at), value));
 }
 
@@ -107,11 +107,11 @@ function scaleFour(from: usize, to: usize, factor: v128): void {
   v128.store(to, f64x2.mul(v128.load(from, 16), factor), 16);
 }
 
-/** Copies the listed rows to `to`, each times the root of its weight, and returns where they end. */
+/** Copies the listed rows to `to`, each times the root of any weight, and returns where they end. */
 export function pack(matrix: usize, stride: usize, weights: usize, listed: usize, to: usize): usize {
   for (let at = LIST; at < listed; at += 4, to += stride) {
     const row = load<usize>(at);
-    const root = f64x2.sqrt(v128.load64_splat(weights + (row << 3)));
+    const root = weights ? f64x2.sqrt(v128.load64_splat(weights + (row << 3))) : f64x2.splat(1);
     const from = matrix + row * stride;
     // Narrow rows, the usual case, are spared the cost of a loop.
     inline.always(scaleFour(from, to, root));
@@ -125,18 +125,22 @@ export function pack(matrix: usize, stride: usize, weights: usize, listed: usize
   return to;
 }
 
-/** Writes the lower triangle of the sum of weight × row × rowᵀ. `spare` has room for a run of rows. */
+/** Adds weight × row × rowᵀ for the listed rows to the lower triangle at `out`. `spare` has room for a run of rows. */
+export function addListed(matrix: usize, stride: usize, weights: usize, listed: usize, spare: usize, out: usize): void {
+  const end = pack(matrix, stride, weights, listed, spare);
+  for (let down: usize = 0; down < stride && end > spare; down += 32) {
+    const line = out + (down >> 3) * stride;
+    for (let across: usize = 0; across < down; across += 32)
+      fullTile(spare + down, spare + across, end, line + across, stride);
+    diagonalTile(spare + down, end, line + down, stride);
+  }
+}
+
+/** Writes the lower triangle of the sum of weight × row × rowᵀ. */
 export function gram(matrix: usize, rows: usize, stride: usize, weights: usize, spare: usize, out: usize): void {
   memory.fill(out, 0, (stride * stride) >> 3);
   for (let first: usize = 0; first < rows; first += RUN) {
-    const end = pack(matrix, stride, weights, inline.always(pick(weights, first, rows, true)), spare);
-    if (end === spare) continue;
-    for (let down: usize = 0; down < stride; down += 32) {
-      const line = out + (down >> 3) * stride;
-      for (let across: usize = 0; across < down; across += 32)
-        fullTile(spare + down, spare + across, end, line + across, stride);
-      diagonalTile(spare + down, end, line + down, stride);
-    }
+    addListed(matrix, stride, weights, inline.always(pick(weights, first, rows, true)), spare, out);
   }
 }
 
@@ -208,20 +212,44 @@ export function unweighted(
   store<f64>(out, <f64>count, 8);
 }
 
+/** Adds weight × row to four columns at `out`, or to twelve if `wide`, for the weights up to `last`. */
+function crossColumns(row: usize, stride: usize, at: usize, last: usize, out: usize, wide: bool): void {
+  let a = f64x2.splat(0);
+  let b = a;
+  let c = a;
+  let d = a;
+  let e = a;
+  let f = a;
+  for (; at < last; at += 8, row += stride) {
+    const weight = v128.load64_splat(at);
+    a = f64x2.add(a, f64x2.mul(v128.load(row), weight));
+    b = f64x2.add(b, f64x2.mul(v128.load(row, 16), weight));
+    if (!wide) continue;
+    c = f64x2.add(c, f64x2.mul(v128.load(row, 32), weight));
+    d = f64x2.add(d, f64x2.mul(v128.load(row, 48), weight));
+    e = f64x2.add(e, f64x2.mul(v128.load(row, 64), weight));
+    f = f64x2.add(f, f64x2.mul(v128.load(row, 80), weight));
+  }
+  inline.always(addTo(out, a));
+  inline.always(addTo(out + 16, b));
+  if (!wide) return;
+  inline.always(addTo(out + 32, c));
+  inline.always(addTo(out + 48, d));
+  inline.always(addTo(out + 64, e));
+  inline.always(addTo(out + 80, f));
+}
+
 /** Writes the sum of weight × row. */
 export function cross(matrix: usize, rows: usize, stride: usize, weights: usize, out: usize): void {
+  for (let column: usize = 0; column < stride; column += 16) v128.store(out + column, f64x2.splat(0));
   for (let first: usize = 0; first < rows; first += RUN) {
+    const from = weights + (first << 3);
     const last = weights + (min(rows, first + RUN) << 3);
-    for (let column: usize = 0; column < stride; column += 32) {
-      let left = first ? v128.load(out + column) : f64x2.splat(0);
-      let right = first ? v128.load(out + column, 16) : f64x2.splat(0);
-      for (let at = weights + (first << 3), row = matrix + first * stride + column; at < last; at += 8, row += stride) {
-        const weight = v128.load64_splat(at);
-        left = f64x2.add(left, f64x2.mul(v128.load(row), weight));
-        right = f64x2.add(right, f64x2.mul(v128.load(row, 16), weight));
-      }
-      v128.store(out + column, left);
-      v128.store(out + column, right, 16);
-    }
+    const row = matrix + first * stride;
+    let column: usize = 0;
+    for (; column + 96 <= stride; column += 96)
+      inline.always(crossColumns(row + column, stride, from, last, out + column, true));
+    for (; column < stride; column += 32)
+      inline.always(crossColumns(row + column, stride, from, last, out + column, false));
   }
 }

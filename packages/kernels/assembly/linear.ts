@@ -1,3 +1,16 @@
 // A module of its own, whose memory the caller supplies and lays out.
 export { factor, solve, substitute } from "./linear-cholesky";
-export { cross, diagonalTile, fullTile, gram, listedTimes, pack, RUN, times, unweighted } from "./linear-matrix";
+export {
+  addListed,
+  cross,
+  diagonalTile,
+  fullTile,
+  gram,
+  LIST,
+  listedTimes,
+  pack,
+  RUN,
+  times,
+  unweighted,
+} from "./linear-matrix";
+export { gramSingle, narrowTile, packSingle, wideTile } from "./linear-single";

@@ -79,3 +79,33 @@ export function poissonRows(k0: i32, k1: i32, k2: i32, k3: i32, rows: i32, featu
     }
   }
 }
+
+const SINE = memory.data<f32>([
+  <f32>(Math.PI / 4294967296),
+  1,
+  -1.0 / 6,
+  1.0 / 120,
+  -1.0 / 5040,
+  1.0 / 362880,
+  -1.0 / 39916800,
+]);
+
+/** Writes `count` standard normals to OUT, in single precision: √(2E) sin θ for an exponential E (Box & Muller 1958). */
+export function normals(replicate: i32, count: i32): void {
+  exponentials(replicate, count);
+  generateBits(BITS, (count + 3) >> 2);
+  for (let at: usize = 0, end: usize = count << 2; at < end; at += 16) {
+    const angle = f32x4.mul(f32x4.convert_i32x4_s(v128.load(at, BITS)), v128.load32_splat(SINE));
+    const square = f32x4.mul(angle, angle);
+    let series = f32x4.add(v128.load32_splat(SINE, 20), f32x4.mul(square, v128.load32_splat(SINE, 24)));
+    series = f32x4.add(v128.load32_splat(SINE, 16), f32x4.mul(square, series));
+    series = f32x4.add(v128.load32_splat(SINE, 12), f32x4.mul(square, series));
+    series = f32x4.add(v128.load32_splat(SINE, 8), f32x4.mul(square, series));
+    series = f32x4.add(v128.load32_splat(SINE, 4), f32x4.mul(square, series));
+    const early = f32x4.demote_f64x2_zero(v128.load(at << 1, OUT));
+    const half = i64x2.shuffle(early, f32x4.demote_f64x2_zero(v128.load(at << 1, OUT + 16)), 0, 2);
+    const values = f32x4.mul(f32x4.sqrt(f32x4.abs(f32x4.add(half, half))), f32x4.mul(angle, series));
+    v128.store(at << 1, f64x2.promote_low_f32x4(values), OUT);
+    v128.store(at << 1, f64x2.promote_low_f32x4(i64x2.shuffle(values, values, 1, 1)), OUT + 16);
+  }
+}

@@ -11,7 +11,7 @@ export interface Urn {
   readonly start: number;
   /** How many indices there are. */
   readonly size: number;
-  /** How many are drawn: at most eight times `size`, which the scratch memory relies on. */
+  /** How many are drawn: at most eight times `size`, or a few hundred, which the scratch memory relies on. */
   readonly draws: number;
 }
 
@@ -31,8 +31,9 @@ export function drawIndices(urn: Urn, replicate: number, out: Int32Array, at: nu
 /** Leaves a stretch of a replicate's draws, in random order, in `integers`, and returns how many it has. */
 function nextInSequence(urn: Urn, replicate: number, done: number): number {
   const { block, blockIndices, wideIndices } = select(urn.key, done);
-  if (urn.size <= block) return blockIndices(replicate, urn.size, urn.size, urn.draws, urn.start);
   const count = Math.min(block, urn.draws - done);
+  if (urn.size <= block)
+    return blockIndices(replicate, urn.size, urn.size, urn.draws <= 8 * urn.size ? urn.draws : count, urn.start);
   wideIndices(replicate, urn.size, count, urn.start);
   return count;
 }
@@ -67,7 +68,7 @@ export function drawCounts(urn: Urn, replicate: number, out: Float64Array): void
     const rest = urn.size - done;
     const size = Math.min(block, rest);
     select(urn.key, done);
-    remaining -= blockCounts(replicate, size, rest, remaining);
+    remaining -= blockCounts(replicate, size, rest, remaining, size);
     out.set(firstDoubles(size), urn.start + done);
   }
 }

@@ -3,6 +3,7 @@
  * @module
  */
 export { drawCounts, drawIndices, drawSequence, drawValues, MOST_VALUES, type Urn } from "./draws.js";
+export { cellCounter, drawHeaps, type HeapedUrn, unitsIn } from "./heaps.js";
 export { Cholesky } from "./linear-cholesky.js";
 export { Matrix } from "./linear-matrix.js";
 export { poissonSums } from "./poisson-sums.js";

@@ -15,13 +15,14 @@ export class Matrix {
   readonly #byColumn: Float64Array;
   readonly #square: Float64Array;
   readonly #spare: Float64Array;
-  readonly #addresses: Readonly<Record<"offsets" | "byRow" | "byColumn" | "square" | "spare", number>>;
+  readonly #addresses: Readonly<Record<"offsets" | "single" | "byRow" | "byColumn" | "square" | "spare", number>>;
 
-  /** `offsets` are added to the result of `times`. */
-  constructor(columns: readonly Float64Array[], offsets?: Float64Array) {
+  /** `offsets` are added to the result of `times`. With `single`, it keeps a copy in single precision for `gram`. */
+  constructor(columns: readonly Float64Array[], offsets?: Float64Array, single = false) {
     const rows = columns[0].length;
     const [height, stride] = [(rows + 3) & ~3, (columns.length + 3) & ~3];
-    const size = height * (stride + 1);
+    const doubles = height * (stride + 1);
+    const size = doubles + (single ? (height * stride) / 2 : 0);
     const byRow = START + 8 * size;
     const byColumn = byRow + 8 * height;
     const square = byColumn + 8 * stride;
@@ -29,7 +30,14 @@ export class Matrix {
     shared ??= newSpace(SHARED_BYTES);
     const bytes = spare + 8 * Math.max(shared.loops.RUN.value * stride, 2 * height + 2);
     this.#space = bytes > SHARED_BYTES ? newSpace(bytes) : shared;
-    this.#addresses = { offsets: START + 8 * height * stride, byRow, byColumn, square, spare };
+    this.#addresses = {
+      offsets: START + 8 * height * stride,
+      single: START + 8 * doubles,
+      byRow,
+      byColumn,
+      square,
+      spare,
+    };
     this.#rows = rows;
     this.stride = stride;
     const { buffer } = this.#space;
@@ -39,17 +47,41 @@ export class Matrix {
     this.#square = new Float64Array(buffer, square, stride * stride);
     this.#spare = new Float64Array(buffer, spare, 2 * height + 2);
     const values = this.#space === shared ? new Float64Array(size) : this.#resident;
-    for (let i = 0; i < rows; i++) for (let j = 0; j < columns.length; j++) values[i * stride + j] = columns[j][i];
+    for (let first = 0; first < rows; first += 256) {
+      for (let j = 0, last = Math.min(rows, first + 256); j < columns.length; j++) {
+        for (let i = first, column = columns[j]; i < last; i++) values[i * stride + j] = column[i];
+      }
+    }
     if (offsets) values.set(offsets, height * stride);
+    if (single)
+      new Float32Array(values.buffer, values.byteOffset + 8 * doubles).set(values.subarray(0, height * stride));
     this.values = values;
   }
 
-  /** The lower triangle of the sum of weight × row × rowᵀ. Rows past the end of `weights` have weight 1. */
-  gram(weights: Float64Array): Float64Array {
-    const { byRow, spare, square } = this.#addresses;
+  /**
+   * The lower triangle of the sum of weight × row × rowᵀ. Rows past the end of `weights` have weight 1. If `rough`, it
+   * comes from the copy in single precision.
+   */
+  gram(weights: Float64Array, rough = false): Float64Array {
+    const { byRow, spare, square, single } = this.#addresses;
     this.#byRow.set(weights);
     for (let i = weights.length; i < this.#byRow.length; i++) this.#byRow[i] = 1;
-    this.#loops().gram(START, this.#rows, 8 * this.stride, byRow, spare, square);
+    if (rough) this.#loops().gramSingle(single, this.#rows, 4 * this.stride, byRow, spare, square);
+    else this.#loops().gram(START, this.#rows, 8 * this.stride, byRow, spare, square);
+    return this.#square;
+  }
+
+  /** Like `gram`, over some rows only, once each. */
+  gramOf(rows: Int32Array, count: number): Float64Array {
+    const { spare, square } = this.#addresses;
+    const loops = this.#loops();
+    const list = new Int32Array(this.#space.buffer, loops.LIST.value, loops.RUN.value);
+    this.#square.fill(0);
+    for (let first = 0; first < count; first += list.length) {
+      const length = Math.min(list.length, count - first);
+      list.set(rows.subarray(first, first + length));
+      loops.addListed(START, 8 * this.stride, 0, loops.LIST.value + 4 * length, spare, square);
+    }
     return this.#square;
   }
 
@@ -76,7 +108,8 @@ export class Matrix {
   /** The sum of weight × row. Rows past the end of `weights` have none. */
   cross(weights: Float64Array): Float64Array {
     const { byRow, byColumn } = this.#addresses;
-    this.#byRow.fill(0, weights.length).set(weights);
+    this.#byRow.set(weights);
+    for (let i = weights.length; i < this.#byRow.length; i++) this.#byRow[i] = 0;
     this.#loops().cross(START, this.#rows, 8 * this.stride, byRow, byColumn);
     return this.#byColumn;
   }

@@ -4,6 +4,9 @@ import { base64 } from "./linear.generated.js";
 interface Loops {
   readonly RUN: WebAssembly.Global;
   gram(matrix: number, rows: number, stride: number, weights: number, spare: number, out: number): void;
+  readonly LIST: WebAssembly.Global;
+  addListed(matrix: number, stride: number, weights: number, listed: number, spare: number, out: number): void;
+  gramSingle(matrix: number, rows: number, stride: number, weights: number, spare: number, out: number): void;
   unweighted(
     matrix: number,
     rows: number,

@@ -5,10 +5,12 @@ interface Exports {
   words(index: number): void;
   uniforms(replicate: number, count: number): void;
   exponentials(replicate: number, count: number): void;
+  normals(replicate: number, count: number): void;
   poissons(replicate: number, count: number): void;
   poissonRows(k0: number, k1: number, k2: number, k3: number, rows: number, features: number, count: number): void;
   blockIndices(replicate: number, size: number, rest: number, remaining: number, base: number): number;
-  blockCounts(replicate: number, size: number, rest: number, remaining: number): number;
+  blockCounts(replicate: number, size: number, rest: number, remaining: number, cells: number): number;
+  heapCounts(first: number, count: number, heaps: number, rest: number): void;
   wideIndices(replicate: number, size: number, count: number, base: number): void;
   blockSums(first: number, count: number, size: number, rest: number, tiles: number): void;
   pickValues(count: number): void;
@@ -26,9 +28,12 @@ export interface Kernels extends Exports {
   readonly rowsAt: number;
   readonly remaining: Int32Array;
   readonly tiles: Float64Array;
+  /** The same memory, for the sizes of heaps and the cells of rows. */
+  readonly sizes: Int32Array;
+  readonly cells: Uint16Array;
   readonly doubles: Float64Array;
   readonly integers: Int32Array;
-  /** The first `count` of `doubles` or `integers`. The last view is kept, as making one costs as much as 50 draws. */
+  /** The first `count` of `doubles` or `integers`. Views are kept, as making one costs as much as 50 draws. */
   firstDoubles(count: number): Float64Array;
   firstIntegers(count: number): Int32Array;
   /** The first `count` results of `pickValues`. */
@@ -36,10 +41,11 @@ export interface Kernels extends Exports {
 }
 
 function heads<T extends Float64Array | Int32Array>(array: T): (count: number) => T {
-  let view = array;
+  const views: (T | undefined)[] = new Array(4096).fill(undefined);
   return (count) => {
-    if (view.length !== count) view = array.subarray(0, count) as T;
-    return view;
+    const place = count & 4095;
+    if (views[place]?.length !== count) views[place] = array.subarray(0, count) as T;
+    return views[place] as T;
   };
 }
 
@@ -59,6 +65,8 @@ function instantiate(): Kernels {
     rowsAt: (constant("ROWS") - constant("OUT")) / 8,
     remaining: new Int32Array(buffer, constant("REMAINING")),
     tiles: new Float64Array(buffer, constant("TILES")),
+    sizes: new Int32Array(buffer, constant("TILES")),
+    cells: new Uint16Array(buffer, constant("TILES")),
     doubles,
     integers,
     firstDoubles: heads(doubles),

@@ -17,8 +17,8 @@ export function childKey(key: Key, label: number): Key {
   return [integers[0], integers[1], integers[2], integers[3]];
 }
 
-/** Uniform strictly inside (0, 1); exponential with mean 1, in single precision; or Poisson with mean 1. */
-export type Law = "uniforms" | "exponentials" | "poissons";
+/** Uniform strictly inside (0, 1); exponential with mean 1, or standard normal, in single precision; or Poisson with mean 1. */
+export type Law = "uniforms" | "exponentials" | "normals" | "poissons";
 
 /**
  * Fills `out` with independent draws, from the parts of one replicate's stream that start at `part`.

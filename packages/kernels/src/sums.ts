@@ -1,4 +1,4 @@
-import type { Urn } from "./draws.js";
+import { drawHeaps, type HeapedUrn } from "./heaps.js";
 import { kernels } from "./module.js";
 import { select } from "./streams.js";
 
@@ -19,21 +19,43 @@ function pack({ values, product }: Summand, start: number, size: number, into: F
   for (let i = 0; i < size; i++) into[at + 2 * i] = (values[start + i] - shift) * (times[start + i] - timesShift);
 }
 
-/** Leaves the sums of as many summands and replicates as memory holds in `doubles`; returns its row length. */
-function sumBatch(urn: Urn, first: number, count: number, summands: readonly Summand[]): number {
+/** Draws any heaps, and returns their part of the sums: that of every replicate, for each summand in turn. */
+function sumHeaps(
+  urn: HeapedUrn,
+  first: number,
+  count: number,
+  summands: readonly Summand[],
+): Float64Array | undefined {
+  const sums = urn.heaps && new Float64Array(count * summands.length);
+  drawHeaps(urn, first, count, (counts, from, width) => {
+    const values = new Float64Array(2 * width);
+    for (let j = 0; sums && j < summands.length; j++) {
+      pack(summands[j], urn.start + from, width, values, 0);
+      for (let r = 0, k = 0; r < count; r++) {
+        let total = 0;
+        for (let h = 0; h < width; h++) total += counts[k++] * values[2 * h];
+        sums[j * count + r] += total;
+      }
+    }
+  });
+  return sums;
+}
+
+/** Leaves the loose units' sums, of as many summands and replicates as memory holds, in `doubles`; returns its row length. */
+function sumBatch(urn: HeapedUrn, first: number, count: number, summands: readonly Summand[]): number {
   const wasm = kernels();
   const { block, tile, tiles } = wasm;
   const pairs = (summands.length + 1) >> 1;
-  wasm.remaining.fill(urn.draws, 0, count);
+  const heaps = urn.heaps?.length ?? 0;
+  const [start, loose] = [urn.start + heaps, urn.size - heaps];
   wasm.doubles.fill(0, 0, count * pairs * 2);
   for (let pair = 0; pair < pairs; pair++) tiles.fill(0, pair * tile + 2 * block, (pair + 1) * tile);
-  for (let done = 0; done < urn.size; done += block) {
-    const rest = urn.size - done;
+  for (let done = 0; done < loose; done += block) {
+    const rest = loose - done;
     const size = Math.min(block, rest);
-    for (let j = 0; j < summands.length; j++)
-      pack(summands[j], urn.start + done, size, tiles, (j >> 1) * tile + (j & 1));
+    for (let j = 0; j < summands.length; j++) pack(summands[j], start + done, size, tiles, (j >> 1) * tile + (j & 1));
     // An unused lane is summed too, and stale bits in it could be slow subnormal numbers.
-    if (summands.length & 1) pack(summands[0], urn.start + done, size, tiles, (pairs - 1) * tile + 1);
+    if (summands.length & 1) pack(summands[0], start + done, size, tiles, (pairs - 1) * tile + 1);
     select(urn.key, done);
     wasm.blockSums(first, count, size, rest, pairs);
   }
@@ -42,7 +64,7 @@ function sumBatch(urn: Urn, first: number, count: number, summands: readonly Sum
 
 /** For `count` replicates from `first`, adds each summand's sum over the draws to `out[row * stride + slot]`. */
 export function drawSums(
-  urn: Urn,
+  urn: HeapedUrn,
   first: number,
   count: number,
   summands: readonly Summand[],
@@ -54,23 +76,31 @@ export function drawSums(
     const group = summands.slice(from, from + 2 * maxTiles);
     for (let done = 0; done < count; done += maxBatch) {
       const rows = Math.min(maxBatch, count - done);
+      const heaped = sumHeaps(urn, first + done, rows, group);
       const width = sumBatch(urn, first + done, rows, group);
       for (let j = 0; j < group.length; j++) {
         const at = done * stride + group[j].slot;
+        if (heaped) for (let r = 0; r < rows; r++) doubles[r * width + j] += heaped[j * rows + r];
         for (let r = 0; r < rows; r++) out[at + r * stride] += doubles[r * width + j];
       }
     }
   }
 }
 
-/** Sets `out[j]` to the sum of `features[j]`, each entry times its weight. */
-export function weightedSums(features: readonly Float64Array[], weights: Float64Array, out: Float64Array): void {
+/** Sets `out[j]` to the sum of `features[j]`, each entry times its weight if there are any. */
+export function weightedSums(
+  features: readonly Float64Array[],
+  weights: Float64Array | undefined,
+  out: Float64Array,
+): void {
   const { block, tiles, doubles, dot } = kernels();
-  const whole = weights.length <= block;
-  out.fill(0, 0, features.length);
-  for (let start = 0; start < weights.length; start += block) {
-    const end = Math.min(start + block, weights.length);
-    doubles.set(whole ? weights : weights.subarray(start, end));
+  const length = (weights ?? features[0])?.length;
+  const whole = length <= block;
+  for (let j = 0; j < features.length; j++) out[j] = 0;
+  if (!weights) doubles.fill(1, 0, Math.min(block, length || 0));
+  for (let start = 0; start < length; start += block) {
+    const end = Math.min(start + block, length);
+    if (weights) doubles.set(whole ? weights : weights.subarray(start, end));
     for (let j = 0; j < features.length; j++) {
       tiles.set(whole ? features[j] : features[j].subarray(start, end));
       out[j] += dot(end - start);

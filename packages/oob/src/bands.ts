@@ -1,5 +1,5 @@
-import { Distribution } from "@redeal/core";
-import { endsOf, evenlyWeighted, type Fields } from "@redeal/core/engine";
+import { Distribution, type TermResult } from "@redeal/core";
+import { endsOf, evenlyWeighted, type Level } from "@redeal/core/engine";
 import type { PredictionError } from "./prediction-error.js";
 import type { Scorer } from "./scorer.js";
 
@@ -22,7 +22,11 @@ export interface Prediction {
 }
 
 /** Errors on unseen rows, in ascending order. With no rows left out, the residuals, enlarged for the fitted terms. */
-function errorsOf({ y, fitted = y, weights }: Scorer, oob: PredictionError | undefined, terms: number): Float64Array {
+export function errorsOf(
+  { y, fitted = y, weights }: Scorer,
+  oob: PredictionError | undefined,
+  terms: number,
+): Float64Array {
   const inflation = Math.sqrt(y.length / Math.max(1, y.length - terms));
   const errors = y.map((value, i) => (oob ? value - oob.rows.predicted[i] : inflation * (value - fitted[i])));
   return evenlyWeighted(errors, weights);
@@ -34,33 +38,29 @@ function reach({ lower, upper }: Band, estimate: number): number {
 }
 
 /**
- * Bands for the new rows, which are the terms after the `count` coefficients. A prediction band adds an error to each
- * resample's miss of the mean.
+ * The bands of a new row, from its term and its replicates. A prediction band adds one of `errors` to each resample's miss of
+ * the mean.
  *
  * @see Davison & Hinkley (1997), *Bootstrap Methods and Their Application*, §6.3.3.
  */
 export function bandsOf(
-  result: Fields,
-  columns: readonly Float64Array[],
-  count: number,
-  scorer: Scorer | undefined,
-  oob: PredictionError | undefined,
-): Prediction[] {
-  const errors = scorer && errorsOf(scorer, oob, count);
-  return result.terms.slice(count).map(({ estimate, lower, upper, failed }, r) => {
-    const known = { estimate, confidence: { lower, upper }, failed };
-    if (!errors) return known;
-    // The confidence band may have been widened past the replicates, and the prediction band must follow it.
-    const fits = new Distribution(columns[count + r]);
-    const plain = endsOf({ limit: (p) => fits.quantile(p) }, result, "prediction");
-    const ratio = reach({ lower, upper }, estimate) / reach(plain, estimate);
-    const stretch = Number.isFinite(ratio) ? Math.max(1, ratio) : 1;
-    // Resamples are independent of one another, so taking the errors in order pairs them at random.
-    const share = errors.length / result.resamples;
-    const outcomes = new Distribution(
-      fits.values.map((value, b) => estimate - stretch * (value - estimate) + errors[Math.floor((b + 0.5) * share)]),
-    );
-    const ends = endsOf({ limit: (p) => outcomes.quantile(p) }, result, "prediction");
-    return { ...known, prediction: { lower: Math.min(lower, ends.lower), upper: Math.max(upper, ends.upper) } };
-  });
+  { estimate, lower, upper, failed }: TermResult,
+  fits: Distribution,
+  errors: Float64Array | undefined,
+  level: Level,
+): Prediction {
+  const known = { estimate, confidence: { lower, upper }, failed };
+  if (!errors) return known;
+  // The confidence band may have been widened past the replicates, and the prediction band must follow it.
+  const plain = endsOf({ limit: (p) => fits.quantile(p) }, level, "prediction");
+  const ratio = reach({ lower, upper }, estimate) / reach(plain, estimate);
+  const stretch = Number.isFinite(ratio) ? Math.max(1, ratio) : 1;
+  const { values } = fits;
+  const sums = new Float64Array(values.length);
+  // Resamples are independent of one another, so taking the errors in order pairs them at random.
+  for (let b = 0, share = errors.length / values.length; b < values.length; b++)
+    sums[b] = estimate - stretch * (values[b] - estimate) + errors[Math.floor((b + 0.5) * share)];
+  const outcomes = new Distribution(sums);
+  const ends = endsOf({ limit: (p) => outcomes.quantile(p) }, level, "prediction");
+  return { ...known, prediction: { lower: Math.min(lower, ends.lower), upper: Math.max(upper, ends.upper) } };
 }

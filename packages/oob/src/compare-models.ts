@@ -14,7 +14,7 @@ import { modelColumns, modelStatistic } from "@redeal/regression";
 import { type PredictionError, type Spread, spreadOf } from "./prediction-error.js";
 import { REGRESS_OPTIONS, type RegressOptions, regressionOf } from "./regress.js";
 import type { Regression } from "./result.js";
-import { SCORES } from "./scorer.js";
+import { SCORES } from "./scoring.js";
 
 /** One side of a comparison: a model, or options that replace the shared ones. */
 export type Candidate = Regressor | Pick<RegressOptions, "model" | "predictors" | "standardize">;
@@ -108,8 +108,8 @@ function* compareSteps(data: Data, options: CompareModelsOptions): Steps<ModelCo
   });
   const { job, dropped } = jobOf(data, both, options, keyOf(plan.seed));
   const results = [
-    yield* regressionOf({ ...job, columns: columns[0] }, sides[0], plan, dropped),
-    yield* regressionOf({ ...job, columns: columns[1] }, sides[1], plan, dropped),
+    yield* regressionOf({ ...job, columns: columns[0] }, sides[0], plan, dropped, true),
+    yield* regressionOf({ ...job, columns: columns[1] }, sides[1], plan, dropped, true),
   ] as const;
   return { kind: "models", models: results, difference: differenceOf(...results), seed: plan.seed };
 }

@@ -33,6 +33,7 @@ import {
 } from "@redeal/core/engine";
 import { MODEL_OPTIONS, type ModelOptions, modelStatistic, ols, predictorsOf, rowOf, using } from "@redeal/regression";
 import type { Loss } from "./losses.js";
+import { batchOf, predictionsOf } from "./predictions.js";
 import { type Regression, toRegression } from "./result.js";
 import { scoredModel } from "./statistic.js";
 
@@ -75,18 +76,30 @@ function* hasCoefficients(
 }
 
 /** The regression of a job whose columns are the target and the predictors. `dropped` rows were left out of its table. */
-export function* regressionOf(job: Job, options: RegressOptions, plan: Plan, dropped: number): Steps<Regression> {
+export function* regressionOf(
+  job: Job,
+  options: RegressOptions,
+  plan: Plan,
+  dropped: number,
+  paired = false,
+): Steps<Regression> {
   const { target, model = ols(), standardize, loss, newRows: given } = options;
   const predictors = job.columns.slice(1);
   const read = (): Table => readColumns(sourceOf(given), predictors, { start: 0 }).table;
   const newRows = given === undefined ? undefined : inPlace("the rows to predict", read);
   const coefficients = yield* hasCoefficients(job, options);
-  const statistic = scoredModel({ target, predictors, model, standardize, loss, newRows, coefficients });
-  const run = yield* Run.open({ ...job, statistic }, plan.resamples);
+  const scored = { target, predictors, model, standardize, loss, newRows, coefficients, paired };
+  const first = batchOf(scored, 0, job.table.n, plan.resamples);
+  const added = first.newRows?.n ?? 0;
+  const run = yield* Run.open({ ...job, statistic: scoredModel(first) }, plan.resamples);
   return yield* resultOf<Regression>([run], {
     ...plan,
     dropped,
-    extras: (fields, _fitted, [longest]) => toRegression(fields, longest, model, newRows?.n ?? 0),
+    *extras(fields, fitted, [longest], interval) {
+      const result = yield* toRegression(fields, longest, model, added);
+      if (!newRows || added === 0) return result;
+      return yield* predictionsOf({ ...scored, newRows }, result, longest, fitted.slice(-added), interval);
+    },
   });
 }
 

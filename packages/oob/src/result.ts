@@ -1,9 +1,9 @@
 import type { Diagnostic, FitFailure, Regressor, Result, Steps, TermResult } from "@redeal/core";
 import type { Fields, Run } from "@redeal/core/engine";
-import { bandsOf, type Prediction } from "./bands.js";
+import type { Prediction } from "./bands.js";
 import { type PredictionError, predictionError } from "./prediction-error.js";
 import { FAILURES } from "./scorer.js";
-import { scorerOf } from "./statistic.js";
+import { rowTotalsOf, scorerOf } from "./statistic.js";
 
 /** One coefficient. */
 export interface Coefficient extends TermResult {
@@ -70,19 +70,19 @@ function withSelection(term: TermResult, replicates: Float64Array): Coefficient 
   return { ...term, selected: chosen / (replicates.length - term.failed) };
 }
 
-/** Adds to a bootstrap's result what the scores and the `added` new rows say. */
+/** Adds to a bootstrap's result what the scores say. Its last `added` terms are new rows, which are left out. */
 export function* toRegression(result: Fields, run: Run, model: Regressor, added: number): Steps<Fields<Regression>> {
-  const scorer = scorerOf(run);
+  const scorer = scorerOf(run.resampler);
   const columns: Float64Array[] = [];
   for (const { index } of run.all) columns.push(yield* run.replicates(index));
   const scores = columns.slice(scorer.at, scorer.at + scorer.terms.length);
-  const oob = predictionError(scorer, scores, run.totals as Float64Array, result.level);
+  const totals = rowTotalsOf(run);
+  const oob = totals && predictionError(scorer, scores, totals, result.level);
   const causes = scores[scores.length - 1];
   const counts = FAILURES.map((cause, k) => [cause, causes.reduce((sum, code) => sum + Number(code === k + 1), 0)]);
   const failures = Object.fromEntries(counts) as Regression["failures"];
   const count = scorer.at - added;
   const terms = result.terms.slice(0, count);
-  const classify = model.task === "classification";
   // These two speak of a confidence level, which a band that piles up at zero does not have.
   const applies = ({ code }: Diagnostic): boolean => !(model.sparse && (code === "LUMPY" || code === "BORDERLINE"));
   return {
@@ -92,7 +92,6 @@ export function* toRegression(result: Fields, run: Run, model: Regressor, added:
       model.sparse && term.term !== "(intercept)" ? withSelection(term, columns[j]) : term,
     ),
     ...(oob && { oob }),
-    ...(added > 0 && { predictions: bandsOf(result, columns, count, classify ? undefined : scorer, oob) }),
     failures,
     diagnostics: [...result.diagnostics.filter(applies), ...diagnose(failures, oob, run.resamples)],
   };

@@ -1,37 +1,48 @@
-import { centre, type FitErrors, type FitFailure, type Tally, type Term } from "@redeal/core";
-import type { FitReader } from "@redeal/regression";
-import type { LossFunction, NamedLoss } from "./losses.js";
-import { rowTally, writeTally } from "./tally.js";
-
-/** What is recorded for each resample, after the coefficients. */
-export const SCORES = ["(oob rmse)", "(oob loss)", "(oob share)", "(optimism)", "(failure)"] as const;
+import type { FitFailure, Tally, Term } from "@redeal/core";
+import type { FitReader, Scored } from "@redeal/regression";
+import { byKinds } from "./by-kinds.js";
+import { ByRows } from "./by-rows.js";
+import { byUnits } from "./by-units.js";
+import type { NamedLoss } from "./losses.js";
+import { SCORES, type Scoring } from "./scoring.js";
 
 /** The failure that each value of the last score stands for, from 1. */
 export const FAILURES: readonly FitFailure[] = ["unidentified", "separated", "unconverged"];
 
-const NO_ROWS = new Float64Array(0);
+/** The most fits to fold together, and about how many products of predictors they may take between them. */
+const BATCH = { fits: 64, products: 1e9 };
+
+/** The quickest scoring that applies. A scheme that only moves the target leaves no row out. */
+function scoringOf({ table, y, at, sampler, units, predict }: Scored, loss: NamedLoss): Scoring | undefined {
+  if (sampler?.perturbation) return undefined;
+  if (table.copies) return byKinds(y, loss, table.copies);
+  if (units && sampler && loss.squared) return byUnits(units, sampler.sample);
+  // A model with no fast form may take seconds for one fit.
+  const batch = predict && Math.min(BATCH.fits, Math.ceil(BATCH.products / (y.length * at * at)));
+  return new ByRows(y, loss, table.weights, batch);
+}
 
 /** Scores each fit on the rows that its resample left out. */
 export class Scorer {
   readonly terms: readonly Term[] = SCORES.map((name) => ({ name, auxiliary: true }));
-  readonly tally: Tally;
+  readonly scoring: Scoring | undefined;
+  readonly tally: Tally | undefined;
+  readonly y: Float64Array;
+  /** Where the scores start among the terms. */
+  readonly at: number;
+  /** Each row's sampling weight, by which its errors count. */
+  readonly weights: Float64Array | undefined;
   /** The predictions of the fit to the data. */
   fitted: Float64Array | undefined;
-  /** Errors are squared in this unit, so that their squares stay in range. */
-  readonly #scale: number;
-  readonly #rows: Float64Array;
 
   constructor(
-    readonly y: Float64Array,
+    readonly scored: Scored,
     readonly loss: NamedLoss,
-    /** Where the scores start among the terms. */
-    readonly at: number,
-    /** Each row's sampling weight, by which its errors count. */
-    readonly weights: Float64Array | undefined,
+    paired: boolean,
   ) {
-    this.#scale = centre(y).scale;
-    this.#rows = new Float64Array(2 * y.length);
-    this.tally = rowTally(y, loss);
+    [this.y, this.at, this.weights] = [scored.y, scored.at, scored.table.weights];
+    this.scoring = scoringOf(scored, loss);
+    this.tally = this.scoring && { ...this.scoring.tally, copies: !paired && !this.weights };
   }
 
   /** A run's first evaluation is on the data. After it, only replicates are scored. */
@@ -40,75 +51,17 @@ export class Scorer {
     return this.fitted ? undefined : this.#keep;
   }
 
+  blank(out: Float64Array): void {
+    for (let k = 0; k < SCORES.length; k++) out[this.at + k] = k < 2 ? Number.NaN : 0;
+  }
+
   readonly #keep: FitReader = (_draw, fit) => {
     this.fitted = fit.predict().slice(0, this.y.length);
   };
 
   readonly #score: FitReader = (draw, fit, failure, out) => {
-    const { at, y } = this;
-    const quick = this.loss.squared && !this.weights ? fit.errors?.() : undefined;
-    const predictions = quick ? undefined : fit.predict();
-    const { all, drawn, leftOut, rows } = quick ?? this.#errorsOf(draw.weights(), predictions as Float64Array);
-    const valid = Number.isFinite(all);
-    out[at] = valid ? leftOut : Number.NaN;
-    out[at + 1] = out[at] * out[at];
-    out[at + 2] = rows.length / (2 * y.length);
-    out[at + 3] = (all - drawn) * (all + drawn);
-    out[at + 4] = failure ? FAILURES.indexOf(failure) + 1 : 0;
-    writeTally(valid ? rows : NO_ROWS, y.length, out, at + SCORES.length);
-    if (!valid || !predictions) return;
-    if (this.weights) out[at] = this.#scale * Math.sqrt(this.#meanLosses(draw.weights(), predictions, this.#square)[0]);
-    if (this.weights || !this.loss.squared)
-      [out[at + 1], out[at + 3]] = this.#meanLosses(draw.weights(), predictions, this.loss.of);
+    if (this.scoring) this.scoring.score(draw, fit, failure !== "unconverged", out, this.at);
+    else this.blank(out);
+    out[this.at + SCORES.length - 1] = failure ? FAILURES.indexOf(failure) + 1 : 0;
   };
-
-  #errorsOf(weights: Float64Array, predictions: Float64Array): FitErrors {
-    const { y } = this;
-    const rows = this.#rows;
-    const scale = this.#scale;
-    const inverse = 1 / scale;
-    let end = 0;
-    let all = 0;
-    let drawn = 0;
-    let total = 0;
-    for (let i = 0; i < y.length; i++) {
-      const error = y[i] - predictions[i];
-      const square = error * inverse * (error * inverse);
-      all += square;
-      drawn += weights[i] * square;
-      total += weights[i];
-      // Each row is written and then kept or not, since a branch on its weight could not be predicted.
-      rows[end] = i;
-      rows[end + 1] = error;
-      end += Number(weights[i] === 0) << 1;
-    }
-    let left = 0;
-    for (let k = 1; k < end; k += 2) left += rows[k] * inverse * (rows[k] * inverse);
-    return {
-      all: scale * Math.sqrt(all / y.length),
-      drawn: scale * Math.sqrt(drawn / total),
-      leftOut: scale * Math.sqrt((2 * left) / end),
-      rows: rows.subarray(0, end),
-    };
-  }
-
-  readonly #square: LossFunction = (actual, predicted) => ((actual - predicted) / this.#scale) ** 2;
-
-  /** The mean loss on the rows left out, and how far that on the drawn rows falls short of that on all. */
-  #meanLosses(counts: Float64Array, predictions: Float64Array, lossOf: LossFunction): [number, number] {
-    const { y, weights } = this;
-    let [all, everyWeight, drawn, drawnWeight, left, leftWeight] = [0, 0, 0, 0, 0, 0];
-    for (let i = 0; i < y.length; i++) {
-      const loss = lossOf(y[i], predictions[i]);
-      const weight = weights ? weights[i] : 1;
-      const out = Number(counts[i] === 0) * weight;
-      all += weight * loss;
-      everyWeight += weight;
-      drawn += counts[i] * loss;
-      drawnWeight += counts[i];
-      left += out * loss;
-      leftWeight += out;
-    }
-    return [left / leftWeight, all / everyWeight - drawn / drawnWeight];
-  }
 }

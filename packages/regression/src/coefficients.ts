@@ -12,9 +12,11 @@ import {
   RedealError,
   type Regressor,
   replicates,
+  type Sampler,
   type Statistic,
   type Table,
   type Term,
+  type UnitFitter,
 } from "@redeal/core";
 import { invalidOption } from "@redeal/core/engine";
 import { classesOf, type Predictors, predictorsOf, rowOf, targetOf } from "./design.js";
@@ -44,11 +46,24 @@ export interface Extension {
   /** Rows whose predictions follow the coefficients as terms. */
   readonly newRows?: Table;
   /** Adds terms from position `at`, which its reader writes for each draw that it wants. */
-  score?(
-    y: Float64Array,
-    at: number,
-    weights: Float64Array | undefined,
-  ): Pick<Evaluator, "terms" | "tally"> & { readerOf: (replicate: number | undefined) => FitReader | undefined };
+  score?(scored: Scored): Pick<Evaluator, "terms" | "tally"> & {
+    readerOf(replicate: number | undefined): FitReader | undefined;
+    /** Writes its terms for a resample that leaves no row out. */
+    blank(out: Float64Array): void;
+  };
+}
+
+/** What an extension is told of the fits. @internal */
+export interface Scored {
+  readonly table: Table;
+  readonly y: Float64Array;
+  /** The position of its first term. */
+  readonly at: number;
+  readonly sampler: Sampler | undefined;
+  /** What fits every replicate, if each is a draw of whole units. */
+  readonly units: UnitFitter | undefined;
+  /** Writes the predictions for new rows after the coefficients, if those decide them. */
+  readonly predict: ((out: Float64Array) => void) | undefined;
 }
 
 /** Checks the options, and returns the `columns` method of a statistic: the target, then the predictors. @internal */
@@ -93,6 +108,7 @@ function namedTerms(
   design: Predictors,
   fitter: Fitter | undefined,
   newRows: readonly number[][],
+  origins: Int32Array | undefined,
 ): Term[] {
   const unit = (j: number): Float64Array => Float64Array.from(names, (_, other) => Number(other === j));
   const shared = { ...(model.sparse && { preferred: SPREAD }) };
@@ -107,7 +123,7 @@ function namedTerms(
     ...shared,
     ...fitter?.traits?.(Float64Array.of(1, ...row), true),
     range,
-    name: `(new row ${r})`,
+    name: `(new row ${origins?.[r] ?? r})`,
   });
   return [...names.map(slope), ...newRows.map(prediction)];
 }
@@ -127,16 +143,35 @@ function modelEvaluator(
   const newRows = Array.from({ length: extension.newRows?.n ?? 0 }, (_, row) => rowOf(added ?? [], row));
   const prepared = model.prepare?.(design, context);
   const fitter = newRows.length === 0 || prepared?.predictAt ? prepared : undefined;
-  const fit: Fit = fitter ? fastFit(fitter, names.length, newRows) : simpleFit(model, design, names.length, newRows);
-  const own = namedTerms(model, names, design, fitter, newRows);
-  const scorer = extension.score?.(y, own.length, table.weights);
+  const { sample } = context;
+  let units: [UnitFitter | undefined] | undefined;
+  const byUnits = (): UnitFitter | undefined => {
+    units ??= [fitter?.byUnits?.(sample)];
+    return units[0];
+  };
+  const whole = sample.units && !table.weights ? { sample, y, fitter: byUnits } : undefined;
+  const fit: Fit = fitter
+    ? fastFit(fitter, names.length, newRows, whole)
+    : simpleFit(model, design, names.length, newRows);
+  const own = namedTerms(model, names, design, fitter, newRows, extension.newRows?.origins);
+  const sampler = context.outer?.sampler;
+  const predict = fitter && ((out: Float64Array): void => predictNew(fitter, newRows, names.length, out));
+  const scorer = extension.score?.({
+    table,
+    y,
+    at: own.length,
+    sampler,
+    units: sampler && !sampler.pool && !sampler.draw ? whole?.fitter() : undefined,
+    predict,
+  });
   const terms = [...own, ...(scorer?.terms ?? [])];
 
   const on = (other: Table): Evaluator => {
     const targets = targetOf(other, target, classify);
-    if (predictors.every((name) => columnOf(other, name) === columnOf(table, name))) return forTarget(targets);
+    if (!other.copies && predictors.every((name) => columnOf(other, name) === columnOf(table, name)))
+      return forTarget(targets);
     const moved = { ...design, x: design.code(other), y: targets };
-    return modelEvaluator(moved, other, { ...context, sample: { table: other } }, model, extension);
+    return modelEvaluator(moved, other, { ...context, sample: { table: other }, outer: undefined }, model, extension);
   };
   const forTarget = (targets: Float64Array): Evaluator => ({
     terms,
@@ -155,7 +190,16 @@ function modelEvaluator(
   return {
     ...forTarget(y),
     tally: scorer?.tally,
-    sums: terms.length === names.length ? fitter?.sums?.() : undefined,
+    perturbed(by, over) {
+      const linear = by.column === target ? fitter?.perturbed?.(by, over) : undefined;
+      if (!linear) return undefined;
+      return (multipliers, out) => {
+        linear(multipliers, out);
+        predict?.(out);
+        scorer?.blank(out);
+      };
+    },
+    sums: terms.length === names.length && !sampler?.perturbation && !table.copies ? fitter?.sums?.() : undefined,
     details: { target, ...(classify && { positive: classesOf(table, target).levels[1] }), ...fitter?.details },
     diagnostics: [...(model.sparse ? [SPARSE] : []), ...(fitter?.diagnostics ?? [])],
   };

@@ -35,11 +35,10 @@ export function downdater(
   const withoutRows = (rows: Int32Array, count: number): boolean => {
     rest.set(gram);
     moved.set(target);
+    const own = matrix.gramOf(rows, count);
+    for (let a = 0; a < size; a++) for (let b = 0; b <= a; b++) rest[a * stride + b] -= own[a * stride + b];
     for (let i = 0; i < count; i++) {
-      for (let a = 0, at = rows[i] * stride; a < size; a++) {
-        moved[a] -= values[at + a] * errors[rows[i]];
-        for (let b = 0; b <= a; b++) rest[a * stride + b] -= values[at + a] * values[at + b];
-      }
+      for (let a = 0, at = rows[i] * stride; a < size; a++) moved[a] -= values[at + a] * errors[rows[i]];
     }
     part.factor(rest, size, WEAK_PIVOT);
     part.solve(moved);

@@ -1,6 +1,7 @@
-import { type Centred, centre, type FitFailure } from "@redeal/core";
+import { type Centred, centre, type FitFailure, type Sample, type UnitFitter } from "@redeal/core";
 import { Matrix } from "@redeal/kernels";
 import { Descent } from "./descent.js";
+import { UnitGrams } from "./unit-grams.js";
 
 /** The penalty in RSS / (2n) + `absolute` × Σ|w| + `squared` × Σw² / 2. */
 export interface Penalty {
@@ -43,11 +44,31 @@ export class ElasticNet {
   /** Takes the means and covariances of the weighted rows. */
   load(weights: Float64Array, y: Float64Array): void {
     const p = this.slopes.length;
+    const gram = this.matrix.gram(weights);
+    if (y !== this.y) gram.set(this.#crossWith(weights, y).subarray(0, p + 1), (p + 1) * this.matrix.stride);
+    this.#loadGram(gram);
+  }
+
+  /** Fits to whole units, by loading them and calling `solve`. */
+  byUnits(sample: Sample, solve: (out: Float64Array) => FitFailure | undefined): UnitFitter | undefined {
+    const size = this.slopes.length + 2;
+    const grams = UnitGrams.of(this.matrix, size, sample);
+    const fit = (weights: Float64Array, out: Float64Array): FitFailure | undefined => {
+      this.#loadGram(grams?.gram(weights) as Float64Array);
+      return solve(out);
+    };
+    const vectorOf = (out: Float64Array): void => {
+      out.set(this.#centred(-1).subarray(0, size));
+      out[size - 1] = 1;
+    };
+    return grams?.fitter(fit, vectorOf, this.#target.scale);
+  }
+
+  #loadGram(gram: Float64Array): void {
+    const p = this.slopes.length;
     const { stride } = this.matrix;
     const { hessian, linear } = this.#descent;
     const means = this.#means;
-    const gram = this.matrix.gram(weights);
-    if (y !== this.y) gram.set(this.#crossWith(weights, y).subarray(0, p + 1), (p + 1) * stride);
     this.weight = gram[0];
     const share = 1 / gram[0];
     for (let j = 0; j <= p; j++) means[j] = gram[(j + 1) * stride] * share;

@@ -5,9 +5,11 @@ import {
   type Model,
   RedealError,
   type Regressor,
+  type Sample,
   show,
   type TrainingColumns,
   type TrainingSet,
+  type UnitFitter,
 } from "@redeal/core";
 import { counting, isPromise } from "@redeal/core/engine";
 import { rowOf } from "./design.js";
@@ -23,6 +25,13 @@ export type FitReader = (
 /** Writes the coefficients and then the predictions for new rows. Tells `reader`, if there is one. */
 export type Fit = (draw: Draw, y: Float64Array, out: Float64Array, reader?: FitReader) => void | Promise<void>;
 
+/** The data's clusters, and what fits to them, which is made when it is first needed. */
+export interface Whole {
+  readonly sample: Sample;
+  readonly y: Float64Array;
+  fitter(): UnitFitter | undefined;
+}
+
 /** The names of a regressor's coefficients, if it has any. */
 export function termsOf(model: Regressor, names: readonly string[]): readonly string[] {
   return model.terms?.(names) ?? ["(intercept)", ...names];
@@ -33,10 +42,12 @@ export function predictNew(fitter: Fitter, newRows: readonly number[][], count: 
   for (let r = 0; r < newRows.length; r++) out[count + r] = fitter.predictAt?.(newRows[r], out) ?? Number.NaN;
 }
 
-/** Fits through a regressor's fast form. */
-export function fastFit(fitter: Fitter, count: number, newRows: readonly number[][]): Fit {
+/** Fits through a regressor's fast form; a draw of the `whole` units of the data through theirs. */
+export function fastFit(fitter: Fitter, count: number, newRows: readonly number[][], whole?: Whole): Fit {
   return (draw, y, out, reader) => {
-    const failure = fitter.fit(draw.weights(), y, out);
+    const drawn = y === whole?.y ? draw.units?.() : undefined;
+    const units = drawn && drawn.sample.units === whole?.sample.units ? whole?.fitter() : undefined;
+    const failure = units && drawn ? units.fit(drawn.weights, out) : fitter.fit(draw.weights(), y, out, draw.rough);
     predictNew(fitter, newRows, count, out);
     reader?.(draw, fitter, failure, out);
   };

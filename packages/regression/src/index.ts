@@ -9,6 +9,7 @@ export {
   type ModelOptions,
   modelColumns,
   modelStatistic,
+  type Scored,
 } from "./coefficients.js";
 export { predictorsOf, rowOf } from "./design.js";
 export { type FitReader, using } from "./fits.js";

@@ -1,10 +1,24 @@
-import { centre, type Deleter, type FitErrors, type FitFailure, type Sums } from "@redeal/core";
-import { gather } from "@redeal/core/engine";
+import {
+  centre,
+  type Deleter,
+  type FitErrors,
+  type FitFailure,
+  type Sample,
+  type Sums,
+  type UnitFitter,
+  unitCount,
+} from "@redeal/core";
+import { eachRow, gather, spread } from "@redeal/core/engine";
 import { Matrix } from "@redeal/kernels";
 import { rowOf } from "./design.js";
 import { downdater } from "./downdate.js";
 import { LOST_PIVOT, linearPredictor, NormalEquations, WEAK_PIVOT } from "./normal-equations.js";
+import { UnitGrams } from "./unit-grams.js";
 import { dot, project, type Whitened, whiten } from "./whiten.js";
+
+/** From this many rows, a resample's Gram matrix is added up in single precision, unless a pivot falls below the next. */
+const MANY_ROWS = 1000;
+const FIRM_PIVOT = 0.05;
 
 /**
  * Weighted least squares, or ridge regression, on the Gram matrix of whitened columns. The matrix's last column is
@@ -32,6 +46,7 @@ export class LeastSquares {
   #gram: Float64Array | undefined;
   /** Whether the factor in `equations` is that of equal weights, as under a residual scheme. */
   #even = false;
+  readonly #single: boolean;
 
   constructor(
     private readonly x: readonly Float64Array[],
@@ -39,6 +54,7 @@ export class LeastSquares {
     whitened: Whitened,
     private readonly penalty = 0,
     private readonly last = false,
+    byRows = false,
   ) {
     const { values, origin, scale } = centre(y);
     const residuals = new Float64Array(whitened.columns[0].length);
@@ -46,8 +62,9 @@ export class LeastSquares {
     this.#start = project(residuals, whitened.columns);
     this.#origin = origin;
     this.#scale = scale;
-    const fitted = y.map((value, i) => value - scale * residuals[i]);
-    this.matrix = new Matrix([...whitened.columns, residuals], fitted);
+    for (let i = 0; i < y.length; i++) values[i] = y[i] - scale * residuals[i];
+    this.#single = byRows && y.length >= MANY_ROWS && !whitened.spiked;
+    this.matrix = new Matrix([...whitened.columns, residuals], values, this.#single);
     this.equations = new NormalEquations(whitened, this.matrix.stride);
     this.#errors = residuals;
     this.#squares = dot(residuals, residuals);
@@ -56,18 +73,66 @@ export class LeastSquares {
     this.#work = new Float64Array(this.matrix.stride);
   }
 
-  fit(weights: Float64Array, y: Float64Array, out: Float64Array): FitFailure | undefined {
+  fit(weights: Float64Array, y: Float64Array, out: Float64Array, rough = false): FitFailure | undefined {
     const { cholesky } = this.equations;
     this.#direct = undefined;
     this.#gram = undefined;
-    const gram = y === this.y ? this.matrix.gram(weights) : undefined;
+    const gram = y === this.y ? this.matrix.gram(weights, rough && this.#single) : undefined;
     if (gram) this.#load(gram);
     else this.#loadTarget(weights, y);
+    if (rough && this.#single && (cholesky.dropped > 0 || cholesky.smallest < FIRM_PIVOT))
+      return this.fit(weights, y, out);
     if (!this.last && (cholesky.smallest < WEAK_PIVOT || (cholesky.dropped > 0 && this.spiked))) {
       return this.#refit(weights, y, out);
     }
     if (cholesky.dropped === 0) this.#gram = gram;
     return this.#solve(out);
+  }
+
+  byUnits(sample: Sample): UnitFitter | undefined {
+    const { size, cholesky } = this.equations;
+    const grams = this.spiked ? undefined : UnitGrams.of(this.matrix, size + 1, sample, this.#errors.length);
+    const fit = (weights: Float64Array, out: Float64Array): FitFailure | undefined => {
+      this.#direct = undefined;
+      this.#gram = undefined;
+      this.#load(grams?.gram(weights) as Float64Array);
+      if (cholesky.smallest >= WEAK_PIVOT) return this.#solve(out);
+      return this.#refit(spread(sample, weights, new Float64Array(this.y.length)), this.y, out);
+    };
+    const vectorOf = (out: Float64Array): void => {
+      const direct =
+        this.#direct && this.equations.fromCoefficients(this.#direct.with(0, this.#direct[0] - this.#origin));
+      for (let j = 0; j < size; j++) out[j] = direct ? this.#start[j] - direct[j] / this.#scale : -this.#step[j];
+      out[size] = 1;
+    };
+    return grams?.fitter(fit, vectorOf, this.#scale);
+  }
+
+  /** The coefficients when each unit's `errors`, times a multiplier, are added to `target`: one sum for each unit. */
+  perturbed(
+    target: Float64Array,
+    errors: Float64Array,
+    sample: Sample,
+  ): (multipliers: Float64Array, out: Float64Array) => void {
+    const { size } = this.equations;
+    const { values, stride } = this.matrix;
+    const scores = new Float64Array(unitCount(sample) * size);
+    eachRow(sample, (row, unit) => {
+      for (let j = 0; j < size; j++) scores[unit * size + j] += errors[row] * values[row * stride + j];
+    });
+    const [base, moved] = [new Float64Array(size), new Float64Array(size)];
+    const columns = Array.from(base, () => new Float64Array(unitCount(sample)));
+    // The whitened columns' Gram matrix is the identity.
+    for (let unit = 0; unit < columns[0].length; unit++) {
+      this.equations.toCoefficients(scores.subarray(unit * size), moved);
+      for (let j = 0; j < size; j++) columns[j][unit] = moved[j];
+    }
+    const effects = new Matrix(columns);
+    this.#write(this.#rightSide(new Float64Array(target.length).fill(1), target), base);
+    return (multipliers, out) => {
+      const sums = effects.cross(multipliers);
+      for (let j = 0; j < size; j++) out[j] = base[j] + sums[j];
+    };
   }
 
   /** The standard error of a sum of coefficients if every row's error has one variance, and its degrees of freedom. */

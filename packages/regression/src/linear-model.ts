@@ -1,4 +1,16 @@
-import type { FitContext, FitFailure, Fitter, Model, Regressor, TrainingColumns, TrainingSet } from "@redeal/core";
+import type {
+  FitContext,
+  FitFailure,
+  Fitter,
+  Model,
+  Regressor,
+  Sample,
+  TrainingColumns,
+  TrainingSet,
+  UnitFitter,
+} from "@redeal/core";
+import { unitCount } from "@redeal/core";
+import { eachRow } from "@redeal/core/engine";
 
 /** A fitter whose predictions follow from its coefficients. */
 export interface LinearFitter extends Fitter {
@@ -51,4 +63,33 @@ export function blankConstants(
     failure = "unidentified";
   }
   return failure;
+}
+
+/** A fit to whole units that does as {@link blankConstants} does. */
+export function blankingConstants(
+  fitter: UnitFitter | undefined,
+  x: readonly Float64Array[],
+  sample: Sample,
+): UnitFitter | undefined {
+  if (!fitter) return undefined;
+  // Each unit's one value of a predictor, or NaN, which differs from all others, if it has several.
+  const values = x.map((column) => {
+    const own = new Float64Array(2 * unitCount(sample));
+    let last = -1;
+    eachRow(sample, (row, unit) => {
+      if (unit !== last) own.fill(column[row], 2 * unit, 2 * unit + 2);
+      else if (column[row] !== own[2 * unit]) own[2 * unit + 1] = Number.NaN;
+      last = unit;
+    });
+    return own;
+  });
+  const twice = new Float64Array(2 * unitCount(sample));
+  return {
+    ...fitter,
+    fit(weights, out) {
+      const failure = fitter.fit(weights, out);
+      for (let i = 0; i < twice.length; i++) twice[i] = weights[i >> 1];
+      return failure === "unconverged" ? failure : (blankConstants(values, twice, out) ?? failure);
+    },
+  };
 }

@@ -1,11 +1,20 @@
-import { centre, factory, list, RedealError, type Regressor, show, type Table } from "@redeal/core";
-import { baseWeights, rowIn } from "@redeal/core/engine";
+import {
+  centre,
+  factory,
+  list,
+  RedealError,
+  type Regressor,
+  show,
+  type Table,
+  type TrainingColumns,
+} from "@redeal/core";
+import { baseWeights, gather, kindsOf, rowIn } from "@redeal/core/engine";
 import { bothForms, type Prepare } from "./linear-model.js";
 import { expit, Newton } from "./newton.js";
 import { linearPredictor } from "./normal-equations.js";
 import { ORIGIN } from "./origin.js";
 import { profile } from "./profile.js";
-import { checkRank, checkRows, dot, whiten } from "./whiten.js";
+import { checkRank, checkRows, dot, type Whitened, whiten } from "./whiten.js";
 
 function noFit(separated: boolean, names: readonly string[]): RedealError {
   if (!separated) {
@@ -24,15 +33,32 @@ function noFit(separated: boolean, names: readonly string[]): RedealError {
 /** Once such a row is fitted its weight vanishes, and what is left of the column is too small to tell from separation. */
 function checkDwarfed(table: Table, column: Float64Array, name: string): void {
   const { values } = centre(column);
-  const index = values.reduce((far, value, i) => (Math.abs(value) > Math.abs(values[far]) ? i : far), 0);
-  const others = values.reduce((sum, value, i) => (i === index ? sum : sum + value * value), 0);
-  if (others === 0 || others > 1e-10 * values[index] ** 2) return;
+  let index = 0;
+  for (let i = 0; i < values.length; i++) if (Math.abs(values[i]) > Math.abs(values[index])) index = i;
+  const far = values[index];
+  const others = dot(values.fill(0, index, index + 1), values);
+  if (others === 0 || others > 1e-10 * far ** 2) return;
   throw new RedealError("OUT_OF_DOMAIN", [
     "The value at ",
     rowIn(table, index),
     ` of ${show(name)} dwarfs all the others, so logistic regression cannot resolve them. `,
     "If it stands for a missing value, remove it; otherwise take logarithms.",
   ]);
+}
+
+/** A solver for the fit to the data, with its weights and its target: on one of each kind of row, if those are few. */
+function distinctRows(
+  newton: Newton,
+  whitened: Whitened,
+  { x, y }: TrainingColumns,
+  weights: Float64Array,
+): [Newton, Float64Array, Float64Array] {
+  const kinds = kindsOf([y, ...x], Int32Array.of(0, y.length), 1);
+  if (!kinds) return [newton, weights, y];
+  const [codes, totals] = [kinds.codes(), new Float64Array(kinds.sizes.length)];
+  for (let i = 0; i < y.length; i++) totals[codes[i]] += weights[i];
+  const taken = (column: Float64Array): Float64Array => gather(column, kinds.firsts, totals.slice());
+  return [new Newton({ ...whitened, columns: whitened.columns.map(taken) }), totals, taken(y)];
 }
 
 const prepare: Prepare = (data, { sample }, whole) => {
@@ -47,14 +73,14 @@ const prepare: Prepare = (data, { sample }, whole) => {
   if (whole) checkRank(whitened, names);
   const newton = new Newton(whitened);
   const { equations, solution } = newton;
-  const base = baseWeights(sample.table);
-  const failure = whole ? newton.fit(base, y) : undefined;
+  const [few, base, classes] = distinctRows(newton, whitened, data, baseWeights(sample.table));
+  const failure = whole ? few.fit(base, classes) : undefined;
   if (failure)
     throw noFit(
       failure === "separated",
-      names.filter((_, j) => equations.lost[j + 1]),
+      names.filter((_, j) => few.equations.lost[j + 1]),
     );
-  const [start, estimates] = [solution.slice(), new Float64Array(equations.size)];
+  const [start, estimates] = [few.solution.slice(), new Float64Array(equations.size)];
   equations.toCoefficients(start, estimates);
   return {
     fit(weights, target, out) {
@@ -76,7 +102,7 @@ const prepare: Prepare = (data, { sample }, whole) => {
     traits: (contrast, predicted) => ({
       smooth: true,
       textbook(estimate) {
-        const logOdds = profile(newton, start, base, y, contrast, estimate);
+        const logOdds = profile(few, start, base, classes, contrast, estimate);
         if (!predicted) return logOdds;
         // Wald's interval on the log odds: a profile for each of many rows would cost more than the resamples.
         const [centre, error] = [dot(contrast, estimates), logOdds.standardError];

@@ -39,6 +39,17 @@ export class NormalEquations {
     }
   }
 
+  /** Undoes {@link toCoefficients}. */
+  fromCoefficients(coefficients: Float64Array): Float64Array {
+    const { size } = this;
+    const whitened = coefficients.slice(0, size);
+    for (let j = size - 1; j >= 0; j--) {
+      for (let m = j + 1; m < size; m++) whitened[j] -= this.#back[j * size + m] * whitened[m];
+      whitened[j] /= this.#back[j * size + j];
+    }
+    return whitened;
+  }
+
   /** The weights on the whitened coefficients that give the same sum as `contrast` does on the others. */
   toWhitened(contrast: Float64Array): Float64Array {
     const { size } = this;

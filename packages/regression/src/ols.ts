@@ -1,4 +1,4 @@
-import { type Fitter, factory, type Regressor, unitCount } from "@redeal/core";
+import { type Fitter, factory, type Regressor } from "@redeal/core";
 import { LeastSquares } from "./least-squares.js";
 import { bothForms, type LinearFitter, type Prepare } from "./linear-model.js";
 import { linearPredictor } from "./normal-equations.js";
@@ -9,6 +9,8 @@ import { checkRank, checkRows, whiten } from "./whiten.js";
 const MOST_PRODUCTS = 10_000_000;
 /** With up to this many predictors, adding up products that are stored beats forming them. */
 const FEW_PREDICTORS = 6;
+/** Units have sums of their own. Up to this many predictors, these also give each resample a standard error. */
+const FEW_WITH_UNITS = 4;
 
 /** Prepares least squares. */
 export const prepareOls: Prepare = (data, { sample }, whole) => {
@@ -16,10 +18,10 @@ export const prepareOls: Prepare = (data, { sample }, whole) => {
   if (whole) checkRows(names, y.length);
   const whitened = whiten(data);
   if (whole) checkRank(whitened, names);
-  const solver = new LeastSquares(x, y, whitened);
+  const solver = new LeastSquares(x, y, whitened, 0, false, !sample.units);
   return linearFitter(solver, {
     sums() {
-      const quicker = x.length <= FEW_PREDICTORS || 3 * unitCount(sample) <= y.length;
+      const quicker = x.length <= (sample.units ? FEW_WITH_UNITS : FEW_PREDICTORS);
       const fits = (y.length * (x.length + 2) ** 2) / 2 <= MOST_PRODUCTS;
       return quicker && fits && !solver.spiked ? solver.sums() : undefined;
     },
@@ -29,7 +31,9 @@ export const prepareOls: Prepare = (data, { sample }, whole) => {
 /** A solver as a fitter, with whatever the model adds or changes. */
 export function linearFitter(solver: LeastSquares, own: Partial<Fitter>): LinearFitter {
   return {
-    fit: (weights, y, out) => solver.fit(weights, y, out),
+    fit: (weights, y, out, rough) => solver.fit(weights, y, out, rough),
+    byUnits: (sample) => solver.byUnits(sample),
+    perturbed: ({ centre, errors }, sample) => solver.perturbed(centre, errors, sample),
     predict: () => solver.predict(),
     errors: () => solver.errors(),
     predictAt: linearPredictor,

@@ -1,9 +1,9 @@
-import { factory, RedealError, type Regressor } from "@redeal/core";
+import { type FitFailure, factory, RedealError, type Regressor } from "@redeal/core";
 import { invalidOption } from "@redeal/core/engine";
 import { crossValidate, type PenaltyOf } from "./cross-validation.js";
 import { ElasticNet } from "./elastic-net.js";
 import { LeastSquares } from "./least-squares.js";
-import { blankConstants, bothForms, type Prepare } from "./linear-model.js";
+import { blankConstants, blankingConstants, bothForms, type Prepare } from "./linear-model.js";
 import { linearPredictor } from "./normal-equations.js";
 import { linearFitter, prepareOls } from "./ols.js";
 import { ORIGIN } from "./origin.js";
@@ -40,13 +40,14 @@ function prepareRidge(given: number | undefined): Prepare {
       given === undefined ? crossValidate(new ElasticNet(x, y), y, ridgePenalty, context) : { alpha: given };
     const whitened = whiten(data, details.alpha);
     if (whole) checkRank(whitened, names);
-    const solver = new LeastSquares(x, y, whitened, details.alpha);
+    const solver = new LeastSquares(x, y, whitened, details.alpha, false, !context.sample.units);
     return linearFitter(solver, {
       details,
-      fit(weights, target, out) {
-        const failure = solver.fit(weights, target, out);
+      fit(weights, target, out, rough) {
+        const failure = solver.fit(weights, target, out, rough);
         return blankConstants(x, weights, out) ?? failure;
       },
+      byUnits: (sample) => blankingConstants(solver.byUnits(sample), x, sample),
     });
   };
 }
@@ -69,17 +70,20 @@ function prepareNet(given: number | undefined, l1Ratio: number): Prepare {
     const start = net.slopes.slice();
     const lost = new Float64Array(y.length).fill(Number.NaN);
     let converged = true;
+    const solve = (out: Float64Array): FitFailure | undefined => {
+      net.slopes.set(start);
+      converged = net.solve(penalty) === undefined;
+      net.write(out);
+      if (!converged) out.fill(Number.NaN, 0, x.length + 1);
+      return converged ? undefined : "unconverged";
+    };
     return {
       details: { ...details, ...(l1Ratio < 1 && { l1Ratio }) },
       fit(weights, target, out) {
         net.load(weights, target);
-        net.slopes.set(start);
-        converged = net.solve(penalty) === undefined;
-        net.write(out);
-        if (converged) return blankConstants(x, weights, out);
-        out.fill(Number.NaN, 0, x.length + 1);
-        return "unconverged";
+        return solve(out) ?? blankConstants(x, weights, out);
       },
+      byUnits: (sample) => blankingConstants(net.byUnits(sample, solve), x, sample),
       predict: () => (converged ? net.predict() : lost),
       predictAt: linearPredictor,
       solution() {

@@ -1,5 +1,5 @@
 import { centre, type ModelSpec, Random, RedealError, type Table } from "@redeal/core";
-import { baseWeights, isPromise, keyOf } from "@redeal/core/engine";
+import { baseWeights, isPromise, keyOf, rescaleInto } from "@redeal/core/engine";
 import { predictorsOf, rowOf } from "./design.js";
 import { checkNumbers, using } from "./fits.js";
 import { dot, project, whiten } from "./whiten.js";
@@ -71,6 +71,8 @@ export function split(table: Table, columns: readonly string[], options: ModelSp
   }
   project(values, basis, table.weights && base);
   for (const column of basis) for (let i = 0; i < y.length; i++) slack[i] -= base[i] * column[i] * column[i];
-  const residuals = values.map((value) => scale * value);
-  return { target, fitted: y.map((value, i) => value - residuals[i]), residuals, slack };
+  const residuals = rescaleInto(values, scale, 0, values);
+  const fitted = new Float64Array(y.length);
+  for (let i = 0; i < y.length; i++) fitted[i] = y[i] - residuals[i];
+  return { target, fitted, residuals, slack };
 }

@@ -4,7 +4,7 @@ import {
   factory,
   labelsOf,
   type ModelSpec,
-  type Random,
+  type Perturbation,
   RedealError,
   type Sample,
   type Sampler,
@@ -14,7 +14,7 @@ import {
   unitCount,
   withColumn,
 } from "@redeal/core";
-import { sortByLabel, unitsBetween } from "@redeal/core/engine";
+import { sortByLabel, spread, unitsBetween } from "@redeal/core/engine";
 import { ORIGIN } from "./origin.js";
 import { type Split, split } from "./residuals.js";
 
@@ -30,33 +30,40 @@ const ERROR_MODEL = ["target", "model", "standardize"];
 /** A row with less slack than this is fitted exactly, whatever its error. */
 const NO_SLACK = 1e-9;
 const GOLDEN = (1 + Math.sqrt(5)) / 2;
-const WEBB = [0.5, 1, 1.5].flatMap((square) => [Math.sqrt(square), -Math.sqrt(square)]);
+const SIGNS = Float64Array.of(1, -1);
+const WEBB = Float64Array.from([0.5, 1, 1.5].flatMap((square) => [Math.sqrt(square), -Math.sqrt(square)]));
 
-/** From a uniform number to a multiplier with mean 0 and variance 1. */
+/** Each writes multipliers with mean 0 and variance 1. */
 const MULTIPLIERS = {
-  rademacher: (u: number): number => 2 * Number(u < 0.5) - 1,
-  mammen: (u: number): number => GOLDEN - Math.sqrt(5) * Number(u < GOLDEN / Math.sqrt(5)),
-  webb: (u: number): number => WEBB[Math.floor(6 * u)],
-};
+  rademacher: (random, out) => random.pick(SIGNS, out),
+  mammen(random, out) {
+    random.fill(out);
+    for (let i = 0; i < out.length; i++) out[i] = GOLDEN - Math.sqrt(5) * Number(out[i] < GOLDEN / Math.sqrt(5));
+  },
+  webb: (random, out) => random.pick(WEBB, out),
+} satisfies Record<string, Perturbation["multipliers"]>;
 
-/** The parts of a sampler that the two schemes share. `errors` writes the error of each row. */
+/** The parts of a sampler that the two schemes share: each row's entry of `errors` is multiplied as its unit is. */
 function samplerOf(
   refit: (table: Table) => Sampler,
   sample: Sample,
   { target, fitted, slack }: Split,
-  errors: (random: Random, out: Float64Array) => void,
+  errors: Float64Array,
+  multipliers: Perturbation["multipliers"],
 ): Sampler {
   if (slack.every((share) => share < NO_SLACK)) {
     const remedy = "Use fewer predictors, or resample rows.";
     throw new RedealError("TOO_FEW_ROWS", `Least squares fits every row exactly, which leaves no residuals. ${remedy}`);
   }
-  const y = new Float64Array(fitted.length);
+  const [y, factors] = [new Float64Array(fitted.length), new Float64Array(unitCount(sample))];
   return {
     sample,
     kind: "model",
+    perturbation: { column: target, centre: fitted, errors, multipliers },
     draw(random) {
-      errors(random, y);
-      for (let i = 0; i < y.length; i++) y[i] += fitted[i];
+      multipliers(random, factors);
+      const byRow = spread(sample, factors, y);
+      for (let i = 0; i < y.length; i++) y[i] = fitted[i] + errors[i] * byRow[i];
       return { ...sample, table: withColumn(sample.table, target, y) };
     },
     refit: (resample) => refit(resample.table),
@@ -65,7 +72,9 @@ function samplerOf(
 
 /** Residuals with the variance of the errors that they stand for; 0 for a row that is fitted exactly. */
 function rescaled({ residuals, slack }: Split): Float64Array {
-  return residuals.map((value, i) => (slack[i] < NO_SLACK ? 0 : value / Math.sqrt(slack[i])));
+  const errors = new Float64Array(slack.length);
+  for (let i = 0; i < errors.length; i++) if (slack[i] >= NO_SLACK) errors[i] = residuals[i] / Math.sqrt(slack[i]);
+  return errors;
 }
 
 /**
@@ -83,14 +92,13 @@ export const residual = /* @__PURE__ */ factory(
       const parts = split(table, columns, { ...model, ...options });
       const pool = rescaled(parts).filter((_, i) => parts.slack[i] >= NO_SLACK);
       const mean = pool.reduce((sum, value) => sum + value / pool.length, 0);
+      const centred = pool.map((value) => value - mean);
       const sampler = samplerOf(
         (other) => fit(other, columns, model),
         { table },
         parts,
-        (random, out) => {
-          random.fill(out);
-          for (let i = 0; i < out.length; i++) out[i] = pool[Math.floor(out[i] * pool.length)] - mean;
-        },
+        new Float64Array(table.n).fill(1),
+        (random, out) => random.pick(centred, out),
       );
       const pooledDegrees = Math.round(parts.slack.reduce((sum, share) => sum + share));
       return { ...sampler, pooledDegrees, details: { residualDegrees: pooledDegrees } };
@@ -120,18 +128,13 @@ export const wild = /* @__PURE__ */ factory(
       // A group of a larger table may lack some of its clusters.
       const bounds = sorted?.bounds.filter((start, code) => start !== sorted.bounds[code + 1]);
       const sample: Sample = { table, rows: sorted?.rows, units: bounds && unitsBetween(bounds) };
-      const factors = new Float64Array(ids?.levels.length ?? table.n);
       const kind = weights ?? (unitCount(sample) <= 12 ? "webb" : "rademacher");
-      const [multiplier, errors] = [MULTIPLIERS[kind], rescaled(parts)];
       const sampler = samplerOf(
         (other) => fit(other, columns, model),
         sample,
         parts,
-        (random, out) => {
-          random.fill(factors);
-          for (let unit = 0; unit < factors.length; unit++) factors[unit] = multiplier(factors[unit]);
-          for (let i = 0; i < out.length; i++) out[i] = errors[i] * factors[ids ? ids.codes[i] : i];
-        },
+        rescaled(parts),
+        MULTIPLIERS[kind],
       );
       const label =
         ids &&

@@ -1,5 +1,5 @@
 import { centre, list, RedealError, show, type TrainingColumns } from "@redeal/core";
-import { scaleOf } from "@redeal/core/engine";
+import { rescaleInto, scaleOf } from "@redeal/core/engine";
 import { AccurateSums } from "./accurate-sums.js";
 
 /** With less than this share of a column left by the earlier ones, rounding would show in the coefficients. */
@@ -26,9 +26,22 @@ export interface Whitened {
 
 /** The inner product of two columns. */
 export function dot(a: Float64Array, b: Float64Array): number {
-  let total = 0;
-  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
+  let [total, i] = [0, 0];
+  for (; i + 3 < a.length; i += 4)
+    total += a[i] * b[i] + a[i + 1] * b[i + 1] + (a[i + 2] * b[i + 2] + a[i + 3] * b[i + 3]);
+  for (; i < a.length; i++) total += a[i] * b[i];
   return total;
+}
+
+function subtract(column: Float64Array, part: number, unit: Float64Array): void {
+  let i = 0;
+  for (; i + 3 < column.length; i += 4) {
+    column[i] -= part * unit[i];
+    column[i + 1] -= part * unit[i + 1];
+    column[i + 2] -= part * unit[i + 2];
+    column[i + 3] -= part * unit[i + 3];
+  }
+  for (; i < column.length; i++) column[i] -= part * unit[i];
 }
 
 /**
@@ -43,7 +56,7 @@ export function project(column: Float64Array, basis: readonly Float64Array[], we
   for (let pass = 0; pass < 2; pass++) {
     for (const [j, unit] of basis.entries()) {
       const part = dot(column, weights ? unit.map((value, i) => value * weights[i]) : unit);
-      for (let i = 0; i < column.length; i++) column[i] -= part * unit[i];
+      subtract(column, part, unit);
       parts[j] += part;
     }
     if (dot(column, column) > before / 4) break;
@@ -53,7 +66,8 @@ export function project(column: Float64Array, basis: readonly Float64Array[], we
 
 function isSpiked(values: Float64Array): boolean {
   let balance = 0;
-  for (let i = 0; i < values.length; i++) if (values[i] !== 0) balance += Math.abs(values[i]) < 1e-4 ? 1 : -1;
+  for (let i = 0; i < values.length && balance + values.length > i; i++)
+    if (values[i] !== 0) balance += Math.abs(values[i]) < 1e-4 ? 1 : -1;
   return balance > 0;
 }
 
@@ -65,7 +79,7 @@ export function whiten({ x, y, offsets }: Omit<TrainingColumns, "names">, penalt
   const n = y.length;
   const size = x.length + 1;
   const height = penalty > 0 ? n + x.length : n;
-  const columns = [new Float64Array(height).fill(n ** -0.5, 0, n)];
+  const columns: Float64Array[] = [new Float64Array(height).fill(n ** -0.5, 0, n)];
   const back = new Float64Array(size * size);
   back[0] = n ** -0.5;
   const [scales, noises] = [[1], [0]];
@@ -93,8 +107,7 @@ export function whiten({ x, y, offsets }: Omit<TrainingColumns, "names">, penalt
     const { values, origin, scale } = centre(x[j - 1]);
     spiked ||= isSpiked(values);
     scales[j] = penalty > 0 ? Math.max(scale, scaleOf(Math.sqrt(penalty))) : scale;
-    const column = new Float64Array(height);
-    for (let i = 0, shrink = scale / scales[j]; i < n; i++) column[i] = values[i] * shrink;
+    const column = penalty > 0 ? rescaleInto(values, scale / scales[j], 0, new Float64Array(height)) : values;
     if (penalty > 0) column[n + j - 1] = Math.sqrt(penalty) / scales[j];
     // What rounding may have left in the column: from storing it with its offset, or from printing it.
     const stored = (2 * Number.EPSILON * Math.abs(origin + (offsets?.[j - 1] ?? 0)) * Math.sqrt(n)) / scales[j];
@@ -107,7 +120,7 @@ export function whiten({ x, y, offsets }: Omit<TrainingColumns, "names">, penalt
     if (length < CANCELLED * spread && penalty === 0) length = orthogonalise(recompute(column, j), j);
     const noise = noises.reduce((sum, own, a) => sum + Math.abs(back[a * size + j]) * own, 0);
     if (length > noise) {
-      for (let i = 0; i < height; i++) column[i] /= length;
+      rescaleInto(column, 1 / length, 0, column);
       for (let a = 0; a <= j; a++) back[a * size + j] /= length;
     } else {
       column.fill(0);

@@ -4,11 +4,13 @@ import {
   columnOf,
   type Diagnostic,
   factory,
+  type Random,
   RedealError,
   rowsOf,
   type Sample,
   type Sampler,
   type Scheme,
+  type Stretches,
   type Table,
 } from "@redeal/core";
 import { unitsBetween } from "@redeal/core/engine";
@@ -58,22 +60,39 @@ function stationary(sample: Sample, length: number): Sampler {
   const n = series.length;
   const rows = new Int32Array(n);
   const resample = { table: sample.table, rows, units: sample.units };
-  const perLog = 1 / Math.log1p(-1 / length);
+  const perLog = -1 / Math.log1p(-1 / length);
+  const room = Math.ceil(n / length + 2 * Math.sqrt(n / length)) + 1;
+  const [places, spans] = [new Float64Array(room), new Float64Array(room)];
+  const drawn = { starts: new Int32Array(n), lengths: new Int32Array(n), count: 0 };
+  const stretches = (random: Random): Stretches => {
+    const { starts, lengths } = drawn;
+    let count = 0;
+    for (let left = n; left > 0; ) {
+      random.fill(places);
+      random.fill(spans, "exponentials");
+      for (let k = 0; k < room && left > 0; k++) {
+        const span = Math.min(left, 1 + ((spans[k] * perLog) | 0));
+        starts[count] = places[k] * n;
+        lengths[count++] = span;
+        left -= span;
+      }
+    }
+    drawn.count = count;
+    return drawn;
+  };
   return {
     sample,
     kind: "serial",
+    stretches,
     draw(random) {
-      for (let at = 0; at < n; ) {
-        let from = random.integer(n);
-        const end = Math.min(n, at + 1 + Math.floor(Math.log(random.next()) * perLog));
-        while (at < end) {
-          rows[at++] = series[from++];
-          if (from === n) from = 0;
-        }
+      const { starts, lengths, count } = stretches(random);
+      for (let k = 0, at = 0; k < count; k++) {
+        for (let from = starts[k], end = at + lengths[k]; at < end; from = from + 1 === n ? 0 : from + 1)
+          rows[at++] = series[from];
       }
       return resample;
     },
-    refit: (drawn) => stationary(drawn, length),
+    refit: (other) => stationary(other, length),
   };
 }
 

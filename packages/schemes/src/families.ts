@@ -1,6 +1,6 @@
 import { centre, type Random, RedealError } from "@redeal/core";
-import { meanOf } from "@redeal/core/engine";
-import { randomGamma, randomNormal, randomPoisson } from "d3-random";
+import { meanOf, rescaleInto } from "@redeal/core/engine";
+import { randomGamma, randomPoisson } from "d3-random";
 
 /**
  * Fits a model to a column, and returns a function that fills `out` with independent draws from it. Sampling weights
@@ -39,7 +39,7 @@ function filling(make: (source: () => number) => () => number): ReturnType<Famil
 
 const normal: Family = (values, weights) => {
   const { mean, sd } = moments(values, weights);
-  return filling((source) => randomNormal.source(source)(mean, sd));
+  return (random, out) => void rescaleInto(random.fill(out, "normals"), sd, mean, out);
 };
 
 /** The built-in families, each fitted by its moments; the lognormal by those of the logarithms. */
@@ -56,10 +56,7 @@ export const FAMILIES = {
   exponential(values, weights) {
     checkSupport("exponential", values, "numbers from 0 up", (x) => x >= 0);
     const { mean } = moments(values, weights);
-    return (random, out) => {
-      random.fill(out, "exponentials");
-      for (let i = 0; i < out.length; i++) out[i] *= mean;
-    };
+    return (random, out) => void rescaleInto(random.fill(out, "exponentials"), mean, 0, out);
   },
   gamma(values, weights) {
     checkSupport("gamma", values, "numbers from 0 up", (x) => x >= 0);

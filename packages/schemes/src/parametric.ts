@@ -9,6 +9,7 @@ import {
   type Table,
   withColumn,
 } from "@redeal/core";
+import { allFinite } from "@redeal/core/engine";
 import { FAMILIES, type Family, type FamilyName } from "./families.js";
 import { ORIGIN } from "./origin.js";
 
@@ -21,17 +22,17 @@ function modelSampler(table: Table, column: string, family: Family): Sampler {
   }
   const generate = family(numbersOf(table, column).slice(), table.weights?.slice());
   const values = new Float64Array(table.n);
+  const generated = withColumn(table, column, values);
   return {
     sample: { table },
     kind: "model",
     draw(random) {
       generate(random, values.fill(Number.NaN));
-      for (let i = 0; i < values.length; i++) {
-        if (Number.isFinite(values[i])) continue;
-        const rule = "It must fill the whole array with finite numbers.";
-        throw new RedealError("INVALID_PLUGIN", `The parametric family left ${values[i]} at index ${i}. ${rule}`);
-      }
-      return { table: withColumn(table, column, values) };
+      // A table of its own each time, since what is known of one is remembered.
+      if (allFinite(values)) return { table: { ...generated } };
+      const index = values.findIndex((value) => !Number.isFinite(value));
+      const rule = "It must fill the whole array with finite numbers.";
+      throw new RedealError("INVALID_PLUGIN", `The parametric family left ${values[index]} at index ${index}. ${rule}`);
     },
     refit: (resample) => modelSampler(resample.table, column, family),
   };

@@ -1,11 +1,20 @@
-import { factory, type Random, type Scheme, strataOf, unitCount } from "@redeal/core";
+import { factory, type Scheme, strataOf, unitCount } from "@redeal/core";
+import { HEAP, Reusable, rescaleInto, sumOf } from "@redeal/core/engine";
+import { randomGamma, randomPoisson } from "d3-random";
 import { unitSampler } from "./grouped.js";
 import { ORIGIN } from "./origin.js";
 import { designColumns, type UnitOptions } from "./units.js";
 
-type Weigher = (random: Random, weights: Float64Array, strata: Int32Array) => void;
+/** The law of a unit's weight. */
+interface Weighing {
+  readonly law: "exponentials" | "poissons";
+  /** The law of the sum of so many. */
+  total(source: () => number, units: number): number;
+  /** Finishes the weights of units, or of kinds of them, and says whether they will do. */
+  settle(weights: Float64Array, bounds: Int32Array, strata: Int32Array): boolean;
+}
 
-function reweighting(name: string, design: UnitOptions, weigh: Weigher): Scheme {
+function reweighting(name: string, design: UnitOptions, { law, total, settle }: Weighing): Scheme {
   return {
     name,
     columns: designColumns(design),
@@ -13,34 +22,53 @@ function reweighting(name: string, design: UnitOptions, weigh: Weigher): Scheme 
       const sampler = unitSampler(table, design);
       const strata = strataOf(sampler.sample);
       const resample = { ...sampler.sample, weights: new Float64Array(unitCount(sampler.sample)) };
+      const singles = new Reusable<Float64Array>(Float64Array);
       return {
         ...sampler,
         kind: "weights",
         draw(random) {
-          weigh(random, resample.weights, strata);
+          while (!settle(random.fill(resample.weights, law), strata, strata));
           return resample;
+        },
+        weighKinds(random, { sizes, strata: bounds }, out) {
+          const [loose, source] = [
+            singles.sized(sizes.reduce((sum, size) => sum + (size < HEAP ? size : 0), 0)),
+            (): number => random.next(),
+          ];
+          do {
+            random.fill(loose, law);
+            for (let kind = 0, at = 0; kind < sizes.length; kind++) {
+              if (sizes[kind] >= HEAP) out[kind] = total(source, sizes[kind]);
+              else {
+                out[kind] = sumOf(loose, at, at + sizes[kind]);
+                at += sizes[kind];
+              }
+            }
+          } while (!settle(out, bounds, strata));
         },
       };
     },
   };
 }
 
-function dirichlet(random: Random, weights: Float64Array, strata: Int32Array): void {
-  random.fill(weights, "exponentials");
-  for (let h = 0; h + 1 < strata.length; h++) {
-    const start = strata[h];
-    const end = strata[h + 1];
-    let total = 0;
-    for (let u = start; u < end; u++) total += weights[u];
-    for (let u = start, scale = (end - start) / total; u < end; u++) weights[u] *= scale;
-  }
-}
+const DIRICHLET: Weighing = {
+  law: "exponentials",
+  total: (source, units) => randomGamma.source(source)(units)(),
+  settle(weights, bounds, strata) {
+    for (let h = 0; h + 1 < bounds.length; h++) {
+      const scale = (strata[h + 1] - strata[h]) / sumOf(weights, bounds[h], bounds[h + 1]);
+      rescaleInto(weights, scale, 0, weights, bounds[h], bounds[h + 1]);
+    }
+    return true;
+  },
+};
 
 /** The law is conditional on there being any data, which matters only below about ten units. */
-function counts(random: Random, weights: Float64Array): void {
-  do random.fill(weights, "poissons");
-  while (!weights.some(Boolean));
-}
+const COUNTS: Weighing = {
+  law: "poissons",
+  total: (source, units) => randomPoisson.source(source)(units)(),
+  settle: (weights) => weights.some(Boolean),
+};
 
 /**
  * Gives each row or cluster a Dirichlet weight with mean 1. No unit is ever left out, so a rare class is in every
@@ -51,7 +79,7 @@ function counts(random: Random, weights: Float64Array): void {
 export const bayesian = /* @__PURE__ */ factory(
   ORIGIN,
   { kind: "scheme", name: "bayesian", options: ["cluster", "strata", "nested"] },
-  (options: UnitOptions = {}): Scheme => reweighting("bayesian", options, dirichlet),
+  (options: UnitOptions = {}): Scheme => reweighting("bayesian", options, DIRICHLET),
 );
 
 /**
@@ -64,5 +92,5 @@ export const bayesian = /* @__PURE__ */ factory(
 export const poisson = /* @__PURE__ */ factory(
   ORIGIN,
   { kind: "scheme", name: "poisson", options: ["cluster"] },
-  (options: Pick<UnitOptions, "cluster"> = {}): Scheme => reweighting("poisson", options, counts),
+  (options: Pick<UnitOptions, "cluster"> = {}): Scheme => reweighting("poisson", options, COUNTS),
 );

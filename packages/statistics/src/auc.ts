@@ -1,5 +1,6 @@
 import type { Deleter, Draw, Evaluator, Named, Statistic, Textbook } from "@redeal/core";
 import { Reusable } from "@redeal/core/engine";
+import { areaByUnits, runsOf } from "./auc-shortcuts.js";
 import { define, statistic } from "./define.js";
 import { type LabelOptions, labelOption, truthOf } from "./labels.js";
 import { totalOf } from "./numerics.js";
@@ -99,6 +100,8 @@ function aucEvaluator(ordered: Ordered, truth: Float64Array): Evaluator {
     return Math.min(1, totals[2] / (totals[0] * total));
   };
 
+  const ofUnits = areaByUnits(ordered, truth);
+
   const leaveOut = (draw: Draw): Deleter => {
     count(draw.weights());
     accumulate(positives, draw.weights());
@@ -163,8 +166,10 @@ function aucEvaluator(ordered: Ordered, truth: Float64Array): Evaluator {
       },
     ],
     evaluate(draw, out) {
-      out[0] = count(draw.weights());
+      const units = draw.replicate === undefined ? undefined : draw.units?.();
+      out[0] = (units && ofUnits(units)) ?? count(draw.weights());
     },
+    alike: () => runsOf(ordered, truth),
     leaveOut,
     standardErrors(draw, out) {
       const weights = draw.weights();

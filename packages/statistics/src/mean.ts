@@ -7,7 +7,7 @@ import { byWeight, centreIfOffset, centreLike, NON_NEGATIVE } from "./numerics.j
 export function meanForm(x: Float64Array, traits: Traits | undefined, centring = centre): Form {
   const { values, origin, scale } = centring(x);
   return {
-    traits,
+    traits: { ...traits, mean: true },
     features: [values],
     featuresOf: (other) => [centreLike({ origin, scale }, other)],
     combine(sums, weight, out) {

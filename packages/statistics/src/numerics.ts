@@ -1,14 +1,12 @@
 import { type Centred, centre } from "@redeal/core";
-import { scaleOf } from "@redeal/core/engine";
+import { rescaleInto, scaleOf, sumOf } from "@redeal/core/engine";
 
 /** The range of a statistic that is never negative. */
 export const NON_NEGATIVE = [0, Number.POSITIVE_INFINITY] as const;
 
 /** Other values, moved and scaled as `like` was. */
 export function centreLike({ origin, scale }: Omit<Centred, "values">, column: Float64Array): Float64Array {
-  const values = new Float64Array(column.length);
-  for (let i = 0, inverse = 1 / scale; i < values.length; i++) values[i] = column[i] * inverse - origin * inverse;
-  return values;
+  return rescaleInto(column, 1 / scale, -origin / scale, new Float64Array(column.length));
 }
 
 /** Scales a column to near 1 and leaves its zeros as zeros. */
@@ -27,9 +25,14 @@ export function centreIfOffset(column: Float64Array): Centred {
 }
 
 /** The sum of a column. */
-export function totalOf(values: Float64Array): number {
-  let total = 0;
-  for (let i = 0; i < values.length; i++) total += values[i];
+export const totalOf = (values: Float64Array): number => sumOf(values);
+
+/** The sum of the weights of the rows that `order` lists from `start` up to `end`. */
+export function weightAmong(order: Int32Array, weights: Float64Array, start: number, end: number): number {
+  let [total, i] = [0, start];
+  for (; i + 3 < end; i += 4)
+    total += weights[order[i]] + weights[order[i + 1]] + (weights[order[i + 2]] + weights[order[i + 3]]);
+  for (; i < end; i++) total += weights[order[i]];
   return total;
 }
 

@@ -24,19 +24,46 @@ function rankingOf({ order, sorted }: Ordered): Ranking {
  */
 function midSums({ order, ties }: Ranking, amounts: Float64Array, out: Float64Array): number {
   let total = 0;
-  for (let i = 0; i < order.length; i++) {
-    const row = order[i];
-    const amount = amounts[row];
-    out[row] = total + amount / 2;
-    total += amount;
+  let i = 0;
+  // Two a turn, since V8 reloads each array's address on every turn.
+  for (; i + 1 < order.length; i += 2) {
+    const early = order[i];
+    const late = order[i + 1];
+    const first = amounts[early];
+    const second = amounts[late];
+    out[early] = total + 0.5 * first;
+    out[late] = total + (first + 0.5 * second);
+    total += first + second;
+  }
+  if (i < order.length) {
+    out[order[i]] = total + 0.5 * amounts[order[i]];
+    total += amounts[order[i]];
   }
   for (let t = 0; t < ties.length; t += 2) {
     const first = order[ties[t]];
     const last = order[ties[t + 1]];
     const middle = (out[first] + out[last] + (amounts[last] - amounts[first]) / 2) / 2;
-    for (let i = ties[t], end = ties[t + 1]; i <= end; i++) out[order[i]] = middle;
+    for (let k = ties[t], end = ties[t + 1]; k <= end; k++) out[order[k]] = middle;
   }
   return total;
+}
+
+/** Writes the weighted sums of the products and the squares of two ranks, about `middle`. */
+function moments(weights: Float64Array, x: Float64Array, y: Float64Array, middle: number, out: Float64Array): void {
+  let xy = 0;
+  let xx = 0;
+  let yy = 0;
+  for (let i = 0; i < weights.length; i++) {
+    const a = x[i] - middle;
+    const b = y[i] - middle;
+    const weighted = weights[i] * a;
+    xy += weighted * b;
+    xx += weighted * a;
+    yy += weights[i] * b * b;
+  }
+  out[0] = xy;
+  out[1] = xx;
+  out[2] = yy;
 }
 
 /** Squared ranks that add up to less than this share of the total weight cubed are a constant column's rounding. */
@@ -44,7 +71,7 @@ const CONSTANT = 1e-24;
 
 function spearmanEvaluator(x: Ranking, y: Ranking): Evaluator {
   const n = x.order.length;
-  const [ranksX, ranksY] = [new Float64Array(n), new Float64Array(n)];
+  const [ranksX, ranksY, sums] = [new Float64Array(n), new Float64Array(n), new Float64Array(3)];
   const last = { correlation: Number.NaN, xx: Number.NaN, yy: Number.NaN, total: Number.NaN };
   let scratch: Float64Array[] | undefined;
   return {
@@ -52,19 +79,9 @@ function spearmanEvaluator(x: Ranking, y: Ranking): Evaluator {
     evaluate(draw, out) {
       const weights = draw.weights();
       const total = midSums(x, weights, ranksX);
-      const middleX = total / 2;
-      const middleY = midSums(y, weights, ranksY) / 2;
-      let xy = 0;
-      let xx = 0;
-      let yy = 0;
-      for (let i = 0; i < n; i++) {
-        const a = ranksX[i] - middleX;
-        const b = ranksY[i] - middleY;
-        const weight = weights[i];
-        xy += weight * a * b;
-        xx += weight * a * a;
-        yy += weight * b * b;
-      }
+      midSums(y, weights, ranksY);
+      moments(weights, ranksX, ranksY, total / 2, sums);
+      const { 0: xy, 1: xx, 2: yy } = sums;
       const varies = Math.min(xx, yy) > CONSTANT * total * total * total;
       out[0] = varies ? Math.max(-1, Math.min(1, xy / Math.sqrt(xx * yy))) : Number.NaN;
       last.correlation = out[0];

@@ -2,20 +2,23 @@ import { type Deleter, type Evaluator, type Named, RedealError, type Statistic, 
 import { scaleOf } from "@redeal/core/engine";
 import { define, statistic, VALUE } from "./define.js";
 import { Lineup } from "./lineup.js";
-import { centreLike, squaresAbout } from "./numerics.js";
+import { centreLike, squaresAbout, totalOf, weightAmong } from "./numerics.js";
 import { type Ordered, orderOf } from "./order.js";
 
 /** The weight cut from each end. Fractional weights add up to a whole number only within rounding. */
 const cutOf = (share: number, total: number): number => Math.floor(share * Math.round(total));
 
-/** Writes the weights in the order of the values, and returns their total. */
-function weightsInOrder({ order }: Ordered, weights: Float64Array, out: Float64Array): number {
-  let total = 0;
-  for (let i = 0; i < order.length; i++) {
-    const weight = weights[order[i]];
-    out[i] = weight;
-    total += weight;
+/** Places whose weight is added up at once, on the way to a cut. */
+const STRIDE = 16;
+
+/** The sum of the values at the places from `start` up to `end`, each times its weight. */
+function weighedSum({ order, sorted }: Ordered, weights: Float64Array, start: number, end: number): number {
+  let [total, i] = [0, start];
+  for (; i + 3 < end; i += 4) {
+    const early = weights[order[i]] * sorted[i] + weights[order[i + 1]] * sorted[i + 1];
+    total += early + (weights[order[i + 2]] * sorted[i + 2] + weights[order[i + 3]] * sorted[i + 3]);
   }
+  for (; i < end; i++) total += weights[order[i]] * sorted[i];
   return total;
 }
 
@@ -42,34 +45,46 @@ function trimmedEvaluator({ order, sorted: raw }: Ordered, share: number): Evalu
   const scale = scaleOf(Math.max(raw[n - 1] - origin, origin - raw[0]));
   const ordered = { order, sorted: centreLike({ origin, scale }, raw) };
   const { sorted } = ordered;
-  const weights = new Float64Array(n);
-  const error = new Float64Array(1);
+  // Left by the last evaluation: the places of the ends that are kept, and the total weight, the cut and the sum.
+  const [ends, totals] = [new Int32Array(2), new Float64Array(3)];
   return {
     terms: [{ name: "trimmedMean", smooth: true }],
     evaluate(draw, out) {
-      const total = weightsInOrder(ordered, draw.weights(), weights);
+      const weights = draw.weights();
+      const total = totalOf(weights);
       const cut = cutOf(share, total);
-      let [first, last, below, above] = [0, n - 1, cut, cut];
-      for (; first < last && weights[first] <= below; first++) below -= weights[first];
-      for (; last > first && weights[last] <= above; last--) above -= weights[last];
-      weights[first] -= below;
-      weights[last] -= above;
-      let sum = 0;
-      let squares = 0;
-      for (let i = first; i <= last; i++) {
-        const weighted = weights[i] * sorted[i];
-        sum += weighted;
-        squares += weighted * sorted[i];
+      let first = 0;
+      let last = n - 1;
+      let below = cut;
+      let above = cut;
+      for (let next = 0; first + STRIDE < last; first += STRIDE, below -= next) {
+        next = weightAmong(order, weights, first, first + STRIDE);
+        if (next > below) break;
       }
+      for (; first < last && weights[order[first]] <= below; first++) below -= weights[order[first]];
+      for (let next = 0; last - STRIDE > first; last -= STRIDE, above -= next) {
+        next = weightAmong(order, weights, last - STRIDE + 1, last + 1);
+        if (next > above) break;
+      }
+      for (; last > first && weights[order[last]] <= above; last--) above -= weights[order[last]];
       const kept = total - 2 * cut;
+      const edges = (weights[order[first]] - below) * sorted[first] + (weights[order[last]] - above) * sorted[last];
+      const sum = first === last ? kept * sorted[first] : edges + weighedSum(ordered, weights, first + 1, last);
       out[0] = kept > 0 ? origin + scale * (sum / kept) : Number.NaN;
-      const [low, high] = [sorted[first], sorted[last]];
-      const winsorised = squaresAbout(sum + cut * (low + high), squares + cut * (low * low + high * high), total);
-      error[0] = winsorised === 0 ? 0 : scale * Math.sqrt(winsorised / (kept * (kept - 1)));
+      ends[0] = first;
+      ends[1] = last;
+      totals[0] = total;
+      totals[1] = cut;
+      totals[2] = sum;
     },
     leaveOut: (draw) => deleterOf(new Lineup(ordered, draw.weights()), share, origin, scale),
-    standardErrors(_draw, out) {
-      out[0] = error[0];
+    standardErrors(draw, out) {
+      const [weights, low, high] = [draw.weights(), sorted[ends[0]], sorted[ends[1]]];
+      const { 0: total, 1: cut, 2: sum } = totals;
+      let squares = 0;
+      for (let i = 0; i < n; i++) squares += weights[order[i]] * Math.max(low, Math.min(high, sorted[i])) ** 2;
+      const [kept, winsorised] = [total - 2 * cut, squaresAbout(sum + cut * (low + high), squares, total)];
+      out[0] = winsorised === 0 ? 0 : scale * Math.sqrt(winsorised / (kept * (kept - 1)));
     },
   };
 }

@@ -10,6 +10,10 @@ export interface Draw {
   readonly replicate: number | undefined;
   /** A stream of its own for each replicate. */
   readonly random: Random;
+  /** Set if every row has weight 1, as in the data itself. */
+  readonly even?: boolean;
+  /** Set for a replicate that is drawn at random, which need only be right to a millionth of its standard error. */
+  readonly rough?: boolean;
   /** The drawn rows, with repeats. Read only. */
   rows(): Int32Array;
   /** A column at those rows, written to `buffer`. Where it is offered, it is quicker than going through `rows`. */
@@ -53,4 +57,27 @@ export interface Tally {
   readonly size: number;
   /** Folds in the numbers at `values[at]` onward. Called in replicate order, wherever the replicates ran. */
   add(values: Float64Array, at: number, totals: Float64Array): void;
+  /**
+   * Set if totals only ever add up. So many replicates at a time are then folded where they ran, which spares sending
+   * their numbers back.
+   */
+  readonly batch?: number;
+  /** Set if it allows for the `copies` of a table of distinct rows. */
+  readonly copies?: boolean;
+}
+
+/** Resamples that add to one column's `centre`: each row's entry of `errors`, times a multiplier for its unit. */
+export interface Perturbation {
+  readonly column: string;
+  readonly centre: Float64Array;
+  readonly errors: Float64Array;
+  /** Writes the multipliers of the resample that the sampler's `draw` makes from the same stream. */
+  multipliers(random: Random, out: Float64Array): void;
+}
+
+/** Stretches of a series that may wrap round its end: the first `count` of `starts`, with their `lengths`. */
+export interface Stretches {
+  readonly starts: Int32Array;
+  readonly lengths: Int32Array;
+  readonly count: number;
 }

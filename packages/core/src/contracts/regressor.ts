@@ -1,7 +1,7 @@
 import type { Sample } from "../data/sample.js";
 import type { Diagnostic } from "../messages/wording.js";
 import type { Random } from "../numbers/random.js";
-import type { Deleter, Sums } from "./forms.js";
+import type { Deleter, Perturbation, Sums } from "./forms.js";
 import type { Traits } from "./traits.js";
 
 /** The rows that a model learns from: one resample, with repeats. The arrays are the regressor's to keep or change. */
@@ -85,13 +85,30 @@ export interface FitErrors {
   readonly rows: Float64Array;
 }
 
+/** A linear fit to whole units. Each row's error is its inner product with a vector that the fit gives. */
+export interface UnitFitter {
+  /** The length of that vector. */
+  readonly size: number;
+  /** Fits to the data's own target, from a weight for each unit, as {@link Fitter.fit} does. */
+  fit(weights: Float64Array, out: Float64Array): FitFailure | undefined;
+  /** Writes the last fit's vector, and returns each unit's sum of squared errors, in units of `scale`. */
+  squares(vector: Float64Array): Float64Array;
+  readonly scale: number;
+  /** What multiplies the vector for one row. */
+  row(row: number): Float64Array;
+}
+
 /** A regressor prepared on the data. A fit must not depend on those before it. */
 export interface Fitter {
   /**
    * Fits to the rows in proportion to `weights`, and writes the coefficients at the start of `out`; NaN where one
-   * failed. `y` is the array that was prepared on, unless a scheme has generated another.
+   * failed. `y` is the array that was prepared on, unless a scheme has generated another. `rough` is the draw's.
    */
-  fit(weights: Float64Array, y: Float64Array, out: Float64Array): FitFailure | undefined;
+  fit(weights: Float64Array, y: Float64Array, out: Float64Array, rough?: boolean): FitFailure | undefined;
+  /** Prepares fits that cost O(units), for a sample whose units hold many rows. */
+  byUnits?(sample: Sample): UnitFitter | undefined;
+  /** If the coefficients are linear in the target, a function that writes them from each unit's multiplier. */
+  perturbed?(by: Perturbation, sample: Sample): (multipliers: Float64Array, out: Float64Array) => void;
   /** The last fit's prediction for every row of the data. The next call may overwrite it. */
   predict(): Float64Array;
   /** The last fit's errors, where they come quicker than from `predict`. The next call may overwrite them. */

@@ -1,8 +1,10 @@
+import type { Kinds } from "../data/kinds.js";
 import type { Named } from "../data/names.js";
 import type { Sample } from "../data/sample.js";
 import { rowIn, type Table } from "../data/table.js";
 import type { Diagnostic, Text } from "../messages/wording.js";
 import type { Random } from "../numbers/random.js";
+import type { Perturbation, Stretches } from "./forms.js";
 import type { ModelSpec } from "./regressor.js";
 
 /** How resamples are made, and what the independent units are. */
@@ -25,6 +27,12 @@ export interface Sampler {
   readonly pool?: { readonly sample: Sample; readonly draws: readonly number[] };
   /** Makes a resample in any other way, on this table or a new one. It may reuse its arrays from call to call. */
   draw?(random: Random, replicate: number): Sample;
+  /** Set if that is what `draw` makes. A linear model then costs O(units) a resample. */
+  readonly perturbation?: Perturbation;
+  /** The rows that `draw` makes from the same stream, as stretches of the sample's. Sums then cost O(stretches). */
+  stretches?(random: Random): Stretches;
+  /** For a scheme that reweights: writes the total weight of each kind of equal units, given how many it has. */
+  weighKinds?(random: Random, kinds: Pick<Kinds, "sizes" | "strata">, out: Float64Array): void;
   /** The scheme fitted to its own resample, for nesting. Default: draw that resample's units with replacement. */
   refit?(resample: Sample): Sampler;
   /** Set when units are stretches of a series, when resamples carry `weights`, or when a model generates them. */

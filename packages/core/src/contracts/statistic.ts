@@ -4,7 +4,7 @@ import type { Sample } from "../data/sample.js";
 import type { Table } from "../data/table.js";
 import type { Diagnostic } from "../messages/wording.js";
 import type { Random } from "../numbers/random.js";
-import type { Deleter, Draw, Sums, Tally } from "./forms.js";
+import type { Deleter, Draw, Perturbation, Sums, Tally } from "./forms.js";
 import type { ModelSpec } from "./regressor.js";
 import type { Sampler, Scheme } from "./scheme.js";
 import type { Traits } from "./traits.js";
@@ -105,7 +105,11 @@ export interface Evaluator {
   standardErrors?(draw: Draw, out: Float64Array): void;
   /** If it knows the law of its replicates when the units of `sample` are drawn, a function that draws from that law. */
   direct?(sample: Sample): ((random: Random, out: Float64Array) => void) | undefined;
-  /** The same statistic on a generated table, keeping what `prepare` settled. Default: prepare again. */
+  /** A number for each row, if rows that share one count alike although their values differ. Default: equal rows do. */
+  alike?(): Float64Array;
+  /** If the terms are linear in the perturbed column, a function that writes them from each unit's multiplier. */
+  perturbed?(by: Perturbation, sample: Sample): ((multipliers: Float64Array, out: Float64Array) => void) | undefined;
+  /** The same statistic on a generated table, or on one of the distinct rows, keeping what `prepare` settled. Default: prepare again. */
   on?(table: Table): Evaluator;
   /** Set if every term that is not derived is in a group that is drawn by itself. The groups' own runs then serve. */
   readonly apart?: boolean;

@@ -1,11 +1,22 @@
 import { placed, RedealError } from "../messages/errors.js";
 import type { Text } from "../messages/wording.js";
+import type { Progress } from "./executor.js";
 
 /**
  * Work that pauses whenever it needs rows filled or a promise settled. It is written once, as a generator, and then
  * driven by `runSync` or `runAsync`.
  */
-export type Steps<T> = Generator<Request | PromiseLike<unknown>, T, unknown>;
+export type Steps<T> = Generator<Request | Notice | PromiseLike<unknown>, T, unknown>;
+
+/** Tells the caller how far a stage of many small passes has come. Until it is done, those report nothing themselves. */
+export interface Notice {
+  readonly progress: Progress | undefined;
+}
+
+/** Reports any progress, and returns whether the caller watches the run, can stop it or has an executor for it. */
+export function* announce(progress?: Progress): Steps<boolean> {
+  return (yield { progress }) === true;
+}
 
 /** Rows of numbers in which row `i` depends on nothing but `i`, so that any range can be filled anywhere. */
 export interface Task {
@@ -24,6 +35,8 @@ export interface Request {
   readonly task: Task;
   readonly start: number;
   readonly end: number;
+  /** What progress counts up to, if not the rows. */
+  readonly units?: number;
   /** Set for rows so cheap that they are neither sent to an executor nor reported as progress. */
   readonly quick?: boolean;
   /** Receives the rows in order, a range at a time. Copy what you keep: the array is used again. */
@@ -63,7 +76,7 @@ export function runSync<T>(steps: Steps<T>): T {
       throw new RedealError("ASYNC_STATISTIC", `The statistic or model is asynchronous. ${remedy}`);
     }
     try {
-      serve(request);
+      if ("task" in request) serve(request);
     } catch (error) {
       // A failure goes back into the steps, which know what was being computed.
       step = steps.throw(error);

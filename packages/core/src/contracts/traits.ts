@@ -16,6 +16,8 @@ export interface Traits {
   readonly range?: readonly [number, number];
   /** Whether the term changes smoothly with the weight of each row. Unknown if absent. */
   readonly smooth?: boolean;
+  /** The term is the mean of some value of each row, so the spread of its replicates is known without drawing them. */
+  readonly mean?: boolean;
   /** The term is the `p` quantile of `values`, one for each row. */
   readonly quantile?: { readonly p: number; readonly values: Float64Array };
   /** The term is the smallest or largest of `values`, one for each row. */

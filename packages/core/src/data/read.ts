@@ -1,6 +1,7 @@
 import { checkChoice, checkColumn } from "../messages/checks.js";
 import { RedealError, show } from "../messages/errors.js";
 import type { Text } from "../messages/wording.js";
+import { allFinite } from "../numbers/sums.js";
 import { type Source, VALUE } from "./source.js";
 import { type Column, counting, encode, type Labels, numbersOf, rowIn, type Table, unknownColumn } from "./table.js";
 
@@ -47,11 +48,6 @@ function unusable(reading: Reading, index: number, first: number): RedealError {
     [found, `, but ${show(cells[first])} at `, { row: start + first }],
     ". A column is all numbers or all text, and text is never read as a number: convert it, or set it to null if it is missing.",
   ]);
-}
-
-function allFinite(values: Float64Array): boolean {
-  for (let i = 0; i < values.length; i++) if (!Number.isFinite(values[i])) return false;
-  return true;
 }
 
 function toNumbers(reading: Reading, first: number): Float64Array {

@@ -18,6 +18,8 @@ export interface Table {
   readonly weights?: Float64Array;
   /** Each row's index in the data as it was passed, if rows have since been left out or divided into groups. */
   readonly origins?: Int32Array;
+  /** Set on a table of the data's distinct rows, which is given to a statistic's `on`: how many rows each stands for. */
+  readonly copies?: Int32Array;
 }
 
 /** A table's row, as a message should mention it. */
@@ -127,7 +129,10 @@ export function counting(length: number): Int32Array {
 }
 
 /** `rows` (default: all) in the order of their labels, and otherwise as they were, with where each level starts and ends. */
-export function sortByLabel({ codes, levels }: Labels, rows?: Int32Array): { rows: Int32Array; bounds: Int32Array } {
+export function sortByLabel(
+  { codes, levels }: { codes: Int32Array; levels: ArrayLike<unknown> },
+  rows?: Int32Array,
+): { rows: Int32Array; bounds: Int32Array } {
   const bounds = new Int32Array(levels.length + 1);
   for (let i = 0; i < codes.length; i++) bounds[codes[i] + 1]++;
   for (let code = 0; code < levels.length; code++) bounds[code + 1] += bounds[code];

@@ -1,6 +1,7 @@
 import { weightedSums } from "@redeal/kernels";
 import type { Sums, UnitWeights } from "../contracts/forms.js";
 import { type Sample, unitTotals } from "../data/sample.js";
+import { sumOf } from "../numbers/sums.js";
 
 function sumAt(feature: Float64Array, rows: Int32Array): number {
   let total = 0;
@@ -35,11 +36,11 @@ export class CustomSums {
       known = {
         rows,
         units,
-        features: [...this.form.features, undefined].map((feature) => unitTotals(sample, feature)),
+        features: [...this.form.features, ...(units ? [undefined] : [])].map((feature) => unitTotals(sample, feature)),
       };
       this.#byUnit = known;
     }
     weightedSums(known.features, weights, this.#totals);
-    this.form.combine(this.#sums, this.#totals[this.#sums.length], out);
+    this.form.combine(this.#sums, units ? this.#totals[this.#sums.length] : sumOf(weights), out);
   }
 }

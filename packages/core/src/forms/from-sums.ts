@@ -6,6 +6,7 @@ import { type ColumnNames, pickColumns } from "../data/names.js";
 import { numbersOf, type Table } from "../data/table.js";
 import { checkOptions } from "../messages/checks.js";
 import { RedealError } from "../messages/errors.js";
+import { sumOf } from "../numbers/sums.js";
 import { CustomSums } from "./custom-sums.js";
 
 /** What the three ways to write a statistic have in common. */
@@ -37,9 +38,9 @@ export interface SumsSpec extends StatisticSpec {
 /** Subtracting a unit that holds more than this share of a feature would leave mostly rounding. Few units can. */
 const DOMINANT = 0.9;
 
-function sizeOf(feature: Float64Array, weights: Float64Array): number {
+function sizeOf(feature: Float64Array, weights: Float64Array | undefined): number {
   let size = 0;
-  for (let i = 0; i < weights.length; i++) size += weights[i] * Math.abs(feature[i]);
+  for (let i = 0; i < feature.length; i++) size += (weights ? weights[i] : 1) * Math.abs(feature[i]);
   return size;
 }
 
@@ -48,16 +49,14 @@ export function sumsEvaluator(terms: readonly Term[], sums: Sums): Evaluator {
   const { features } = sums;
   const scratch = new Float64Array(features.length);
   const total = (draw: Draw, into: Float64Array): number => {
-    const weights = draw.weights();
+    const weights = draw.even && features.length > 0 ? undefined : draw.weights();
     weightedSums(features, weights, into);
-    let weight = 0;
-    for (let i = 0; i < weights.length; i++) weight += weights[i];
-    return weight;
+    return weights ? sumOf(weights) : features[0].length;
   };
   const leaveOut = (draw: Draw): Deleter => {
     const whole = new Float64Array(features.length);
     const weight = total(draw, whole);
-    const weights = draw.weights();
+    const weights = draw.even ? undefined : draw.weights();
     const sizes = Float64Array.from(features, (feature) => sizeOf(feature, weights));
     return (rows, count, out) => {
       let cancels = false;
@@ -69,7 +68,7 @@ export function sumsEvaluator(terms: readonly Term[], sums: Sums): Evaluator {
         cancels ||= Math.abs(deleted) > DOMINANT * sizes[j];
       }
       if (cancels) {
-        const left = weights.slice();
+        const left = weights?.slice() ?? new Float64Array(features[0].length).fill(1);
         for (let i = 0; i < count; i++) left[rows[i]]--;
         weightedSums(features, left, scratch);
       }

@@ -118,10 +118,12 @@ function weighed(statistic: Statistic, inner: Evaluator, table: Table, context: 
   const totals = statistic.model ? [] : totalsOf(inner, draw, table.n, context.random);
   // The later parts of a stream may have other weights.
   if (totals.length === 0 && !context.lacks && !isWeighted(table)) return inner;
-  const wrap = (source: Evaluator): Evaluator => {
+  const wrap = (source: Evaluator, weights: Float64Array, draw: WeighedDraw): Evaluator => {
     const { terms, sums, tally, details, diagnostics, on } = source;
-    const shared = { terms, tally, details, diagnostics, on: on && ((other: Table) => wrap(on.call(source, other))) };
-    if (sums && !tally) return { ...sumsEvaluator(terms, weighedSums(sums, base, totals)), ...shared };
+    const onto = (other: Table, own = other.weights ?? weights): Evaluator =>
+      wrap(on?.call(source, other) as Evaluator, own, own === weights ? draw : new WeighedDraw(statistic, own));
+    const shared = { terms, tally, details, diagnostics, on: on && ((other: Table) => onto(other)) };
+    if (sums && !tally) return { ...sumsEvaluator(terms, weighedSums(sums, weights, totals)), ...shared };
     return {
       ...shared,
       evaluate(counted, out) {
@@ -132,7 +134,7 @@ function weighed(statistic: Statistic, inner: Evaluator, table: Table, context: 
       },
     };
   };
-  return wrap(inner);
+  return wrap(inner, base, draw);
 }
 
 /** Prepares a statistic on a table, with the table's sampling weights. Use it in place of calling `prepare`. */
@@ -141,9 +143,9 @@ export function evaluatorOf(statistic: Statistic, table: Table, context: Prepara
   return table.weights && !statistic.weighs ? weighed(statistic, evaluator, table, context) : evaluator;
 }
 
-/** Each row's weight in the estimate: its sampling weight over their mean, or 1. */
-export function baseWeights({ n, weights }: Table): Float64Array {
-  if (!weights) return new Float64Array(n).fill(1);
-  const mean = meanOf(weights);
-  return weights.map((weight) => weight / mean);
+/** Each row's weight in the estimate: its sampling weight over their mean, or 1; times its copies, if it has any. */
+export function baseWeights({ n, weights, copies }: Table): Float64Array {
+  const counts = copies ? new Float64Array(copies) : new Float64Array(n).fill(1);
+  const mean = weights && meanOf(weights, counts);
+  return mean === undefined ? counts : counts.map((count, row) => (count * (weights as Float64Array)[row]) / mean);
 }

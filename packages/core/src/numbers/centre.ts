@@ -1,3 +1,5 @@
+import { rescaleInto, sumOf } from "./sums.js";
+
 /** A column moved to near 0 and scaled to near 1: the original is `origin + scale * values[i]`. */
 export interface Centred {
   readonly values: Float64Array;
@@ -16,8 +18,8 @@ export function scaleOf(size: number): number {
  */
 export function centre(column: Float64Array): Centred {
   const n = column.length;
-  let mean = 0;
-  for (let i = 0, share = 1 / n; i < n; i++) mean += column[i] * share;
+  const total = sumOf(column);
+  const mean = Number.isFinite(total) ? total / n : column.reduce((sum, value) => sum + value / n, 0);
   let origin = column[0];
   let nearest = Number.POSITIVE_INFINITY;
   let farthest = 0;
@@ -31,7 +33,5 @@ export function centre(column: Float64Array): Centred {
   }
   const scale = scaleOf(farthest);
   const inverse = 1 / scale;
-  const values = new Float64Array(n);
-  for (let i = 0; i < n; i++) values[i] = column[i] * inverse - origin * inverse;
-  return { values, origin, scale };
+  return { values: rescaleInto(column, inverse, -origin * inverse, new Float64Array(n)), origin, scale };
 }

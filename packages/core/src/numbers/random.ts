@@ -1,4 +1,4 @@
-import { fillRandom, type Key, type Law } from "@redeal/kernels";
+import { childKey, drawValues, fillRandom, type Key, type Law, MOST_VALUES } from "@redeal/kernels";
 import seedrandom from "seedrandom/seedrandom.js";
 import { invalidOption } from "../messages/checks.js";
 
@@ -65,6 +65,18 @@ export class Random {
   /** Fills `out` with draws from a law, much faster than one `next()` for each. */
   fill(out: Float64Array, law: Law = "uniforms"): Float64Array {
     this.#part = fillRandom(law, this.#key, this.#index, this.#part, out);
+    return out;
+  }
+
+  /** Fills `out` with independent picks from `values`. */
+  pick(values: Float64Array, out: Float64Array): Float64Array {
+    if (values.length > MOST_VALUES) {
+      this.fill(out);
+      for (let i = 0; i < out.length; i++) out[i] = values[Math.floor(out[i] * values.length)];
+    } else {
+      const key = childKey(this.#key, -1 - this.#part++);
+      drawValues({ key, start: 0, size: values.length, draws: out.length }, this.#index, values, out);
+    }
     return out;
   }
 

@@ -1,46 +1,10 @@
-import {
-  childKey,
-  drawCounts,
-  drawIndices,
-  drawSequence,
-  drawValues,
-  type Key,
-  MOST_VALUES,
-  type Urn,
-} from "@redeal/kernels";
+import { drawCounts, drawIndices, drawSequence, drawValues, type Key, MOST_VALUES } from "@redeal/kernels";
 import type { Draw, UnitWeights } from "../contracts/forms.js";
-import type { Sampler } from "../contracts/scheme.js";
-import { Reusable, rowsOf, type Sample, spread, strataOf, UnitPicker, unitCount } from "../data/sample.js";
+import { Reusable, rowsOf, type Sample, spread, UnitPicker, unitCount } from "../data/sample.js";
 import { gather } from "../data/table.js";
 import { RedealError } from "../messages/errors.js";
 import { Random } from "../numbers/random.js";
-
-/** The units that are drawn with replacement: an urn for each stratum. */
-export interface Pool {
-  readonly sample: Sample;
-  readonly urns: readonly Urn[];
-  /** The strata of a resample. */
-  readonly strata: Int32Array;
-}
-
-/** What a sampler without a `draw` of its own draws from. */
-export function poolOf(sampler: Pick<Sampler, "sample" | "pool">, key: Key): Pool {
-  const sample = sampler.pool?.sample ?? sampler.sample;
-  const bounds = strataOf(sample);
-  const strata = new Int32Array(bounds.length);
-  const urns: Urn[] = [];
-  for (let h = 0; h + 1 < bounds.length; h++) {
-    const size = bounds[h + 1] - bounds[h];
-    const draws = sampler.pool ? sampler.pool.draws[h] : size;
-    if (!(size > 0 && Number.isInteger(draws) && draws >= 0 && draws <= 8 * size)) {
-      const rule = "A stratum needs at least one unit, and gives at most eight draws for each.";
-      throw new RedealError("INVALID_PLUGIN", `The scheme draws ${draws} of ${size} units in stratum ${h}. ${rule}`);
-    }
-    urns.push({ key: childKey(key, h), start: bounds[h], size, draws });
-    strata[h + 1] = strata[h] + draws;
-  }
-  return { sample, urns, strata };
-}
+import type { Pool } from "./pool.js";
 
 /** A draw that computes only the forms that are asked for, into buffers that the next draw reuses. */
 export class LazyDraw implements Draw {
@@ -69,6 +33,15 @@ export class LazyDraw implements Draw {
     return this.#random;
   }
 
+  get even(): boolean {
+    const sample = this.#pool ? undefined : this.#sample;
+    return sample !== undefined && !sample.rows && !sample.units && !sample.weights;
+  }
+
+  get rough(): boolean {
+    return this.#pool !== undefined && this.replicate !== undefined;
+  }
+
   /** Becomes a given sample, or draw `index` from a pool. The data itself has index -1. */
   set(source: Sample | Pool, index: number, replicate: number | undefined): this {
     const pooled = "urns" in source;
@@ -85,10 +58,12 @@ export class LazyDraw implements Draw {
 
   sample(): Sample {
     if (this.#sample) return this.#sample;
-    const { sample, urns, strata } = this.#pool as Pool;
-    const picks = this.#picks.sized(strata[urns.length]);
+    const pool = this.#pool as Pool;
+    const { sample, strata } = pool;
+    const urns = pool.urnsAt(this.#index);
+    const picks = this.#picks.sized(strata[strata.length - 1]);
     const draw = this.ordered ? drawSequence : drawIndices;
-    for (let h = 0; h < urns.length; h++) draw(urns[h], this.#index, picks, strata[h]);
+    for (let h = 0, at = 0; h < urns.length; at += urns[h++].draws) draw(urns[h], this.#index, picks, at);
     this.#sample = this.#picker.pick(sample, picks, strata);
     return this.#sample;
   }
@@ -118,6 +93,7 @@ export class LazyDraw implements Draw {
   }
 
   units(): UnitWeights | undefined {
+    if (this.#pool && !this.#pool.given.units) return undefined;
     const { sample, weights } = this.#reweighted();
     return sample.units && weights ? { sample, weights } : undefined;
   }
@@ -127,7 +103,7 @@ export class LazyDraw implements Draw {
     const pool = this.ordered ? undefined : this.#pool;
     if (!pool) return { sample: this.sample(), weights: this.sample().weights };
     const weights = this.#counts.sized(unitCount(pool.sample));
-    if (!this.#counted) for (const urn of pool.urns) drawCounts(urn, this.#index, weights);
+    if (!this.#counted) for (const urn of pool.urnsAt(this.#index)) drawCounts(urn, this.#index, weights);
     this.#counted = true;
     return { sample: pool.sample, weights };
   }

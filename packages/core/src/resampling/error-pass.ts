@@ -4,9 +4,10 @@ import type { Sample } from "../data/sample.js";
 import { RedealError } from "../messages/errors.js";
 import { Distribution } from "../numbers/distribution.js";
 import { DeltaPath } from "./delta.js";
-import { poolOf } from "./draw.js";
+import { GeneratedSums } from "./generated-sums.js";
 import { Deletions, toInfluence } from "./jackknife.js";
 import { costOf, type Pass, type PassTask } from "./pass.js";
+import { Pool } from "./pool.js";
 import { type Resampler, statisticFailed } from "./resampler.js";
 import { SumsPath } from "./sums-path.js";
 
@@ -17,10 +18,11 @@ import { SumsPath } from "./sums-path.js";
 export type ErrorMethod = "delta" | "supplied" | "jackknife" | "nested";
 
 /** The methods that work for this statistic and scheme, cheapest first. */
-export function errorMethods({ evaluator, sampler, sumsPath }: Resampler): ErrorMethod[] {
+export function errorMethods({ evaluator, sampler, sumsPath, route }: Resampler): ErrorMethod[] {
   if (sampler.kind === "weights") return [];
   const methods: ErrorMethod[] = ["jackknife", "nested"];
-  if (sumsPath && DeltaPath.suits(sumsPath)) methods.unshift("delta");
+  if (sumsPath ? DeltaPath.suits(sumsPath) : route instanceof GeneratedSums && route.form.gradient)
+    methods.unshift("delta");
   // A supplied formula knows nothing of clusters or blocks.
   if (evaluator.standardErrors && !sampler.sample.units) methods.unshift("supplied");
   return methods;
@@ -61,9 +63,9 @@ function errorWriter(resampler: Resampler, method: ErrorMethod, size: number): E
   const own = resampler.newDraw();
   return function* (index, out) {
     const draw = index < 0 ? own.set(sampler.sample, -1, undefined) : resampler.draw(index);
-    const reader = resampler.pool ? evaluator : resampler.evaluatorFor(draw.sample());
+    const reader = !sampler.draw ? evaluator : resampler.evaluatorFor(draw.sample());
     // Replicates that are evaluated one by one have only just been.
-    const fresh = index >= 0 && !resampler.direct && !resampler.sumsPath;
+    const fresh = index >= 0 && resampler.route === undefined;
     const pending = fresh ? undefined : reader.evaluate(draw, new Float64Array(resampler.rowWidth));
     if (pending) yield pending;
     reader.standardErrors?.(draw, out);
@@ -76,7 +78,7 @@ export function* errorsOfData(resampler: Resampler, method: ErrorMethod, size: n
   const out = new Float64Array(2 * width);
   if (method === "delta" && evaluator.sums) {
     const path = sampler.pool ? undefined : resampler.sumsPath;
-    const ofSample = path ?? new SumsPath(evaluator.sums, poolOf({ sample: sampler.sample }, job.key), width);
+    const ofSample = path ?? new SumsPath(evaluator.sums, new Pool({ sample: sampler.sample }, job.key), width);
     new DeltaPath(ofSample).fill(0, 1, out, true);
   } else {
     yield* errorWriter(resampler, method, size)(-1, out.subarray(width));
@@ -85,7 +87,8 @@ export function* errorsOfData(resampler: Resampler, method: ErrorMethod, size: n
 }
 
 function openErrors(resampler: Resampler, method: ErrorMethod, size: number): PassTask {
-  const { width, rowWidth, sumsPath, direct, evaluator } = resampler;
+  const { width, rowWidth, sumsPath, evaluator } = resampler;
+  const apart = resampler.route?.apart === true;
   const cost = costOf(resampler);
   if (method === "delta" && sumsPath) {
     const delta = new DeltaPath(sumsPath);
@@ -95,6 +98,7 @@ function openErrors(resampler: Resampler, method: ErrorMethod, size: number): Pa
     };
     return { width: 2 * width, cost, replicates: true, fill };
   }
+  if (method === "delta" && resampler.route instanceof GeneratedSums) return resampler.route.withErrors();
   const write = errorWriter(resampler, method, size);
   const row = new Float64Array(rowWidth);
   const errors = new Float64Array(width);
@@ -102,7 +106,7 @@ function openErrors(resampler: Resampler, method: ErrorMethod, size: number): Pa
   return {
     width: width + rowWidth,
     cost: cost * evaluations,
-    replicates: !direct,
+    replicates: !apart,
     *fill(start, end, out) {
       const drawn = new Float64Array(sumsPath ? (end - start) * width : 0);
       sumsPath?.fill(start, end, drawn);
@@ -110,7 +114,7 @@ function openErrors(resampler: Resampler, method: ErrorMethod, size: number): Pa
         const at = (index - start) * (width + rowWidth);
         try {
           if (sumsPath) row.set(drawn.subarray((index - start) * width, (index - start + 1) * width));
-          else if (direct) row.set(yield* resampler.evaluate(resampler.draw(index).sample(), index));
+          else if (apart) row.set(yield* resampler.evaluate(resampler.draw(index).sample(), index));
           else yield* resampler.fill(index, index + 1, row);
           yield* write(index, errors);
         } catch (error) {

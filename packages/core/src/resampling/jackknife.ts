@@ -1,6 +1,8 @@
 import type { Deleter } from "../contracts/forms.js";
 import type { Steps } from "../contracts/steps.js";
+import type { Kinds } from "../data/kinds.js";
 import { Reusable, rowCount, type Sample, strataOf, UnitPicker, unitCount, writeRows } from "../data/sample.js";
+import { gather } from "../data/table.js";
 import { scaleOf } from "../numbers/centre.js";
 import { Random } from "../numbers/random.js";
 import type { LazyDraw } from "./draw.js";
@@ -36,6 +38,9 @@ export class Deletions {
   #units: Int32Array | undefined;
   #groupOf: Int32Array | undefined;
   #deleter: Deleter | undefined;
+  /** The kinds of the data's units, where one deletion of each serves for all, and those deletions. */
+  #kinds: Kinds | undefined;
+  #byKind: Float64Array | undefined;
 
   constructor(
     private readonly resampler: Resampler,
@@ -49,17 +54,27 @@ export class Deletions {
     return this.strata[this.strata.length - 1];
   }
 
+  /** Whether a deletion costs far less than an evaluation. */
+  get quick(): boolean {
+    return Boolean(this.#kinds ?? this.resampler.evaluator.leaveOut);
+  }
+
   /** Turns to the data (`index` -1) or to resample `index`. */
   of(sample: Sample, index: number): this {
     if (sample.weights) throw weightsCannotNest(this.resampler.job.scheme);
     this.#sample = sample;
     this.#index = index;
     this.#deleter = undefined;
+    const { resampler } = this;
+    const kinds = index < 0 && unitCount(sample) > this.most ? resampler.kinds : undefined;
+    const few = kinds && (resampler.evaluator.leaveOut || (resampler.distinct && kinds.sizes.length <= this.most));
+    if (few || this.#kinds) this.#units = undefined;
+    this.#kinds = few ? kinds : undefined;
     const units = strataOf(sample);
     if (units.length === this.#units?.length && units.every((bound, h) => bound === this.#units?.[h])) return this;
     this.#units = units.slice();
     this.strata = units.slice();
-    if (this.resampler.evaluator.leaveOut) return this;
+    if (this.quick) return this;
     const share = this.most / unitCount(sample);
     for (let h = 0; h + 1 < units.length; h++) {
       const size = units[h + 1] - units[h];
@@ -73,6 +88,7 @@ export class Deletions {
   *fill(start: number, end: number, out: Float64Array): Steps<void> {
     const sample = this.#sample;
     const row = this.#row;
+    if (this.#kinds) return this.#spread(this.#kinds, start, end, out);
     const evaluator = this.resampler.evaluatorFor(sample);
     if (!this.#groupOf) this.#deleter ??= evaluator.leaveOut?.(this.#draw.set(sample, this.#index, undefined));
     if (this.#deleter) return this.#downdate(this.#deleter, start, end, out);
@@ -81,6 +97,30 @@ export class Deletions {
       if (pending) yield pending;
       for (let t = 0; t < row.length; t++) out[(group - start) * row.length + t] = row[t];
     }
+  }
+
+  #spread(kinds: Kinds, start: number, end: number, out: Float64Array): void {
+    this.#byKind ??= this.#ofKinds(kinds);
+    const [values, codes, width] = [this.#byKind, kinds.codes(), this.#row.length];
+    if (width === 1) gather(values, codes.subarray(start, end), out);
+    else
+      for (let unit = start, at = 0; unit < end; unit++)
+        for (let t = 0; t < width; t++) out[at++] = values[codes[unit] * width + t];
+  }
+
+  #ofKinds({ firsts, sizes }: Kinds): Float64Array {
+    const { evaluator, distinct, width } = this.resampler;
+    const values = new Float64Array(firsts.length * width);
+    const deleter = evaluator.leaveOut?.(this.#draw.set(this.#sample, -1, undefined));
+    const weights = Float64Array.from(sizes);
+    for (let kind = 0; kind < firsts.length; kind++) {
+      const out = values.subarray(kind * width, (kind + 1) * width);
+      weights[kind]--;
+      if (deleter) this.#downdate(deleter, firsts[kind], firsts[kind] + 1, out);
+      else distinct?.evaluator.evaluate(this.#draw.set({ table: distinct.table, weights }, -1, undefined), out);
+      weights[kind]++;
+    }
+    return values;
   }
 
   #downdate(deleter: Deleter, start: number, end: number, out: Float64Array): void {

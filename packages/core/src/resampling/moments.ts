@@ -1,4 +1,4 @@
-import type { Summand, Urn } from "@redeal/kernels";
+import { type HeapedUrn, type Summand, type Urn, unitsIn } from "@redeal/kernels";
 import type { Stratum } from "./sums-path.js";
 
 /** What the kernel has to add up to give the covariance of a stratum's varying features. */
@@ -16,9 +16,9 @@ function valueAt({ values, product }: Summand, i: number): number {
 }
 
 /** A summand's sum over each unit of an urn, once. */
-export function sumOnce(summand: Summand, { start, size }: Urn): number {
+export function sumOnce(summand: Summand, { start, size, heaps }: HeapedUrn): number {
   let total = 0;
-  for (let i = start; i < start + size; i++) total += valueAt(summand, i);
+  for (let i = 0; i < size; i++) total += valueAt(summand, start + i) * (heaps && i < heaps.length ? heaps[i] : 1);
   return total;
 }
 
@@ -33,9 +33,9 @@ function same(a: Summand, b: Summand, { start, size }: Urn): boolean {
 /** A feature's mean if that is so far from 0 that its raw moments would cancel, and otherwise 0. */
 function shiftOf(feature: Summand, urn: Urn): number {
   const { values } = feature;
-  const mean = sumOnce(feature, urn) / urn.size;
+  const mean = sumOnce(feature, urn) / unitsIn(urn);
   const squares = sumOnce({ ...feature, product: { shift: mean, times: values, timesShift: mean } }, urn);
-  return mean * mean * urn.size > 100 * squares ? mean : 0;
+  return mean * mean * unitsIn(urn) > 100 * squares ? mean : 0;
 }
 
 /** Lists the products to add up. One that is already there, as x·x is for a variance, is not added twice. */

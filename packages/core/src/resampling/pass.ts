@@ -2,6 +2,7 @@ import { CORE, portable } from "../contracts/recipe.js";
 import type { Job } from "../contracts/statistic.js";
 import type { Steps, Task } from "../contracts/steps.js";
 import { unitCount } from "../data/sample.js";
+import { folded } from "./folded.js";
 import { Deletions } from "./jackknife.js";
 import { Resampler, statisticFailed } from "./resampler.js";
 
@@ -9,6 +10,8 @@ import { Resampler, statisticFailed } from "./resampler.js";
 export interface Pass {
   /** A run computes each name once, so it must include any parameters. */
   readonly name: string;
+  /** If each row holds just the terms on some sample: a pass with the same rows, which nothing overwrites. */
+  ofTerms?(): Pass;
   open(resampler: Resampler): PassTask;
 }
 
@@ -22,23 +25,30 @@ export interface PassTask extends Task {
   readonly replicates?: boolean;
 }
 
-/** What a worker rebuilds. @internal */
-export function passTask(job: Job, pass: Pass): Task {
-  return pass.open(Resampler.open(job));
+/** What a worker rebuilds. With a `count` of rows, they come in the batches of their tally. @internal */
+export function passTask(job: Job, pass: Pass, count?: number): Task {
+  const resampler = Resampler.open(job);
+  const [task, { tally }] = [pass.open(resampler), resampler];
+  return count && tally?.batch ? folded(task, tally, tally.batch, count) : task;
 }
 
 /** About how many units or rows one evaluation visits. */
 export function costOf({ sampler, sumsPath, job }: Resampler): number {
-  return sumsPath ? unitCount(sampler.sample) : job.table.n;
+  if (!sumsPath) return job.table.n;
+  return Math.min(
+    unitCount(sampler.sample),
+    sumsPath.strata.reduce((units, { urn }) => units + urn.size, 0),
+  );
 }
 
 /** The statistic on each resample. @internal */
 export function replicatePass(): Pass {
   return portable(CORE, "replicatePass", [], {
     name: "replicates",
+    ofTerms: replicatePass,
     open: (resampler) => ({
       width: resampler.rowWidth,
-      cost: resampler.direct ? 1 : costOf(resampler),
+      cost: resampler.route?.cost ?? costOf(resampler),
       replicates: true,
       overwrites: true,
       fill: (start, end, out) => resampler.fill(start, end, out),
@@ -50,12 +60,13 @@ export function replicatePass(): Pass {
 export function deletionPass(most: number, name = "deletions"): Pass {
   return portable(CORE, "deletionPass", [most, name], {
     name: `${name}(${most})`,
+    ofTerms: () => deletionPass(most),
     open(resampler) {
       const deletions = new Deletions(resampler, most).of(resampler.sampler.sample, -1);
       return {
         width: resampler.width,
         rows: deletions.count,
-        cost: resampler.evaluator.leaveOut ? 0 : resampler.job.table.n,
+        cost: deletions.quick ? 0 : resampler.job.table.n,
         *fill(start, end, out): Steps<void> {
           try {
             yield* deletions.fill(start, end, out);

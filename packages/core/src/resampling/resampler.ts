@@ -1,24 +1,33 @@
 import { childKey, type Key } from "@redeal/kernels";
-import type { Draw } from "../contracts/forms.js";
+import type { Draw, Tally } from "../contracts/forms.js";
 import type { Sampler, Scheme } from "../contracts/scheme.js";
 import type { Evaluator, Job, Prepared, Statistic } from "../contracts/statistic.js";
 import type { Steps } from "../contracts/steps.js";
-import type { Sample } from "../data/sample.js";
+import { HEAP, type Kinds, kindsOf } from "../data/kinds.js";
+import { type Sample, strataOf } from "../data/sample.js";
 import type { Table } from "../data/table.js";
 import { CustomSums } from "../forms/custom-sums.js";
 import { evaluatorOf } from "../forms/weigh.js";
 import { isRedealError, RedealError, reasonOf } from "../messages/errors.js";
 import { Random } from "../numbers/random.js";
-import { LazyDraw, type Pool, poolOf } from "./draw.js";
-import { SumsPath } from "./sums-path.js";
+import { type Distinct, distinctOf } from "./distinct.js";
+import { LazyDraw } from "./draw.js";
+import { GeneratedSums } from "./generated-sums.js";
+import { Pool } from "./pool.js";
+import type { Route } from "./route.js";
+import { directRoute, perturbedRoute, reweightedRoute, stretchRoute } from "./routes.js";
+import { SumsPath, totalsByUnit } from "./sums-path.js";
 
 /** Each use of randomness has its own child of the key. */
 const PURPOSE = { draws: 0, statistic: 1, preparing: 2, inner: 3, other: 4 } as const;
 
-type DirectLaw = (random: Random, out: Float64Array) => void;
-
-/** Replicates drawn from a known law take so few numbers that this many share a stream. */
-const DIRECT_RUN = 256;
+/** How a resampler comes by its replicates. With neither `sumsPath` nor `route`, it evaluates each draw. */
+interface Plan {
+  readonly pool?: Pool;
+  readonly sumsPath?: SumsPath;
+  readonly route?: Route;
+  readonly distinct?: Distinct;
+}
 
 /** Puts an error from a statistic's own code in its place. */
 export function statisticFailed(statistic: Statistic, place: string, error: unknown): RedealError {
@@ -61,13 +70,10 @@ export function prepare(job: Job, sampler = samplerOf(job)): Prepared {
 export class Resampler {
   /** The number of terms. */
   readonly width: number;
-  /** @internal */
-  readonly pool: Pool | undefined;
   readonly #draw: LazyDraw;
   readonly #random: Random;
   #drawn: number | undefined;
-  #sumsPath: SumsPath | undefined;
-  #direct: DirectLaw | null | undefined;
+  #known: Plan | undefined;
   #customSums: CustomSums | undefined;
   #generated: { table: Table; evaluator: Evaluator } | undefined;
 
@@ -86,7 +92,6 @@ export class Resampler {
   ) {
     this.width = evaluator.terms.length;
     this.#random = new Random(childKey(key, PURPOSE.draws));
-    this.pool = sampler.draw ? undefined : poolOf(sampler, childKey(key, PURPOSE.draws));
     this.#draw = this.newDraw();
   }
 
@@ -95,32 +100,84 @@ export class Resampler {
     return new LazyDraw(childKey(this.key, PURPOSE.statistic), this.evaluator.ordered === true);
   }
 
-  /** @internal The SIMD path, where the statistic and the scheme allow it. */
-  get sumsPath(): SumsPath | undefined {
-    const sums = this.pool && !this.evaluator.tally ? this.evaluator.sums : undefined;
-    if (sums && this.pool) this.#sumsPath ??= new SumsPath(sums, this.pool, this.width);
-    return this.#sumsPath;
+  /** Made on first use, since an exact interval may need no replicates. */
+  get #plan(): Plan {
+    this.#known ??= this.#makePlan();
+    return this.#known;
   }
 
-  /** @internal Set where replicates come straight from their law, and so belong to no `draw`. */
-  get direct(): DirectLaw | null {
-    if (this.#direct === undefined) {
-      const { sample, draw, pool } = this.sampler;
-      this.#direct = (!draw && !pool && this.evaluator.direct?.(sample)) || null;
+  #makePlan(): Plan {
+    const { sampler, evaluator, width, job } = this;
+    const key = childKey(this.key, PURPOSE.draws);
+    const random = new Random(key);
+    const sums = evaluator.tally ? undefined : evaluator.sums;
+    if (sums && !sampler.draw) {
+      const given = (sampler.pool ?? sampler).sample;
+      const totals = totalsByUnit(sums, given);
+      const pool = new Pool(sampler, key, kindsOf(totals, strataOf(given), HEAP));
+      return { pool, sumsPath: new SumsPath(sums, pool, width, totals) };
     }
-    return this.#direct;
+    let route = directRoute(this, random) ?? perturbedRoute(this, random);
+    if (sums) route ??= stretchRoute(this, sums, random) ?? reweightedRoute(this, sums, random);
+    const { rows, units, strata, table } = sampler.sample;
+    if (sums?.featuresOf && sampler.kind === "model" && !rows && !units && !strata && !table.weights) {
+      route ??= new GeneratedSums(sums, width, table.n, (index) => {
+        this.#drawn = undefined;
+        return this.draw(index).sample();
+      });
+    }
+    const worth = !route && !sums && this.outermost && (!sampler.draw || sampler.weighKinds) && job.columns.length > 0;
+    const distinct = worth ? distinctOf(this, (few) => this.evaluatorFor({ table: few })) : undefined;
+    const pool = sampler.draw ? undefined : new Pool(sampler, key, distinct?.kinds);
+    return { pool, distinct, route: distinct ? this.#byKind(distinct, pool, random) : route };
+  }
+
+  #byKind({ kinds, table, evaluator }: Distinct, pool: Pool | undefined, random: Random): Route {
+    const sample = { table, weights: new Float64Array(table.n) };
+    const [draw, count] = [this.newDraw(), pool?.counter(sample.weights)];
+    const write = (index: number, out: Float64Array): void => {
+      if (count) count(index);
+      else this.sampler.weighKinds?.(random.restart(index), kinds, sample.weights);
+      evaluator.evaluate(draw.set(sample, index, index), out);
+    };
+    return { cost: table.n, apart: !pool, tally: evaluator.tally, write };
+  }
+
+  /** @internal The SIMD path, where the statistic and the scheme allow it. */
+  get sumsPath(): SumsPath | undefined {
+    return this.#plan.sumsPath;
+  }
+
+  /** @internal Any other quick way to the replicates. */
+  get route(): Route | undefined {
+    return this.#plan.route;
+  }
+
+  /** @internal The statistic on the distinct rows, where that is how it is resampled. */
+  get distinct(): Distinct | undefined {
+    return this.#plan.distinct;
+  }
+
+  /** The kinds of the data's units that the statistic cannot tell apart, if it is resampled by those. */
+  get kinds(): Kinds | undefined {
+    return this.sampler.pool ? undefined : (this.#plan.pool ?? this.distinct)?.kinds;
+  }
+
+  /** What follows the terms in a row of `fill`. */
+  get tally(): Tally | undefined {
+    return this.outermost && this.evaluator.tally ? (this.route?.tally ?? this.evaluator.tally) : undefined;
   }
 
   /** The numbers in a row of `fill`: the terms, then any tally. */
   get rowWidth(): number {
-    return this.width + (this.outermost ? (this.evaluator.tally?.width ?? 0) : 0);
+    return this.width + (this.tally?.width ?? 0);
   }
 
   /** Resample `index`. A call for another overwrites it. */
   draw(index: number): Draw {
     if (index === this.#drawn) return this.#draw;
     this.#drawn = index;
-    const source = this.pool ?? (this.sampler.draw?.(this.#random.restart(index), index) as Sample);
+    const source = this.#plan.pool ?? (this.sampler.draw?.(this.#random.restart(index), index) as Sample);
     return this.#draw.set(source, index, this.outermost ? index : undefined);
   }
 
@@ -147,19 +204,17 @@ export class Resampler {
 
   /** Writes the replicates from `start` up to `end`, one after another, `rowWidth` numbers each. */
   *fill(start: number, end: number, out: Float64Array): Steps<void> {
-    const { direct, sumsPath, rowWidth } = this;
+    const { route, sumsPath, rowWidth } = this;
     if (sumsPath) return sumsPath.fill(start, end, out);
-    if (direct) return this.#fillDirect(direct, start, end, out);
     // Wide rows are written in place. For narrow ones, a view costs more than a copy.
-    const inPlace = rowWidth > 8;
+    const inPlace = rowWidth > 32;
     let row: Float64Array = new Float64Array(inPlace ? 0 : rowWidth);
     let index = start;
     try {
       for (let at = 0; index < end; index++, at += rowWidth) {
         if (inPlace) row = out.subarray(at, at + rowWidth);
         this.#drawn = undefined;
-        const draw = this.draw(index);
-        const pending = this.pool ? this.evaluator.evaluate(draw, row) : this.#evaluateCustom(draw, row);
+        const pending = route ? route.write(index, row) : this.#evaluate(this.draw(index), row);
         if (pending) yield pending;
         if (!inPlace) for (let j = 0; j < rowWidth; j++) out[at + j] = row[j];
       }
@@ -168,18 +223,9 @@ export class Resampler {
     }
   }
 
-  #fillDirect(direct: DirectLaw, start: number, end: number, out: Float64Array): void {
-    const [random, width] = [this.#random, this.rowWidth];
-    const row = new Float64Array(width);
-    for (let index = start - (start % DIRECT_RUN); index < end; index++) {
-      if (index % DIRECT_RUN === 0) random.restart(index);
-      direct(random, row);
-      if (index >= start) for (let j = 0; j < width; j++) out[(index - start) * width + j] = row[j];
-    }
-  }
-
-  /** Evaluates what a scheme's own `draw` made. Sums need no weight for each row, if the table is the same. */
-  #evaluateCustom(draw: Draw, out: Float64Array): void | PromiseLike<void> {
+  /** Evaluates a resample. Sums need no weight for each row of what a scheme's own `draw` made, if the table is the same. */
+  #evaluate(draw: Draw, out: Float64Array): void | PromiseLike<void> {
+    if (!this.sampler.draw) return this.evaluator.evaluate(draw, out);
     const [drawn, own] = [draw.sample(), this.sampler.sample];
     const { sums, tally } = this.evaluator;
     if (sums && !tally && drawn.table === own.table) {

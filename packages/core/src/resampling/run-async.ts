@@ -1,6 +1,6 @@
 import type { AsyncOptions, Executor } from "../contracts/executor.js";
 import { type Recipe, toRecipe } from "../contracts/recipe.js";
-import { isPromise, mostRows, type Request, type Steps, type Task } from "../contracts/steps.js";
+import { isPromise, mostRows, type Notice, type Request, type Steps, type Task } from "../contracts/steps.js";
 import { isRedealError, RedealError, show } from "../messages/errors.js";
 
 /** Milliseconds of work between turns of the event loop. */
@@ -45,7 +45,12 @@ export async function fillRows(task: Task, start: number, end: number, signal?: 
 function deliver(request: Request, start: number, end: number, rows: Float64Array, options: AsyncOptions): void {
   request.collect(start, rows);
   if (request.quick) return;
-  options.onProgress?.({ pass: request.name, done: end - request.start, total: request.end - request.start });
+  const { name, units: total = request.end - request.start } = request;
+  options.onProgress?.({
+    pass: name,
+    done: Math.round((total * (end - request.start)) / (request.end - request.start)),
+    total,
+  });
 }
 
 /** Fills rows here until they are done, or more than `threshold` milliseconds are left. Returns the next row. */
@@ -134,12 +139,20 @@ async function serve(request: Request, options: AsyncOptions): Promise<void> {
 async function drive<T>(steps: Steps<T>, options: AsyncOptions): Promise<T> {
   const { signal } = options;
   signal?.throwIfAborted();
+  const watched = Boolean(signal ?? options.executor ?? options.onProgress);
+  let inner = options;
+  const heed = async ({ progress }: Notice): Promise<boolean> => {
+    if (progress) options.onProgress?.(progress);
+    if (progress) inner = progress.done < progress.total ? { ...options, onProgress: undefined } : options;
+    await pause(signal);
+    return watched;
+  };
   let step = steps.next();
   while (!step.done) {
     const request = step.value;
-    const served = isPromise(request)
-      ? Promise.resolve(request).finally(() => pause(undefined))
-      : serve(request, options);
+    let served: Promise<unknown>;
+    if (isPromise(request)) served = Promise.resolve(request).finally(() => pause(undefined));
+    else served = "task" in request ? serve(request, inner) : heed(request);
     const resume = await served.then(
       (value) => () => steps.next(value),
       (error) => () => steps.throw(error),

@@ -1,9 +1,11 @@
 import { CORE, portable } from "../contracts/recipe.js";
 import type { Derivation, Job, Prepared, Term } from "../contracts/statistic.js";
-import { type Steps, stepsInPlace } from "../contracts/steps.js";
+import { announce, type Steps, stepsInPlace } from "../contracts/steps.js";
+import { columnOf } from "../data/table.js";
 import { RedealError, show } from "../messages/errors.js";
 import { checkLimit, LIMITS } from "../messages/limits.js";
 import { type Design, designOf } from "./design.js";
+import { folded } from "./folded.js";
 import { type Pass, replicatePass } from "./pass.js";
 import { Resampler, statisticFailed } from "./resampler.js";
 
@@ -21,6 +23,28 @@ export interface RunTerm extends Term {
 interface Stored {
   readonly columns: readonly Float64Array[];
   readonly totals: Float64Array | undefined;
+  /** The totals without a last batch that was not full, which a longer run makes afresh. */
+  readonly settled?: Float64Array;
+}
+
+/** A run whose first terms are those of another, and whose others follow from them. */
+export interface Source {
+  readonly run: Run;
+  /** How many terms they share. */
+  readonly shared: number;
+  /** Writes the other terms after those. */
+  complete(values: Float64Array): void;
+}
+
+/** Preparing more cells than this may take seconds. */
+const MANY_CELLS = 1_000_000;
+
+/** The cells that a job's statistic reads, if each level of a text column were a column. */
+function cellsOf({ table, columns, statistic }: Job): number {
+  const widths = columns
+    .map((name) => columnOf(table, name))
+    .map((column) => ("levels" in column && statistic.model ? column.levels.length : 1));
+  return table.n * widths.reduce((sum, width) => sum + width, 0);
 }
 
 /** The columns that `map` makes of each row of `given`. */
@@ -45,9 +69,12 @@ export class Run {
   /** The pass that holds the replicates: the first that was asked for and happened to include them. */
   #primary: Pass | undefined;
   #parts = new Map<Prepared, Run>();
+  #source: Source | undefined;
 
-  /** Prepares a job and computes its estimate. */
-  static *open(given: Job | Prepared, resamples: number): Steps<Run> {
+  /** Prepares a job and computes its estimate. Its replicates and its jackknife come from any `source`. */
+  static *open(given: Job | Prepared, resamples: number, source?: Source): Steps<Run> {
+    const slow = !source && !("job" in given) && cellsOf(given) > MANY_CELLS;
+    if (slow) yield* announce({ pass: "preparing", done: 0, total: 1 });
     const resampler = Resampler.open(given);
     const { job } = resampler;
     const design = designOf(resampler);
@@ -58,6 +85,8 @@ export class Run {
       throw statisticFailed(job.statistic, "on the data", error);
     }
     const run = new Run(resampler, design, estimates, resamples, new Map());
+    run.#source = source;
+    if (slow) yield* announce({ pass: "preparing", done: 1, total: 1 });
     if (run.all.length === 0)
       throw new RedealError("INVALID_STATISTIC", `${job.statistic.name} gave no values. Return at least one.`);
     // A group answers for its own terms, so that the others still get their intervals.
@@ -99,6 +128,13 @@ export class Run {
     const run = this.#parts.get(part) ?? (yield* Run.open(part, this.resamples));
     this.#parts.set(part, run);
     return run.all[index];
+  }
+
+  /** Lets go of all that it has computed but the estimates. What is asked for again is computed again. */
+  release(): void {
+    this.#remembered.clear();
+    this.stored.clear();
+    this.#primary = undefined;
   }
 
   /** What `compute` gives, computed only the first time that this run is asked for `name`. */
@@ -143,35 +179,63 @@ export class Run {
     return this.#primary && this.stored.get(this.#primary.name)?.totals;
   }
 
+  /** A pass whose rows are the terms, from that of the source. */
+  *#completed(pass: Pass, { run, shared, complete }: Source): Steps<readonly Float64Array[]> {
+    const given = (yield* run.pass(pass)).slice(0, shared);
+    return mapRows(given, this.all.length, (values, out) => {
+      for (let j = 0; j < shared; j++) out[j] = values[j];
+      complete(out);
+    });
+  }
+
   *#complete(pass: Pass): Steps<readonly Float64Array[]> {
+    if (this.#source && pass.ofTerms) return yield* this.#completed(pass.ofTerms(), this.#source);
     const { resampler } = this;
     const opened = pass.open(resampler);
     const { width, rows = this.resamples } = opened;
     const before = this.stored.get(pass.name);
-    const start = before?.columns[0].length ?? 0;
-    if (before && start === rows) return before.columns;
+    const known = before?.columns[0].length ?? 0;
+    if (before && known === rows) return before.columns;
 
-    const tally = opened.replicates ? resampler.evaluator.tally : undefined;
+    const tally = opened.replicates ? resampler.tally : undefined;
     const kept = width - (tally?.width ?? 0);
     const remedy = "Use fewer resamples or terms, or an interval without an inner loop.";
     checkLimit("stored values (resamples × terms)", rows * kept, LIMITS.storedValues, remedy);
     checkLimit("row visits", rows * opened.cost, LIMITS.work, remedy);
     const columns = Array.from({ length: kept }, () => new Float64Array(rows));
     for (const [j, column] of (before?.columns ?? []).entries()) columns[j].set(column);
-    const totals = before?.totals?.slice() ?? (tally && new Float64Array(tally.size));
+    const totals = (before?.settled ?? before?.totals)?.slice() ?? (tally && new Float64Array(tally.size));
+    let settled: Float64Array | undefined;
 
-    const task = portable(CORE, "passTask", [resampler.job, pass], opened);
-    const collect = (first: number, values: Float64Array): void => {
-      const count = values.length / width;
+    const keep = (first: number, count: number, values: Float64Array, at: number, stride: number): void => {
       for (let j = 0; j < kept; j++) {
-        const column = columns[j];
-        if (width === 1) column.set(values, first);
-        else for (let r = 0; r < count; r++) column[first + r] = values[r * width + j];
+        for (let r = 0, column = columns[j]; r < count; r++) column[first + r] = values[at + r * stride + j];
       }
-      if (tally && totals) for (let r = 0; r < count; r++) tally.add(values, r * width + kept, totals);
     };
-    yield { name: pass.name.split("(")[0], task, start, end: rows, quick: opened.cost === 0, collect };
-    this.stored.set(pass.name, { columns, totals });
+    const name = pass.name.split("(")[0];
+    const batch = tally?.batch;
+    if (tally && totals && batch) {
+      const task = portable(CORE, "passTask", [resampler.job, pass, rows], folded(opened, tally, batch, rows));
+      const collect = (first: number, values: Float64Array): void => {
+        for (let at = 0, row = first * batch; at < values.length; at += task.width, row += batch) {
+          keep(row, Math.min(batch, rows - row), values, at, kept);
+          if (row + batch > rows) settled = totals.slice();
+          for (let k = 0, from = at + batch * kept; k < totals.length; k++) totals[k] += values[from + k];
+        }
+      };
+      const [start, end] = [Math.floor(known / batch), Math.ceil(rows / batch)];
+      yield { name, task, start, end, units: rows - known, collect };
+    } else {
+      const task = portable(CORE, "passTask", [resampler.job, pass], opened);
+      const collect = (first: number, values: Float64Array): void => {
+        const count = values.length / width;
+        if (width === 1) columns[0].set(values, first);
+        else keep(first, count, values, 0, width);
+        if (tally && totals) for (let r = 0; r < count; r++) tally.add(values, r * width + kept, totals);
+      };
+      yield { name, task, start: known, end: rows, quick: opened.cost === 0, collect };
+    }
+    this.stored.set(pass.name, { columns, totals, settled });
     if (opened.replicates) this.#primary ??= pass;
     return columns;
   }

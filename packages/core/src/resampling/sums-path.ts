@@ -1,20 +1,25 @@
-import { drawSums, type Summand, type Urn } from "@redeal/kernels";
+import { drawSums, type HeapedUrn, type Summand, type Urn } from "@redeal/kernels";
 import type { Sums } from "../contracts/forms.js";
-import { unitTotals } from "../data/sample.js";
-import type { Pool } from "./draw.js";
+import { type Sample, unitTotals } from "../data/sample.js";
+import type { Pool } from "./pool.js";
 
 /** Replicates whose sums are held at once. */
 export const BATCH = 1024;
 
 /** A stratum, with the features that vary in it. The others add the same amount to every resample. */
 export interface Stratum {
-  readonly urn: Urn;
+  readonly urn: HeapedUrn;
   readonly varying: readonly Summand[];
 }
 
 function varies(values: Float64Array, { start, size }: Urn): boolean {
   for (let i = start + 1; i < start + size; i++) if (values[i] !== values[start]) return true;
   return false;
+}
+
+/** Each unit's total of each feature, and then its rows if units can have several. */
+export function totalsByUnit({ features }: Sums, sample: Sample): Float64Array[] {
+  return [...features, ...(sample.units ? [undefined] : [])].map((feature) => unitTotals(sample, feature));
 }
 
 /** Replicates of a sums statistic, with the draws made and added up inside the SIMD kernel. */
@@ -31,12 +36,13 @@ export class SumsPath {
 
   constructor(
     readonly form: Sums,
-    { sample, urns }: Pool,
+    pool: Pool,
     readonly terms: number,
+    totals = totalsByUnit(form, pool.given),
   ) {
+    const { given: sample, urns } = pool;
     const count = form.features.length;
-    const columns = form.features.map((feature) => unitTotals(sample, feature));
-    if (sample.units) columns.push(unitTotals(sample));
+    const columns = totals.map((values) => pool.arranged(values));
     this.size = count + 1;
     this.constant = new Float64Array(this.size);
     this.#sums = new Float64Array(count);

@@ -35,11 +35,11 @@ function thinTail(limits: Limits, read: readonly number[], size: number): Diagno
 /** Doubts about one term that hold whichever method made its interval. */
 export function diagnoseTerm(
   result: TermResult,
-  distribution: Distribution,
+  distribution: Distribution | undefined,
   limits: Limits,
   read: readonly number[],
 ): Diagnostic[] {
-  const { size, failed, sd } = distribution;
+  const { size = 0, failed = 0 } = distribution ?? {};
   const found: Diagnostic[] = [];
   const add = (code: string, message: string): number => found.push({ code, message });
   if (failed > 0) {
@@ -49,14 +49,14 @@ export function diagnoseTerm(
         "and the interval uses the rest. If a rare class or level causes this, stratify by it.",
     );
   }
-  const constant = sd <= distribution.tolerance(result.estimate);
+  const constant = distribution && distribution.sd <= distribution.tolerance(result.estimate);
   if (result.lower === result.upper || (constant && !limits.error)) {
     add(
       "DEGENERATE",
       "The resamples show no spread where the interval reads them, so it has no width. That is not certainty: " +
         "the data holds too little variation to measure any.",
     );
-  } else if (!limits.error) {
+  } else if (distribution && !limits.error) {
     if (isLumpy(distribution, result.estimate)) {
       add("LUMPY", "Many replicates share one value, so the ends move in steps and the level is only approximate.");
     }

@@ -24,7 +24,7 @@ export interface Settings<R extends Result = Result> extends Level {
   /** What `pValue` tests unless it is given a value. Default: 0. */
   readonly nullValue?: number;
   /** Makes the fields of another kind of result from those of a bootstrap. `interval` and `extend` apply it again. */
-  extras?(fields: Fields, fitted: readonly Fitted[], runs: readonly Run[]): Steps<Fields<R>>;
+  extras?(fields: Fields, fitted: readonly Fitted[], runs: readonly Run[], interval: Interval): Steps<Fields<R>>;
 }
 
 /** A doubt about a run is one about the whole result only if every term comes from that run. */
@@ -67,9 +67,8 @@ function methodsOf<R extends Result>(runs: readonly Run[], settings: Settings<R>
       const auxiliary = shown
         ? undefined
         : runs.flatMap(({ all }) => all).find((term) => term.auxiliary && term.name === name);
-      return (
-        auxiliary ? runSync(auxiliary.run.replicates(auxiliary.index)) : fitted[findTerm(names, name)].replicates
-      ).slice();
+      const { run, index } = auxiliary ?? fitted[findTerm(names, name)].term;
+      return runSync(run.replicates(index)).slice();
     },
     pValue(value = settings.nullValue ?? 0, term?: string | number): number {
       if (!Number.isFinite(value)) {
@@ -108,7 +107,7 @@ export function* summarise<R extends Result>(runs: readonly Run[], settings: Set
     scheme: schemeOf(runs[0]),
     diagnostics: [...droppedRows(dropped), ...lost, ...diagnosticsOf(runs, fitted)],
   };
-  const fields = extras ? yield* extras(plain, fitted, runs) : plain;
+  const fields = extras ? yield* extras(plain, fitted, runs, interval) : plain;
   const { kind, terms } = fields;
   const [only] = terms;
   const result = {

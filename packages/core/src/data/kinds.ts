@@ -1,0 +1,165 @@
+import { counting } from "./table.js";
+
+/** The units of a sample, sorted into kinds that are equal within their stratum. */
+export interface Kinds {
+  /** A unit of each kind. */
+  readonly firsts: Int32Array;
+  /** How many units are of each kind. */
+  readonly sizes: Int32Array;
+  /** The boundaries of the strata among the kinds. In each, the kinds of at least {@link HEAP} units come first. */
+  readonly strata: Int32Array;
+  /** The kind of each unit. It takes a pass over them. */
+  codes(): Int32Array;
+}
+
+/** One binomial draw costs as much as drawing about this many units. */
+export const HEAP = 48;
+/** With fewer units than this, there is little to gain. */
+const FEW = 128;
+const CHUNK = 1024;
+
+const keys = /* @__PURE__ */ new Float64Array(CHUNK);
+const halves = /* @__PURE__ */ new Int32Array(keys.buffer);
+const found = /* @__PURE__ */ new Int32Array(CHUNK);
+
+/** Columns are mixed into one key by these. Units that only share a key are caught by comparing them. */
+const factorOf = (j: number): number => (j === 0 ? 1 : Math.sin(j) + 1.5);
+
+/** Whether a scattered few of the units repeat as they would if each had about `copies` equals. */
+function repeats(columns: readonly Float64Array[], copies: number): boolean {
+  const n = columns[0].length;
+  const looks = Math.min(n >> 1, Math.ceil(8 * Math.sqrt(n / copies)));
+  const seen = new Set<number>();
+  for (let k = 0; k < looks; k++) {
+    const unit = Math.floor(((k + ((k * Math.SQRT2) % 1)) * n) / looks);
+    seen.add(columns.reduce((key, column, j) => key + factorOf(j) * column[unit], 0));
+  }
+  return looks - seen.size >= Math.min(looks / 4, 16);
+}
+
+function grown<T extends Int32Array | Float64Array>(values: T, into: T): T {
+  into.set(values);
+  return into;
+}
+
+/** An open hash table of the kinds that have been met. */
+class Sorter {
+  count = 0;
+  firsts = new Int32Array(2 * CHUNK);
+  sizes = new Int32Array(2 * CHUNK);
+  #keys = new Float64Array(2 * CHUNK);
+  /** One more than a kind. Those of earlier strata count as empty. */
+  #slots = new Int32Array(4 * CHUNK);
+
+  /** Sets `found` to the kinds of the first `length` of `keys`, which are the units from `start` on. */
+  sort(start: number, length: number, least: number): void {
+    if (this.count + length > this.firsts.length) this.#grow(least);
+    const { firsts, sizes } = this;
+    const [known, slots] = [this.#keys, this.#slots];
+    const [mask, shift] = [slots.length - 1, Math.clz32(slots.length) + 1];
+    for (let i = 0; i < length; i++) {
+      let slot = Math.imul(halves[2 * i] ^ halves[2 * i + 1], 0x9e3779b1) >>> shift;
+      let kind = slots[slot] - 1;
+      while (kind >= least && known[kind] !== keys[i]) {
+        slot = (slot + 1) & mask;
+        kind = slots[slot] - 1;
+      }
+      if (kind < least) {
+        kind = this.count++;
+        slots[slot] = kind + 1;
+        known[kind] = keys[i];
+        firsts[kind] = start + i;
+      }
+      sizes[kind]++;
+      found[i] = kind;
+    }
+  }
+
+  #grow(least: number): void {
+    const room = 4 * this.firsts.length;
+    this.firsts = grown(this.firsts, new Int32Array(room));
+    this.sizes = grown(this.sizes, new Int32Array(room));
+    this.#keys = grown(this.#keys, new Float64Array(room));
+    this.#slots = new Int32Array(2 * room);
+    const bits = new Int32Array(this.#keys.buffer);
+    for (let kind = least; kind < this.count; kind++) {
+      let slot = Math.imul(bits[2 * kind] ^ bits[2 * kind + 1], 0x9e3779b1) >>> Math.clz32(room);
+      while (this.#slots[slot] > 0) slot = (slot + 1) & (2 * room - 1);
+      this.#slots[slot] = kind + 1;
+    }
+  }
+}
+
+function mix(column: Float64Array, factor: number, start: number, length: number): void {
+  for (let i = 0; i < length; i++) keys[i] += factor * column[start + i];
+}
+
+function agree(column: Float64Array, firsts: Int32Array, start: number, length: number): boolean {
+  for (let i = 0; i < length; i++) if (column[start + i] !== column[firsts[found[i]]]) return false;
+  return true;
+}
+
+/** Sorts the units, in the order in which their kinds are met. Gives up past `most` kinds, or if unequal units share a key. */
+function sortUnits(
+  columns: readonly Float64Array[],
+  strata: Int32Array,
+  most: number,
+  codes?: Int32Array,
+): [Sorter, Int32Array] | undefined {
+  const [sorter, bounds] = [new Sorter(), new Int32Array(strata.length)];
+  for (let h = 0; h + 1 < strata.length; h++) {
+    for (let start = strata[h]; start < strata[h + 1]; start += CHUNK) {
+      const length = Math.min(CHUNK, strata[h + 1] - start);
+      keys.set(columns[0].subarray(start, start + length));
+      for (let j = 1; j < columns.length; j++) mix(columns[j], factorOf(j), start, length);
+      sorter.sort(start, length, bounds[h]);
+      if (sorter.count > most) return undefined;
+      if (columns.length > 1 && !columns.every((column) => agree(column, sorter.firsts, start, length)))
+        return undefined;
+      codes?.set(found.subarray(0, length), start);
+    }
+    bounds[h + 1] = sorter.count;
+  }
+  return [sorter, bounds];
+}
+
+/**
+ * The kinds of units that have these values, if they are at most three quarters as many, and a quick look suggests that many units
+ * have about `copies` equals. Continuous data costs only that look, which is O(√n).
+ */
+export function kindsOf(columns: readonly Float64Array[], strata: Int32Array, copies: number): Kinds | undefined {
+  const n = columns[0]?.length ?? 0;
+  const sorted = n >= FEW && repeats(columns, copies) ? sortUnits(columns, strata, 0.75 * n) : undefined;
+  if (!sorted) return undefined;
+  const [{ count, firsts, sizes }, bounds] = sorted;
+  const [order, places] = [counting(count), new Int32Array(count)];
+  for (let h = 0, at = 0; h + 1 < bounds.length; h++) {
+    for (const heap of [true, false]) {
+      for (let kind = bounds[h]; kind < bounds[h + 1]; kind++) {
+        if (sizes[kind] >= HEAP !== heap) continue;
+        places[kind] = at;
+        order[at++] = kind;
+      }
+    }
+  }
+  let codes: Int32Array | undefined;
+  return {
+    firsts: order.map((kind) => firsts[kind]),
+    sizes: order.map((kind) => sizes[kind]),
+    strata: bounds,
+    codes() {
+      if (codes) return codes;
+      codes = new Int32Array(n);
+      sortUnits(columns, strata, n, codes);
+      for (let unit = 0; unit < n; unit++) codes[unit] = places[codes[unit]];
+      return codes;
+    },
+  };
+}
+
+/** How many of stratum `h`'s kinds are heaps. */
+export function heapsIn({ sizes, strata }: Kinds, h: number): number {
+  let end = strata[h];
+  while (end < strata[h + 1] && sizes[end] >= HEAP) end++;
+  return end - strata[h];
+}
