@@ -15,6 +15,6 @@ async function compile(entry, flags, target) {
   writeFileSync(`src/${target}.generated.ts`, `export const base64: string = "${base64}";\n`);
 }
 
-await compile("index", "--initialMemory 64", "wasm");
+await compile("index", "--initialMemory 128", "wasm");
 // A module of its own, which bundles that fit no model leave out.
 await compile("linear", "--importMemory", "linear");

@@ -19,19 +19,27 @@ function isOutlying(column: Float64Array, at: number): boolean {
   return Math.abs(column[at] - mean) > FAR * sd;
 }
 
+/** The three units with the most influence, and the sum of the squares of them all, in units of `scale`. */
+function largestOf(influence: Float64Array, scale: number): [number[], number] {
+  let top: number[] = [];
+  let total = 0;
+  for (let unit = 0, least = -1, inverse = 1 / scale; unit < influence.length; unit++) {
+    const size = Math.abs(influence[unit]);
+    total += size * inverse * (size * inverse);
+    if (!(size > least)) continue;
+    top = [...top, unit].sort((a, b) => Math.abs(influence[b]) - Math.abs(influence[a])).slice(0, 3);
+    if (top.length === 3) least = Math.abs(influence[top[2]]);
+  }
+  return [top, total];
+}
+
 /** Doubts about a term whose variance comes mostly from one unit, or from three, whose values are out of line. */
 export function* doubtsOf(term: RunTerm): Steps<Diagnostic[]> {
   const { design, resampler } = term.run;
   if (design.units < LEAST_UNITS || resampler.sampler.pooledDegrees) return [];
   const { influence, standardError } = yield* jackknife(term);
-  const squareOf = (unit: number): number => (influence[unit] / standardError) ** 2;
-  let [top, total] = [[0, 1, 2].sort((a, b) => squareOf(b) - squareOf(a)), 0];
-  for (let unit = 0; unit < influence.length; unit++) {
-    total += squareOf(unit);
-    if (unit > 2 && squareOf(unit) > squareOf(top[2]))
-      top = [...top, unit].sort((a, b) => squareOf(b) - squareOf(a)).slice(0, 3);
-  }
-  const shares = top.map((unit) => squareOf(unit) / total);
+  const [top, total] = largestOf(influence, standardError);
+  const shares = top.map((unit) => (influence[unit] / standardError) ** 2 / total);
   if (!(shares[0] + shares[1] + shares[2] > 0.5)) return [];
   const { sample } = resampler.sampler;
   const grouped = influence.length < design.units;

@@ -35,7 +35,10 @@ export function bend(x: number, c: number): number {
 
 function pieceOf(values: Float64Array, scale: number): Piece {
   const size = values.length;
-  let [squares, cubes, fourths, sixths] = [0, 0, 0, 0];
+  let squares = 0;
+  let cubes = 0;
+  let fourths = 0;
+  let sixths = 0;
   for (let i = 0; i < size; i++) {
     const value = values[i] / scale;
     const square = value * value;

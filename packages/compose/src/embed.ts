@@ -55,7 +55,7 @@ class GroupDraw implements Draw {
   }
 
   units(): UnitWeights | undefined {
-    const drawn = this.split.groups.length <= MOST_WITH_UNITS ? this.#whole.units?.() : undefined;
+    const drawn = !this.even && this.split.groups.length <= MOST_WITH_UNITS ? this.#whole.units?.() : undefined;
     if (!drawn) return undefined;
     const { sample, weights } = drawn;
     if (this.#restricted?.of.units !== sample.units || this.#restricted?.of.rows !== sample.rows) {
@@ -84,7 +84,7 @@ class Dealer {
   hand(whole: Draw, g: number): Int32Array {
     const bounds = this.#bounds;
     if (g <= this.#last) {
-      const { codes, places } = this.split;
+      const [{ codes }, places] = [this.split, this.split.places()];
       const rows = whole.rows();
       bounds.fill(0);
       for (let i = 0; i < rows.length; i++) bounds[codes[rows[i]] + 2]++;
@@ -126,7 +126,7 @@ function embedSums(form: Sums, width: number, rows: Int32Array, n: number): Sums
 }
 
 function embed(own: Evaluator, split: Split, g: number, dealer: Dealer): Evaluator {
-  const { groups, codes, places } = split;
+  const { groups, codes } = split;
   const width = own.terms.length;
   const part = new GroupDraw(split, g, dealer);
   const leaveOut = (draw: Draw): Deleter => {
@@ -134,6 +134,7 @@ function embed(own: Evaluator, split: Split, g: number, dealer: Dealer): Evaluat
     const untouched = new Float64Array(width);
     own.evaluate(drawn, untouched);
     const deleter = own.leaveOut?.(drawn) as Deleter;
+    const places = split.places();
     let kept = new Int32Array(1);
     return (rows, count, out) => {
       if (count > kept.length) kept = new Int32Array(count);

@@ -9,6 +9,7 @@ import {
   UnitPicker,
   unitsBetween,
 } from "@redeal/core/engine";
+import { lazy } from "./join.js";
 
 /** More groups than this are more likely a column of ids, named by mistake. */
 export const MOST_GROUPS = 10_000;
@@ -26,7 +27,7 @@ export interface Split {
   readonly groups: readonly Group[];
   /** For each row: its group, and its place in that group. */
   readonly codes: Int32Array;
-  readonly places: Int32Array;
+  places(): Int32Array;
 }
 
 /** Whether ascending rows have no gaps. */
@@ -57,24 +58,23 @@ export function splitBy(table: Table, column: string): Split {
     MOST_GROUPS,
     `Check that ${show(column)} holds groups, not ids or measurements.`,
   );
-  const [codes, places] = [new Int32Array(table.n), new Int32Array(table.n)];
-  const groups = present.map((code, g) => {
+  const groups = present.map((code) => {
     const own = rows.subarray(bounds[code], bounds[code + 1]);
-    for (let i = 0; i < own.length; i++) {
-      codes[own[i]] = g;
-      places[own[i]] = i;
-    }
     return { name: labels.levels[code], rows: own, table: tableAt(table, own) };
   });
-  return { groups, codes, places };
+  const byRow = (value: (g: number, place: number) => number): Int32Array => {
+    const values = new Int32Array(table.n);
+    for (const [g, { rows: own }] of groups.entries())
+      for (let i = 0; i < own.length; i++) values[own[i]] = value(g, i);
+    return values;
+  };
+  const codes = present.length === labels.levels.length ? labels.codes : byRow((g) => g);
+  return { groups, codes, places: lazy(() => byRow((_, place) => place)) };
 }
 
 /** The units of a sample of the whole table, with only the rows of group `g`, numbered as they are there. Some may be empty. */
-export function restrict(
-  sample: Sample,
-  { groups, codes, places }: Split,
-  g: number,
-): Sample & Required<Pick<Sample, "units">> {
+export function restrict(sample: Sample, split: Split, g: number): Sample & Required<Pick<Sample, "units">> {
+  const [{ groups, codes }, places] = [split, split.places()];
   const count = sample.rows?.length ?? sample.table.n;
   const [kept, before] = [new Int32Array(count), new Int32Array(count + 1)];
   for (let i = 0; i < count; i++) {

@@ -7,5 +7,6 @@ export { cellCounter, drawHeaps, type HeapedUrn, unitsIn } from "./heaps.js";
 export { Cholesky } from "./linear-cholesky.js";
 export { Matrix } from "./linear-matrix.js";
 export { poissonSums } from "./poisson-sums.js";
+export { fitsRanked, type RankKernels, rankedDraws } from "./ranked.js";
 export { childKey, fillRandom, type Key, type Law } from "./streams.js";
 export { drawSums, type Summand, weightedSums } from "./sums.js";

@@ -15,6 +15,11 @@ interface Exports {
   blockSums(first: number, count: number, size: number, rest: number, tiles: number): void;
   pickValues(count: number): void;
   dot(count: number): number;
+  countPlaces(n: number): void;
+  accumulate(n: number): void;
+  countedSum(first: number, last: number): number;
+  orderedPairs(n: number): number;
+  rankMoments(n: number, between: number, end: number): void;
 }
 
 /** The compiled loops, with views of the regions that `assembly/memory.ts` lays out. */
@@ -26,6 +31,10 @@ export interface Kernels extends Exports {
   readonly maxBatch: number;
   /** Where the input of `poissonRows` starts in `doubles`. */
   readonly rowsAt: number;
+  readonly mostRanked: number;
+  readonly counts: Int32Array;
+  readonly totals: Int32Array;
+  readonly known: Uint8Array;
   readonly remaining: Int32Array;
   readonly tiles: Float64Array;
   /** The same memory, for the sizes of heaps and the cells of rows. */
@@ -63,6 +72,10 @@ function instantiate(): Kernels {
     maxTiles: constant("MAX_TILES"),
     maxBatch: constant("MAX_BATCH"),
     rowsAt: (constant("ROWS") - constant("OUT")) / 8,
+    mostRanked: constant("MOST_RANKED"),
+    counts: new Int32Array(buffer, constant("COUNTS")),
+    totals: new Int32Array(buffer, constant("TOTALS")),
+    known: new Uint8Array(buffer, constant("KNOWN")),
     remaining: new Int32Array(buffer, constant("REMAINING")),
     tiles: new Float64Array(buffer, constant("TILES")),
     sizes: new Int32Array(buffer, constant("TILES")),

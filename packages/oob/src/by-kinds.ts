@@ -11,7 +11,7 @@ const FEW_DRAWS = 32;
  *
  * @see Johnson & Kotz (1977), *Urn Models and Their Application*, §3.1.
  */
-function undrawn(copies: number, draws: number, z: number, random: Random): number {
+function undrawn(copies: number, draws: number, logs: Float64Array, z: number, random: Random): number {
   // Fractional weights reach every row.
   if (!Number.isInteger(draws)) return 0;
   let left = copies;
@@ -19,9 +19,8 @@ function undrawn(copies: number, draws: number, z: number, random: Random): numb
     for (let k = 0; k < draws; k++) left -= Number(k === 0 || random.next() * copies < left);
     return left;
   }
-  const mean = copies * Math.exp(draws * Math.log1p(-1 / copies));
-  const variance =
-    mean + mean * mean * Math.expm1(draws * Math.log1p(-1 / (copies - 1) ** 2) + Math.log1p(-1 / copies));
+  const mean = copies * Math.exp(draws * logs[0]);
+  const variance = mean + mean * mean * Math.expm1(draws * logs[1] + logs[0]);
   left = Math.round(mean + z * Math.sqrt(Math.max(0, variance - 1 / 12)));
   return Math.max(0, Math.min(copies - 1, left)) || 0;
 }
@@ -29,6 +28,9 @@ function undrawn(copies: number, draws: number, z: number, random: Random): numb
 /** Scores one row of each kind, which stands for so many `copies`. Equal rows share their totals equally. */
 export function byKinds(y: Float64Array, loss: NamedLoss, copies: Int32Array): Scoring {
   const [{ scale }, normals] = [centre(y), new Float64Array(y.length)];
+  const logs = Array.from(copies, (count) =>
+    Float64Array.of(Math.log1p(-1 / count), Math.log1p(-1 / (count - 1) ** 2)),
+  );
   const n = copies.reduce((sum, count) => sum + count);
   return {
     tally: {
@@ -44,16 +46,22 @@ export function byKinds(y: Float64Array, loss: NamedLoss, copies: Int32Array): S
       let valid = true;
       for (let k = 0; k < y.length; k++) valid &&= Number.isFinite(predictions[k]);
       draw.random.fill(normals, "normals");
-      let [all, drawn, drawnRows, left, leftSquares, leftRows] = [0, 0, 0, 0, 0, 0];
+      let all = 0;
+      let drawn = 0;
+      let drawnRows = 0;
+      let left = 0;
+      let leftSquares = 0;
+      let leftRows = 0;
       for (let k = 0; k < y.length; k++) {
-        const unseen = undrawn(copies[k], weights[k], normals[k], draw.random);
-        const [error, own] = valid ? [y[k] - predictions[k], loss.of(y[k], predictions[k])] : [0, 0];
+        const unseen = undrawn(copies[k], weights[k], logs[k], normals[k], draw.random);
+        const error = valid ? y[k] - predictions[k] : 0;
+        const own = valid ? loss.of(y[k], predictions[k]) : 0;
         const share = valid ? unseen / copies[k] : 0;
         all += copies[k] * own;
         drawn += weights[k] * own;
         drawnRows += weights[k];
         left += unseen * own;
-        leftSquares += unseen * (error / scale) ** 2;
+        leftSquares += unseen * (error / scale) * (error / scale);
         leftRows += unseen;
         out[tally + 3 * k] = share;
         out[tally + 3 * k + 1] = share * error;

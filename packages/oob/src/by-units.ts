@@ -32,9 +32,14 @@ export function byUnits(fitter: UnitFitter, sample: Sample): Scoring {
       const weights = draw.units?.()?.weights as Float64Array;
       const squares = fitter.squares(vector);
       const tally = at + SCORES.length;
-      let [all, drawn, drawnRows, left, leftRows] = [0, 0, 0, 0, 0];
+      let all = 0;
+      let drawn = 0;
+      let drawnRows = 0;
+      let left = 0;
+      let leftRows = 0;
       for (let unit = 0; unit < count; unit++) {
-        const [square, isOut] = [Math.max(0, squares[unit]), Number(weights[unit] === 0)];
+        const square = Math.max(0, squares[unit]);
+        const isOut = Number(weights[unit] === 0);
         all += square;
         drawn += weights[unit] * square;
         drawnRows += weights[unit] * sizes[unit];
@@ -52,7 +57,8 @@ export function byUnits(fitter: UnitFitter, sample: Sample): Scoring {
       const rows = new Float64Array(3 * n);
       eachRow(sample, (row, unit) => {
         const values = fitter.row(row);
-        let [error, square] = [0, 0];
+        let error = 0;
+        let square = 0;
         for (let a = 0, k = unit * each + 1 + size; a < size; a++) {
           let inner = 0;
           for (let b = 0; b < a; b++) inner += values[b] * totals[k++];

@@ -3,7 +3,7 @@ import { WEAK_PIVOT } from "./normal-equations.js";
 
 /**
  * Solves the normal equations of `errors` on the first `size` columns, without some rows. `target` is their right-hand
- * side with all rows. Gives nothing where the rest barely identify the fit, which must then be made afresh.
+ * side with all rows, and they are `stored` if they are the next column. Gives nothing where the rest barely identify the fit, which must then be made afresh.
  */
 export function downdater(
   matrix: Matrix,
@@ -11,6 +11,7 @@ export function downdater(
   weights: Float64Array,
   errors: Float64Array,
   target: Float64Array,
+  stored: boolean,
 ): (rows: Int32Array, count: number) => Float64Array | undefined {
   const { values, stride } = matrix;
   const gram = matrix.gram(weights).slice();
@@ -37,7 +38,8 @@ export function downdater(
     moved.set(target);
     const own = matrix.gramOf(rows, count);
     for (let a = 0; a < size; a++) for (let b = 0; b <= a; b++) rest[a * stride + b] -= own[a * stride + b];
-    for (let i = 0; i < count; i++) {
+    for (let a = 0; stored && a < size; a++) moved[a] -= own[size * stride + a];
+    for (let i = 0; !stored && i < count; i++) {
       for (let a = 0, at = rows[i] * stride; a < size; a++) moved[a] -= values[at + a] * errors[rows[i]];
     }
     part.factor(rest, size, WEAK_PIVOT);

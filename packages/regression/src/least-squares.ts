@@ -8,7 +8,7 @@ import {
   type UnitFitter,
   unitCount,
 } from "@redeal/core";
-import { eachRow, gather, spread } from "@redeal/core/engine";
+import { gather, spread } from "@redeal/core/engine";
 import { Matrix } from "@redeal/kernels";
 import { rowOf } from "./design.js";
 import { downdater } from "./downdate.js";
@@ -117,9 +117,13 @@ export class LeastSquares {
     const { size } = this.equations;
     const { values, stride } = this.matrix;
     const scores = new Float64Array(unitCount(sample) * size);
-    eachRow(sample, (row, unit) => {
-      for (let j = 0; j < size; j++) scores[unit * size + j] += errors[row] * values[row * stride + j];
-    });
+    const { rows, units } = sample;
+    for (let unit = 0, at = 0; at < scores.length; unit++, at += size) {
+      for (let i = units ? units.starts[unit] : unit, end = units ? units.ends[unit] : unit + 1; i < end; i++) {
+        const row = rows ? rows[i] : i;
+        for (let j = 0, error = errors[row]; j < size; j++) scores[at + j] += error * values[row * stride + j];
+      }
+    }
     const [base, moved] = [new Float64Array(size), new Float64Array(size)];
     const columns = Array.from(base, () => new Float64Array(unitCount(sample)));
     // The whitened columns' Gram matrix is the identity.
@@ -196,7 +200,7 @@ export class LeastSquares {
   leaveOut(weights: Float64Array, y: Float64Array): Deleter {
     const kept = weights.slice();
     const target = this.#rightSide(kept, y).slice();
-    const downdate = downdater(this.matrix, this.equations.size, kept, this.#errorsOf(y).slice(), target);
+    const downdate = downdater(this.matrix, this.equations.size, kept, this.#errorsOf(y).slice(), target, y === this.y);
     return (rows, count, out) => {
       const step = downdate(rows, count);
       if (step) return this.#write(step, out);

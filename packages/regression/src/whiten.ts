@@ -26,7 +26,8 @@ export interface Whitened {
 
 /** The inner product of two columns. */
 export function dot(a: Float64Array, b: Float64Array): number {
-  let [total, i] = [0, 0];
+  let total = 0;
+  let i = 0;
   for (; i + 3 < a.length; i += 4)
     total += a[i] * b[i] + a[i + 1] * b[i + 1] + (a[i + 2] * b[i + 2] + a[i + 3] * b[i + 3]);
   for (; i < a.length; i++) total += a[i] * b[i];

@@ -59,7 +59,9 @@ export function areaByUnits(ordered: Ordered, truth: Float64Array): (drawn: Unit
     known = sample.units;
     if (!wins) return undefined;
     const { pairs, classes } = wins;
-    let [right, negatives, positives] = [0, 0, 0];
+    let right = 0;
+    let negatives = 0;
+    let positives = 0;
     for (let u = 0; u < weights.length; u++) {
       if (weights[u] === 0) continue;
       let own = 0;

@@ -5,6 +5,7 @@ import { define, statistic } from "./define.js";
 import { type LabelOptions, labelOption, truthOf } from "./labels.js";
 import { totalOf } from "./numerics.js";
 import { type Ordered, orderOf } from "./order.js";
+import { aucLaw } from "./rank-laws.js";
 
 /** The rows of one class in order of score, each with the number of the other class that score less, and no more. */
 interface Side {
@@ -169,6 +170,7 @@ function aucEvaluator(ordered: Ordered, truth: Float64Array): Evaluator {
       const units = draw.replicate === undefined ? undefined : draw.units?.();
       out[0] = (units && ofUnits(units)) ?? count(draw.weights());
     },
+    direct: (sample) => aucLaw(sample, ordered, truth),
     alike: () => runsOf(ordered, truth),
     leaveOut,
     standardErrors(draw, out) {

@@ -8,10 +8,9 @@ import {
   show,
   type Table,
 } from "@redeal/core";
-import { proportionTraits } from "@redeal/core/engine";
 import { defineSums, type Form, outOfDomain, type Reader, statistic } from "./define.js";
 import { checkClasses, type LabelOptions, labelOption, positives, truthOf } from "./labels.js";
-import { meanForm } from "./mean.js";
+import { meanForm, shareOrMean } from "./mean.js";
 import { NON_NEGATIVE, rescale, times, totalOf } from "./numerics.js";
 import { quotientGradient } from "./ratio.js";
 
@@ -22,28 +21,34 @@ const PROBABILITIES = { score: "number", truth: "class" } as const;
 function agreement(table: Table, names: readonly string[]): Float64Array {
   for (const name of names) checkClasses("accuracy", table, name);
   const [predicted, actual] = names.map((name) => columnOf(table, name));
+  const right = new Float64Array(table.n);
   if (predicted instanceof Float64Array && actual instanceof Float64Array) {
-    return predicted.map((value, i) => (value === actual[i] ? 1 : 0));
+    for (let i = 0; i < right.length; i++) right[i] = Number(predicted[i] === actual[i]);
+    return right;
   }
   if (predicted instanceof Float64Array || actual instanceof Float64Array) {
     const found = `Of ${show(names[0])} and ${show(names[1])}, one holds text and the other numbers`;
     throw new RedealError("OUT_OF_DOMAIN", `${found}, so they never agree. Code the classes alike for accuracy.`);
   }
   const codes = new Map(actual.levels.map((level, code) => [level, code]));
-  const recoded = predicted.levels.map((level) => codes.get(level));
-  return new Float64Array(predicted.codes).map((code, i) => (recoded[code] === actual.codes[i] ? 1 : 0));
+  const recoded = Int32Array.from(predicted.levels, (level) => codes.get(level) ?? -1);
+  for (let i = 0; i < right.length; i++) right[i] = Number(recoded[predicted.codes[i]] === actual.codes[i]);
+  return right;
+}
+
+function halfway(a: Float64Array, b: Float64Array): Float64Array {
+  const middle = new Float64Array(a.length);
+  for (let i = 0; i < middle.length; i++) middle[i] = (a[i] + b[i]) / 2;
+  return middle;
 }
 
 /** The share of rows whose predicted class is the true one. Classes are whole numbers or text, and may be many. */
 export const accuracy = /* @__PURE__ */ statistic(
   { name: "accuracy", title: "Accuracy", columns: CLASSES },
   <C extends string>(prediction?: C, truth?: C): Statistic<Named<C>> =>
-    defineSums(
-      "accuracy",
-      [prediction, truth],
-      (right) => meanForm(right, proportionTraits(right), rescale),
-      (context) => (table) => [agreement(table, context.columns)],
-    ),
+    defineSums("accuracy", [prediction, truth], shareOrMean, (context) => (table) => [
+      agreement(table, context.columns),
+    ]),
 );
 
 /** A score that is the true positives over the total of `base`, which gets each row's predicted and true class. */
@@ -106,9 +111,7 @@ export const recall = /* @__PURE__ */ statistic(
 export const f1 = /* @__PURE__ */ statistic(
   { name: "f1", title: "F1", columns: CLASSES, options: ["positive"] },
   <C extends string>(prediction?: C, truth?: C, options: LabelOptions = {}): Statistic<Named<C>> =>
-    hitRate("f1", [prediction, truth], options, false, (predicted, actual) =>
-      predicted.map((value, i) => (value + actual[i]) / 2),
-    ),
+    hitRate("f1", [prediction, truth], options, false, halfway),
 );
 
 /** A score that is the mean of each row's `loss`, given its probability and its outcome, 0 or 1. */

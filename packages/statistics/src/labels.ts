@@ -1,5 +1,5 @@
 import { columnOf, labelsOf, type Preparation, RedealError, show, suggest, type Table } from "@redeal/core";
-import { invalidOption } from "@redeal/core/engine";
+import { gather, invalidOption, onesAmong } from "@redeal/core/engine";
 import { outOfDomain } from "./define.js";
 
 /** One value of a column of classes or groups. */
@@ -21,7 +21,10 @@ export function labelOption<K extends string>(options: { readonly [key in K]?: L
 /** Throws unless a numeric column holds whole numbers: scores that are passed as classes would never match. */
 export function checkClasses(name: string, table: Table, column: string): void {
   const values = columnOf(table, column);
-  const bad = values instanceof Float64Array ? values.find((value) => !Number.isInteger(value)) : undefined;
+  if (!(values instanceof Float64Array)) return;
+  let row = 0;
+  while (row < values.length && Number.isInteger(values[row])) row++;
+  const bad = values[row];
   if (bad === undefined) return;
   const remedy = "The prediction comes first and the truth second; cut scores at a threshold to get classes.";
   throw outOfDomain(name, "classes", column, bad, remedy);
@@ -34,7 +37,7 @@ export function indicator(table: Table, column: string, label: Label): Float64Ar
   const cells = numeric ? values : values.codes;
   const wanted = numeric ? Number(label) : values.levels.indexOf(String(label));
   const out = new Float64Array(table.n);
-  for (let i = 0; i < out.length; i++) out[i] = cells[i] === wanted ? 1 : 0;
+  for (let i = 0; i < out.length; i++) out[i] = Number(cells[i] === wanted);
   return out;
 }
 
@@ -53,9 +56,10 @@ const NO = /^(false|no|0)$/i;
 
 /** 1 in the rows of the positive class, and 0 elsewhere. Which class that is, is never guessed from the alphabet. */
 export function positives(name: string, table: Table, column: string, positive: Label | undefined): Float64Array {
+  const values = columnOf(table, column);
+  if (positive === undefined && values instanceof Float64Array && onesAmong(values) !== undefined) return values;
   checkClasses(name, table, column);
   if (positive !== undefined) return indicator(table, column, positive);
-  const values = columnOf(table, column);
   const refuse = (label: Label): RedealError =>
     outOfDomain(name, "labels of 0 and 1", column, label, ["Name a class as ", { option: "positive" }, "."]);
   if (values instanceof Float64Array) {
@@ -66,8 +70,8 @@ export function positives(name: string, table: Table, column: string, positive: 
   }
   const bad = values.levels.find((level) => !YES.test(level) && !NO.test(level));
   if (bad !== undefined) throw refuse(bad);
-  const isPositive = values.levels.map((level) => (YES.test(level) ? 1 : 0));
-  return new Float64Array(values.codes).map((code) => isPositive[code]);
+  const isPositive = Float64Array.from(values.levels, (level) => Number(YES.test(level)));
+  return gather(isPositive, values.codes, new Float64Array(table.n));
 }
 
 /** {@link positives} of the true labels, which are a score's second column and must hold any class that was named. */

@@ -9,7 +9,8 @@ const STRIDE = 32;
 
 /** The first place whose value is at least `value`. */
 function placeOf(sorted: Float64Array, value: number): number {
-  let [low, high] = [0, sorted.length];
+  let low = 0;
+  let high = sorted.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if (sorted[middle] < value) low = middle + 1;
@@ -54,7 +55,11 @@ export const mad = /* @__PURE__ */ statistic(
             const to = placeOf(sorted, median + (median - sorted[from]));
             const weight = before(weights, to) - before(weights, from);
             if (weight > total / 2 - 1) far = from;
-            else [left, right, inside] = [from, to, weight];
+            else {
+              left = from;
+              right = to;
+              inside = weight;
+            }
           }
           // The distances rise outward from it on both sides, so a merge puts them in order.
           for (let at = 1, reached = inside; (left > 0 || right < n) && reached <= total / 2 + 1; at++) {

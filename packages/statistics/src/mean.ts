@@ -20,11 +20,16 @@ export function meanForm(x: Float64Array, traits: Traits | undefined, centring =
   };
 }
 
+/** {@link meanForm} of values that may be a proportion's. 0s and 1s are added up as they are. */
+export function shareOrMean(x: Float64Array): Form {
+  const traits = proportionTraits(x);
+  return meanForm(x, traits, traits?.range ? (values) => ({ values, origin: 0, scale: 1 }) : centre);
+}
+
 /** The arithmetic mean. Of 0s and 1s, or any two values, it is a proportion. */
 export const mean = /* @__PURE__ */ statistic(
   { name: "mean", title: "Mean", columns: VALUE },
-  <C extends string>(column?: C): Statistic<Named<C>> =>
-    defineSums("mean", [column], (x) => meanForm(x, proportionTraits(x))),
+  <C extends string>(column?: C): Statistic<Named<C>> => defineSums("mean", [column], shareOrMean),
 );
 
 /** The total. It varies as the total of the same number of new units would. */

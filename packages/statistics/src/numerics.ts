@@ -29,7 +29,8 @@ export const totalOf = (values: Float64Array): number => sumOf(values);
 
 /** The sum of the weights of the rows that `order` lists from `start` up to `end`. */
 export function weightAmong(order: Int32Array, weights: Float64Array, start: number, end: number): number {
-  let [total, i] = [0, start];
+  let total = 0;
+  let i = start;
   for (; i + 3 < end; i += 4)
     total += weights[order[i]] + weights[order[i + 1]] + (weights[order[i + 2]] + weights[order[i + 3]]);
   for (; i < end; i++) total += weights[order[i]];

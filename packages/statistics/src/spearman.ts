@@ -2,21 +2,9 @@ import type { Evaluator, Named, Statistic } from "@redeal/core";
 import { correlationTraits } from "@redeal/core/engine";
 import { define, PAIR, statistic } from "./define.js";
 import { type Ordered, orderOf } from "./order.js";
+import { type Ranking, spearmanLaw, tiesOf } from "./rank-laws.js";
 
-/** A column's rows in order, and the first and last place of each run of tied values. */
-interface Ranking {
-  readonly order: Int32Array;
-  readonly ties: Int32Array;
-}
-
-function rankingOf({ order, sorted }: Ordered): Ranking {
-  const ties: number[] = [];
-  for (let first = 0, last = 0; first < sorted.length; first = ++last) {
-    while (last + 1 < sorted.length && sorted[last + 1] === sorted[first]) last++;
-    if (last > first) ties.push(first, last);
-  }
-  return { order, ties: Int32Array.from(ties) };
-}
+const rankingOf = ({ order, sorted }: Ordered): Ranking => ({ order, ties: tiesOf(sorted) });
 
 /**
  * Gives each row the sum of `amounts` over the rows below it, and half of that over those level with it: for weights,
@@ -74,6 +62,31 @@ function spearmanEvaluator(x: Ranking, y: Ranking): Evaluator {
   const [ranksX, ranksY, sums] = [new Float64Array(n), new Float64Array(n), new Float64Array(3)];
   const last = { correlation: Number.NaN, xx: Number.NaN, yy: Number.NaN, total: Number.NaN };
   let scratch: Float64Array[] | undefined;
+  /** The infinitesimal jackknife of the last draw. A row's weight counts in the three sums, and lifts the ranks of the rows above it. */
+  const influenceOf = (weights: Float64Array): Float64Array => {
+    const { correlation, xx, yy, total } = last;
+    scratch ??= Array.from({ length: 4 }, () => new Float64Array(n));
+    const { 0: liftX, 1: liftY, 2: belowX, 3: belowY } = scratch;
+    const byXY = 1 / Math.sqrt(xx * yy);
+    const byXX = correlation / xx;
+    const byYY = correlation / yy;
+    const middle = total / 2;
+    for (let i = 0; i < n; i++) {
+      const a = ranksX[i] - middle;
+      const b = ranksY[i] - middle;
+      liftX[i] = weights[i] * (b * byXY - a * byXX);
+      liftY[i] = weights[i] * (a * byXY - b * byYY);
+    }
+    // The lifts add up to 0, so the sum above a row is minus the sum below it.
+    midSums(x, liftX, belowX);
+    midSums(y, liftY, belowY);
+    for (let i = 0; i < n; i++) {
+      const a = ranksX[i] - middle;
+      const b = ranksY[i] - middle;
+      liftX[i] = a * b * byXY - (a * a * byXX + b * b * byYY) / 2 - belowX[i] - belowY[i];
+    }
+    return liftX;
+  };
   return {
     terms: [{ name: "spearman", ...correlationTraits(1.06), smooth: true }],
     evaluate(draw, out) {
@@ -89,33 +102,13 @@ function spearmanEvaluator(x: Ranking, y: Ranking): Evaluator {
       last.yy = yy;
       last.total = total;
     },
-    // The infinitesimal jackknife. A row's weight counts in the three sums, and lifts the ranks of the rows above it.
+    direct: (sample) => spearmanLaw(sample, x, y),
     standardErrors(draw, out) {
       const weights = draw.weights();
-      const { correlation, xx, yy, total } = last;
-      scratch ??= Array.from({ length: 4 }, () => new Float64Array(n));
-      const { 0: liftX, 1: liftY, 2: belowX, 3: belowY } = scratch;
-      const byXY = 1 / Math.sqrt(xx * yy);
-      const byXX = correlation / xx;
-      const byYY = correlation / yy;
-      const middle = total / 2;
-      for (let i = 0; i < n; i++) {
-        const a = ranksX[i] - middle;
-        const b = ranksY[i] - middle;
-        liftX[i] = weights[i] * (b * byXY - a * byXX);
-        liftY[i] = weights[i] * (a * byXY - b * byYY);
-      }
-      // The lifts add up to 0, so the sum above a row is minus the sum below it.
-      midSums(x, liftX, belowX);
-      midSums(y, liftY, belowY);
+      const influence = influenceOf(weights);
       let squares = 0;
-      for (let i = 0; i < n; i++) {
-        const a = ranksX[i] - middle;
-        const b = ranksY[i] - middle;
-        const influence = a * b * byXY - (a * a * byXX + b * b * byYY) / 2 - belowX[i] - belowY[i];
-        squares += weights[i] * influence * influence;
-      }
-      out[0] = Math.abs(correlation) === 1 ? 0 : Math.sqrt((squares * total) / (total - 1));
+      for (let i = 0; i < n; i++) squares += weights[i] * influence[i] * influence[i];
+      out[0] = Math.abs(last.correlation) === 1 ? 0 : Math.sqrt((squares * last.total) / (last.total - 1));
     },
   };
 }

@@ -4,6 +4,7 @@ import { define, statistic, VALUE } from "./define.js";
 import { Lineup } from "./lineup.js";
 import { centreLike, squaresAbout, totalOf, weightAmong } from "./numerics.js";
 import { type Ordered, orderOf } from "./order.js";
+import { trimmedLaw } from "./rank-laws.js";
 
 /** The weight cut from each end. Fractional weights add up to a whole number only within rounding. */
 const cutOf = (share: number, total: number): number => Math.floor(share * Math.round(total));
@@ -13,7 +14,8 @@ const STRIDE = 16;
 
 /** The sum of the values at the places from `start` up to `end`, each times its weight. */
 function weighedSum({ order, sorted }: Ordered, weights: Float64Array, start: number, end: number): number {
-  let [total, i] = [0, start];
+  let total = 0;
+  let i = start;
   for (; i + 3 < end; i += 4) {
     const early = weights[order[i]] * sorted[i] + weights[order[i + 1]] * sorted[i + 1];
     total += early + (weights[order[i + 2]] * sorted[i + 2] + weights[order[i + 3]] * sorted[i + 3]);
@@ -77,6 +79,7 @@ function trimmedEvaluator({ order, sorted: raw }: Ordered, share: number): Evalu
       totals[1] = cut;
       totals[2] = sum;
     },
+    direct: (sample) => trimmedLaw(sample, sorted, cutOf(share, n), origin, scale),
     leaveOut: (draw) => deleterOf(new Lineup(ordered, draw.weights()), share, origin, scale),
     standardErrors(draw, out) {
       const [weights, low, high] = [draw.weights(), sorted[ends[0]], sorted[ends[1]]];

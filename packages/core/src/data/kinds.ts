@@ -1,4 +1,4 @@
-import { counting } from "./table.js";
+import { counting, gather } from "./table.js";
 
 /** The units of a sample, sorted into kinds that are equal within their stratum. */
 export interface Kinds {
@@ -18,9 +18,13 @@ export const HEAP = 48;
 const FEW = 128;
 const CHUNK = 1024;
 
-const keys = /* @__PURE__ */ new Float64Array(CHUNK);
-const halves = /* @__PURE__ */ new Int32Array(keys.buffer);
-const found = /* @__PURE__ */ new Int32Array(CHUNK);
+const chunkOf = (keys: Float64Array): { keys: Float64Array; halves: Int32Array; found: Int32Array } => ({
+  keys,
+  halves: new Int32Array(keys.buffer),
+  found: new Int32Array(CHUNK),
+});
+/** The keys of some units, as numbers and as bits, and the kinds that they are found to have. */
+const CHUNKS = /* @__PURE__ */ chunkOf(new Float64Array(CHUNK));
 
 /** Columns are mixed into one key by these. Units that only share a key are caught by comparing them. */
 const factorOf = (j: number): number => (j === 0 ? 1 : Math.sin(j) + 1.5);
@@ -36,6 +40,9 @@ function repeats(columns: readonly Float64Array[], copies: number): boolean {
   }
   return looks - seen.size >= Math.min(looks / 4, 16);
 }
+
+/** Whole numbers differ only in their top bits. */
+const hashOf = (bits: number): number => Math.imul(bits ^ (bits >>> 14), 0x9e3779b1);
 
 function grown<T extends Int32Array | Float64Array>(values: T, into: T): T {
   into.set(values);
@@ -55,10 +62,13 @@ class Sorter {
   sort(start: number, length: number, least: number): void {
     if (this.count + length > this.firsts.length) this.#grow(least);
     const { firsts, sizes } = this;
-    const [known, slots] = [this.#keys, this.#slots];
-    const [mask, shift] = [slots.length - 1, Math.clz32(slots.length) + 1];
+    const { keys, halves, found } = CHUNKS;
+    const known = this.#keys;
+    const slots = this.#slots;
+    const mask = slots.length - 1;
+    const shift = Math.clz32(slots.length) + 1;
     for (let i = 0; i < length; i++) {
-      let slot = Math.imul(halves[2 * i] ^ halves[2 * i + 1], 0x9e3779b1) >>> shift;
+      let slot = hashOf(halves[2 * i] ^ halves[2 * i + 1]) >>> shift;
       let kind = slots[slot] - 1;
       while (kind >= least && known[kind] !== keys[i]) {
         slot = (slot + 1) & mask;
@@ -83,18 +93,19 @@ class Sorter {
     this.#slots = new Int32Array(2 * room);
     const bits = new Int32Array(this.#keys.buffer);
     for (let kind = least; kind < this.count; kind++) {
-      let slot = Math.imul(bits[2 * kind] ^ bits[2 * kind + 1], 0x9e3779b1) >>> Math.clz32(room);
+      let slot = hashOf(bits[2 * kind] ^ bits[2 * kind + 1]) >>> Math.clz32(room);
       while (this.#slots[slot] > 0) slot = (slot + 1) & (2 * room - 1);
       this.#slots[slot] = kind + 1;
     }
   }
 }
 
-function mix(column: Float64Array, factor: number, start: number, length: number): void {
-  for (let i = 0; i < length; i++) keys[i] += factor * column[start + i];
+function mix(keys: Float64Array, column: Float64Array, factor: number): void {
+  for (let i = 0; i < column.length; i++) keys[i] += factor * column[i];
 }
 
-function agree(column: Float64Array, firsts: Int32Array, start: number, length: number): boolean {
+/** Whether the units from `start` on have the values of the first of their kinds. */
+function agree(column: Float64Array, firsts: Int32Array, found: Int32Array, start: number, length: number): boolean {
   for (let i = 0; i < length; i++) if (column[start + i] !== column[firsts[found[i]]]) return false;
   return true;
 }
@@ -106,15 +117,16 @@ function sortUnits(
   most: number,
   codes?: Int32Array,
 ): [Sorter, Int32Array] | undefined {
+  const { keys, found } = CHUNKS;
   const [sorter, bounds] = [new Sorter(), new Int32Array(strata.length)];
   for (let h = 0; h + 1 < strata.length; h++) {
     for (let start = strata[h]; start < strata[h + 1]; start += CHUNK) {
       const length = Math.min(CHUNK, strata[h + 1] - start);
       keys.set(columns[0].subarray(start, start + length));
-      for (let j = 1; j < columns.length; j++) mix(columns[j], factorOf(j), start, length);
+      for (let j = 1; j < columns.length; j++) mix(keys, columns[j].subarray(start, start + length), factorOf(j));
       sorter.sort(start, length, bounds[h]);
       if (sorter.count > most) return undefined;
-      if (columns.length > 1 && !columns.every((column) => agree(column, sorter.firsts, start, length)))
+      if (columns.length > 1 && !columns.every((column) => agree(column, sorter.firsts, found, start, length)))
         return undefined;
       codes?.set(found.subarray(0, length), start);
     }
@@ -151,8 +163,7 @@ export function kindsOf(columns: readonly Float64Array[], strata: Int32Array, co
       if (codes) return codes;
       codes = new Int32Array(n);
       sortUnits(columns, strata, n, codes);
-      for (let unit = 0; unit < n; unit++) codes[unit] = places[codes[unit]];
-      return codes;
+      return gather(places, codes, codes);
     },
   };
 }

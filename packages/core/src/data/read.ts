@@ -3,7 +3,17 @@ import { RedealError, show } from "../messages/errors.js";
 import type { Text } from "../messages/wording.js";
 import { allFinite } from "../numbers/sums.js";
 import { type Source, VALUE } from "./source.js";
-import { type Column, counting, encode, type Labels, numbersOf, rowIn, type Table, unknownColumn } from "./table.js";
+import {
+  type Column,
+  counting,
+  encode,
+  gather,
+  type Labels,
+  numbersOf,
+  rowIn,
+  type Table,
+  unknownColumn,
+} from "./table.js";
 
 /** What to do with a row that has a missing value in a column that is used. */
 export type Missing = "error" | "drop";
@@ -72,12 +82,15 @@ function toNumbers(reading: Reading, first: number): Float64Array {
 
 function toText(reading: Reading, first: number): string[] {
   const { cells, gap } = reading;
-  return Array.from(cells, (given, i) => {
+  const text = new Array<string>(cells.length);
+  for (let i = 0; i < text.length; i++) {
+    const given = cells[i];
     const cell = given instanceof Date ? labelOfDate(given) : given;
     if (isMissing(cell)) gap(reading, i);
     else if (typeof cell !== "string" && typeof cell !== "bigint") throw unusable(reading, i, first);
-    return String(cell);
-  });
+    text[i] = typeof cell === "string" ? cell : String(cell);
+  }
+  return text;
 }
 
 function convert(reading: Reading): Float64Array | string[] {
@@ -94,8 +107,10 @@ function convert(reading: Reading): Float64Array | string[] {
 
 /** Labels with only the levels that occur. */
 function relevel(codes: Int32Array, levels: readonly string[]): Labels {
-  const used = encode(codes, (a, b) => a - b);
-  return { codes: used.codes, levels: used.levels.map((code) => levels[Number(code)]) };
+  const [places, used] = [new Int32Array(levels.length), [] as string[]];
+  for (let i = 0; i < codes.length; i++) places[codes[i]] = 1;
+  for (let code = 0; code < levels.length; code++) if (places[code]) places[code] = used.push(levels[code]) - 1;
+  return { codes: gather(places, codes, new Int32Array(codes.length)), levels: used };
 }
 
 /** The table with one of its columns as the rows' sampling weights. */
@@ -167,7 +182,7 @@ export function readColumns(
     );
   }
   const finish = (cells: Column | string[]): Column => {
-    if ("codes" in cells) return relevel(cells.codes.filter(complete), cells.levels);
+    if ("codes" in cells) return relevel(incomplete ? cells.codes.filter(complete) : cells.codes, cells.levels);
     const kept = incomplete ? cells.filter(complete) : cells;
     return kept instanceof Float64Array ? kept : encode(kept, alphabetical);
   };

@@ -1,5 +1,5 @@
 import { readColumns } from "./read.js";
-import { type Column, cellsOf, columnOf, counting, type Table } from "./table.js";
+import { type Column, cellsOf, columnOf, type Table } from "./table.js";
 
 /** Arrays end to end, each with any of `shifts` added to its entries. */
 export function concatenated<T extends Int32Array | Float64Array>(
@@ -35,10 +35,12 @@ function stackColumn(name: string, parts: readonly Column[]): Column {
 /** The rows of some tables with the same columns, one table after another. */
 export function stackTables(tables: readonly Table[]): Table {
   const names = [...tables[0].columns.keys()];
-  const origins = concatenated(
-    tables.map((table) => table.origins ?? counting(table.n)),
-    Int32Array,
-  );
+  const origins = new Int32Array(tables.reduce((rows, { n }) => rows + n, 0));
+  for (let k = 0, at = 0; k < tables.length; at += tables[k++].n) {
+    const { n, origins: own } = tables[k];
+    if (own) origins.set(own, at);
+    else for (let row = 0; row < n; row++) origins[at + row] = row;
+  }
   return {
     n: origins.length,
     columns: new Map(

@@ -71,10 +71,27 @@ export function encode<T>(values: ArrayLike<T>, compare: (a: T, b: T) => number)
   return { codes, levels: distinct.map(String) };
 }
 
+/** Whole numbers below this are coded through a list rather than a map. */
+const SMALL = 2 ** 16;
+
+function encodeNumbers(values: Float64Array): Labels {
+  const codes = new Int32Array(values.length);
+  const seen = new Int32Array(Math.min(SMALL, 4 * values.length));
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i] | 0;
+    if (value !== values[i] || value < 0 || value >= seen.length) return encode(values, (a, b) => a - b);
+    codes[i] = value;
+    seen[value] = 1;
+  }
+  const levels: string[] = [];
+  for (let value = 0; value < seen.length; value++) if (seen[value]) seen[value] = levels.push(String(value)) - 1;
+  return { codes: levels.at(-1) === String(levels.length - 1) ? codes : gather(seen, codes, codes), levels };
+}
+
 /** Any column as labels. The levels of a numeric column are in numeric order. */
 export function labelsOf(table: Table, name: string): Labels {
   const column = columnOf(table, name);
-  return column instanceof Float64Array ? encode(column, (a, b) => a - b) : column;
+  return column instanceof Float64Array ? encodeNumbers(column) : column;
 }
 
 /** Sets `out[i]` to `values[rows[i]]`, and returns `out`. */
@@ -134,6 +151,11 @@ export function sortByLabel(
   rows?: Int32Array,
 ): { rows: Int32Array; bounds: Int32Array } {
   const bounds = new Int32Array(levels.length + 1);
+  let rising = rows ? 0 : 1;
+  for (; rising > 0 && rising < codes.length && codes[rising] >= codes[rising - 1]; rising++)
+    if (codes[rising] > codes[rising - 1]) bounds.fill(rising, codes[rising - 1] + 1, codes[rising] + 1);
+  if (rising === codes.length) return { rows: counting(rising), bounds: bounds.fill(rising, codes[rising - 1] + 1) };
+  bounds.fill(0);
   for (let i = 0; i < codes.length; i++) bounds[codes[i] + 1]++;
   for (let code = 0; code < levels.length; code++) bounds[code + 1] += bounds[code];
   const [next, sorted] = [bounds.slice(), new Int32Array(codes.length)];

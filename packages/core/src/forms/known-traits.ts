@@ -2,7 +2,7 @@
 
 import type { Traits } from "../contracts/traits.js";
 import { centre } from "../numbers/centre.js";
-import { meanOf } from "../numbers/distribution.js";
+import { onesAmong, sumOf } from "../numbers/sums.js";
 
 /**
  * The traits of a correlation, with Fisher's interval. Spearman's has `inflation` 1.06.
@@ -34,13 +34,17 @@ const tempered = (reach: number): number => (reach < 2.5 ? reach : 2.5 + Math.lo
 /** The squared skewness of some values, shared among the ties at their long end: a tail that ends in ties is all seen. */
 function openSkew(x: Float64Array): number {
   const { values } = centre(x);
-  const mean = meanOf(values);
-  let [squares, cubes, least, most] = [0, 0, mean, mean];
+  const mean = sumOf(values) / values.length;
+  let squares = 0;
+  let cubes = 0;
+  let least = mean;
+  let most = mean;
   for (let i = 0; i < values.length; i++) {
-    squares += (values[i] - mean) ** 2;
-    cubes += (values[i] - mean) ** 3;
-    least = Math.min(least, values[i]);
-    most = Math.max(most, values[i]);
+    const gap = values[i] - mean;
+    squares += gap * gap;
+    cubes += gap * gap * gap;
+    if (values[i] < least) least = values[i];
+    if (values[i] > most) most = values[i];
   }
   let ties = 0;
   for (let i = 0, end = cubes > 0 ? most : least; i < values.length; i++) if (values[i] === end) ties++;
@@ -78,6 +82,8 @@ export const LEAST_FOR_TWO_VALUES = 5;
 
 /** Declares the mean of a column of 0s and 1s as a proportion, and so that of any other two values. */
 export function proportionTraits(x: Float64Array): Traits | undefined {
+  const ones = onesAmong(x);
+  if (ones !== undefined) return { range: [0, 1], proportion: { successes: ones, trials: x.length } };
   const other = x.find((value) => value !== x[0]) ?? 1 - x[0];
   const [low, high] = [Math.min(x[0], other), Math.max(x[0], other)];
   let successes = 0;
@@ -85,7 +91,6 @@ export function proportionTraits(x: Float64Array): Traits | undefined {
     if (x[i] === high) successes++;
     else if (x[i] !== low) return undefined;
   }
-  if (low === 0 && high === 1) return { range: [0, 1], proportion: { successes, trials: x.length } };
   const seen = successes > 0 && successes < x.length && x.length >= LEAST_FOR_TWO_VALUES;
   return seen ? { proportion: { successes, trials: x.length, between: [low, high] } } : undefined;
 }

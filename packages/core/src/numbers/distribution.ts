@@ -88,7 +88,8 @@ export class Distribution {
 
 /** The mean of the values that are not NaN, by their weights if there are any. */
 export function meanOf(values: Float64Array, weights?: Float64Array): number {
-  let [sum, total] = [0, 0];
+  let sum = 0;
+  let total = 0;
   for (let i = 0; i < values.length; i++) {
     if (Number.isNaN(values[i])) continue;
     const weight = weights ? weights[i] : 1;

@@ -6,7 +6,9 @@ import type { Route } from "./route.js";
 
 /** The sum of the products of two columns' distances from `a0` and `b0`. */
 function products(a: Float64Array, a0: number, b: Float64Array, b0: number): number {
-  let [even, odd, i] = [0, 0, 0];
+  let even = 0;
+  let odd = 0;
+  let i = 0;
   for (; i + 3 < a.length; i += 4) {
     even += (a[i] - a0) * (b[i] - b0) + (a[i + 2] - a0) * (b[i + 2] - b0);
     odd += (a[i + 1] - a0) * (b[i + 1] - b0) + (a[i + 3] - a0) * (b[i + 3] - b0);
