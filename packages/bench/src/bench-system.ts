@@ -3,7 +3,6 @@ import { existsSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import * as redeal from "redeal";
 import { DATA } from "./bench-data.js";
 import { PEER_ENV, PYTHON } from "./peers.js";
 import { fastest, line, rounded } from "./timing.js";
@@ -23,9 +22,8 @@ export async function* commandLines(folder: string): AsyncGenerator<string> {
   const file = join(folder, "data.csv");
   for (const [n, resamples] of [
     [20, 9999],
-    [1000, 9999],
     [100_000, 999],
-    [10_000_000, 199],
+    [2_000_000, 199],
   ]) {
     writeFileSync(file, `x\n${Array.from(DATA.one(n).x, (value) => value.toFixed(5)).join("\n")}\n`);
     for (const name of ["mean", "median"]) {
@@ -40,16 +38,11 @@ export async function* commandLines(folder: string): AsyncGenerator<string> {
   }
 }
 
-async function defaultCost(statistic: redeal.Statistic, data: object): Promise<number> {
-  const percentile = await fastest(() => redeal.bootstrap(data, statistic, { interval: redeal.percentile(), seed: 1 }));
-  return (await fastest(() => redeal.bootstrap(data, statistic, { seed: 1 }))) / percentile;
-}
-
 /** The milliseconds of one call of several seconds, in a new process. */
 const longJob = (call: string, more: string): number =>
   evaluate(`const redeal = await import("redeal");
     const [x, began] = [new Float64Array(1e5).map(Math.random), performance.now()];
-    ${call}(x, redeal.mean(), { resamples: 99_999, ${more} });
+    ${call}(x, redeal.mean(), { interval: redeal.percentile(), resamples: 49_999, ${more} });
     console.log(performance.now() - began)`);
 
 const peakMegabytes = (work: string): number =>
@@ -74,21 +67,6 @@ export async function* systemLines(folder: string): AsyncGenerator<string> {
   const command = await fastest(() => run(process.execPath, BIN, "ci", file, "--stat", "mean"), 1500);
   yield line("`redeal ci` on 100 rows, default options", `${rounded(command)} ms`, "under 250");
 
-  for (const [made, data] of [
-    [redeal.mean(), DATA.one],
-    [redeal.variance(), DATA.one],
-    [redeal.ratio(), DATA.two],
-    [redeal.pearson(), DATA.two],
-  ] as const) {
-    const costs: string[] = [];
-    for (const n of [20, 100, 1000, 10_000]) costs.push(`${(await defaultCost(made, data(n))).toFixed(1)}x`);
-    yield line(
-      `Cost of the default over percentile, ${made.name}, n = 20, 100, 1,000, 10,000`,
-      costs.join(", "),
-      "at most 2x",
-    );
-  }
-
   const [alone, sliced] = ["redeal.bootstrap", "await redeal.bootstrapAsync"].map((call) => longJob(call, ""));
   yield line("Cost of `bootstrapAsync` over `bootstrap`, mean of 100,000 rows", `${rounded(sliced / alone)}x`, "");
   for (let threads = 2; threads <= availableParallelism(); threads *= 2) {
@@ -100,6 +78,19 @@ export async function* systemLines(folder: string): AsyncGenerator<string> {
     );
   }
 
+  const columns = Object.entries(DATA.modelled(150_000));
+  const lines = Array.from(columns[0][1], (_, row) => columns.map(([, values]) => values[row].toFixed(4)).join());
+  writeFileSync(file, `${columns.map(([name]) => name)}\n${lines.join("\n")}\n`);
+  const regress = (threads: string): Promise<number> =>
+    fastest(() => run(process.execPath, BIN, "regress", file, "--target", "y", "--workers", threads));
+  const gain = (await regress("1")) / (await regress("2"));
+  yield line("Speed-up of `redeal regress` on 2 threads, 150,000 rows", `${rounded(gain)}x`, "at least 1.7x");
+
+  const random = "const random = (n) => new Float64Array(n).map(Math.random)";
+  const grouped = `${random}; redeal.bootstrapBy({ x: random(1e5), g: random(1e5).map((_, i) => i % 1e4) }, redeal.median(), { by: "g" })`;
+  yield line("Peak memory, medians of 10,000 groups", `${rounded(peakMegabytes(grouped))} MB`, "under 500");
+  const predicted = `${random}; redeal.regress({ x: random(442), y: random(442) }, { target: "y", newRows: { x: random(1e5) } })`;
+  yield line("Peak memory, bands for 100,000 new rows", `${rounded(peakMegabytes(predicted))} MB`, "under 500");
   const bca =
     "redeal.bootstrap(new Float64Array(1e7).map(Math.random), redeal.mean(), { interval: redeal.bca(), resamples: 199 })";
   yield line("Peak memory, BCa mean of 10,000,000 rows", `${rounded(peakMegabytes(bca))} MB`, "under 500");

@@ -3,7 +3,7 @@
  * for executors, and for intervals that define a pass of their own. It holds all of the main entry too.
  * @module
  */
-export { childKey, fitsRanked, type Key, type RankKernels, rankedDraws } from "@redeal/kernels";
+export { childKey, fitsRanked, type Key, type RankKernels, rankedDraws, rescaleInto, sumOf } from "@redeal/kernels";
 export { factoriesIn, isFactory } from "./contracts/factory.js";
 export { fromRecipe, type Loader, toRecipe } from "./contracts/recipe.js";
 export { unitLabel } from "./contracts/scheme.js";
@@ -29,7 +29,7 @@ export { prefixed, type Voice, wordsOf } from "./messages/wording.js";
 export { scaleOf } from "./numbers/centre.js";
 export { evenlyWeighted, meanOf } from "./numbers/distribution.js";
 export { chooseSeed, keyOf } from "./numbers/random.js";
-export { allFinite, onesAmong, rescaleInto, sumOf } from "./numbers/sums.js";
+export { allFinite, onesAmong } from "./numbers/sums.js";
 export { designOf } from "./resampling/design.js";
 export type { Distinct } from "./resampling/distinct.js";
 export { errorMethods, errorPass } from "./resampling/error-pass.js";

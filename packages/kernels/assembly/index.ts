@@ -15,5 +15,5 @@ export {
   TOTALS,
 } from "./memory";
 export { accumulate, countedSum, countPlaces, orderedPairs, rankMoments } from "./ranks";
-export { blockSums, dot, gatherOne, gatherTwo } from "./sums";
+export { blend, blockSums, dot, gatherOne, gatherTwo } from "./sums";
 export { exponentials, normals, poissonRows, poissons, ROWS } from "./weights";

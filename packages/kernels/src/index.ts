@@ -9,4 +9,5 @@ export { Matrix } from "./linear-matrix.js";
 export { poissonSums } from "./poisson-sums.js";
 export { fitsRanked, type RankKernels, rankedDraws } from "./ranked.js";
 export { childKey, fillRandom, type Key, type Law } from "./streams.js";
-export { drawSums, type Summand, weightedSums } from "./sums.js";
+export { drawSums, type Summand } from "./sums.js";
+export { addColumns, rescaleInto, sumOf, weightedSums } from "./vectors.js";

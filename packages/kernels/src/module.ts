@@ -14,7 +14,8 @@ interface Exports {
   wideIndices(replicate: number, size: number, count: number, base: number): void;
   blockSums(first: number, count: number, size: number, rest: number, tiles: number): void;
   pickValues(count: number): void;
-  dot(count: number): number;
+  dot(count: number, weighted: boolean): number;
+  blend(count: number, keep: boolean, factor: number, shift: number): void;
   countPlaces(n: number): void;
   accumulate(n: number): void;
   countedSum(first: number, last: number): number;

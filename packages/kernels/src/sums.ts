@@ -86,24 +86,3 @@ export function drawSums(
     }
   }
 }
-
-/** Sets `out[j]` to the sum of `features[j]`, each entry times its weight if there are any. */
-export function weightedSums(
-  features: readonly Float64Array[],
-  weights: Float64Array | undefined,
-  out: Float64Array,
-): void {
-  const { block, tiles, doubles, dot } = kernels();
-  const length = (weights ?? features[0])?.length;
-  const whole = length <= block;
-  for (let j = 0; j < features.length; j++) out[j] = 0;
-  if (!weights) doubles.fill(1, 0, Math.min(block, length || 0));
-  for (let start = 0; start < length; start += block) {
-    const end = Math.min(start + block, length);
-    if (weights) doubles.set(whole ? weights : weights.subarray(start, end));
-    for (let j = 0; j < features.length; j++) {
-      tiles.set(whole ? features[j] : features[j].subarray(start, end));
-      out[j] += dot(end - start);
-    }
-  }
-}

@@ -112,17 +112,15 @@ export function predictionError(
   const unscored = rmse.reduce((sum, value) => sum + Number(Number.isNaN(value)), 0);
   if (unscored === rmse.length) return undefined;
   const skipped = shares.reduce((sum, share) => sum + Number(share === 0), 0);
-  const count = y.map((_, i) => totals[3 * i]);
-  const rows: RowPredictions = {
-    predicted: y.map((value, i) => value - totals[3 * i + 1] / count[i]),
-    loss: y.map((_, i) => totals[3 * i + 2] / count[i]),
-    count,
-    fitted: fitted.slice(),
-  };
-  const apparent = meanOf(
-    y.map((value, i) => loss.of(value, fitted[i])),
-    weights,
-  );
+  const [predicted, losses, count, own] = [0, 1, 2, 3].map(() => new Float64Array(y.length));
+  for (let i = 0; i < y.length; i++) {
+    count[i] = totals[3 * i];
+    predicted[i] = y[i] - totals[3 * i + 1] / count[i];
+    losses[i] = totals[3 * i + 2] / count[i];
+    own[i] = loss.of(y[i], fitted[i]);
+  }
+  const rows: RowPredictions = { predicted, loss: losses, count, fitted: fitted.slice() };
+  const apparent = meanOf(own, weights);
   const [err1, optimism, noInformation] = [meanOf(rows.loss, weights), meanOf(optimisms), noInformationOf(scorer)];
   // As in the paper, err1 is capped inside the correction only.
   const capped = Math.min(err1, noInformation);

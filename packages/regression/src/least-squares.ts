@@ -8,7 +8,7 @@ import {
   type UnitFitter,
   unitCount,
 } from "@redeal/core";
-import { gather, spread } from "@redeal/core/engine";
+import { counting, gather, spread } from "@redeal/core/engine";
 import { Matrix } from "@redeal/kernels";
 import { rowOf } from "./design.js";
 import { downdater } from "./downdate.js";
@@ -117,12 +117,11 @@ export class LeastSquares {
     const { size } = this.equations;
     const { values, stride } = this.matrix;
     const scores = new Float64Array(unitCount(sample) * size);
-    const { rows, units } = sample;
-    for (let unit = 0, at = 0; at < scores.length; unit++, at += size) {
-      for (let i = units ? units.starts[unit] : unit, end = units ? units.ends[unit] : unit + 1; i < end; i++) {
-        const row = rows ? rows[i] : i;
-        for (let j = 0, error = errors[row]; j < size; j++) scores[at + j] += error * values[row * stride + j];
-      }
+    const owners = spread(sample, new Float64Array(counting(unitCount(sample))), new Float64Array(errors.length));
+    for (let row = 0; row < errors.length; row++) {
+      const error = errors[row];
+      for (let j = 0, at = (owners[row] | 0) * size, from = row * stride; j < size; j++)
+        scores[at + j] += error * values[from + j];
     }
     const [base, moved] = [new Float64Array(size), new Float64Array(size)];
     const columns = Array.from(base, () => new Float64Array(unitCount(sample)));

@@ -13,6 +13,10 @@ export interface Split {
   readonly slack: Float64Array;
 }
 
+function takeLeverage(slack: Float64Array, column: Float64Array, weights: Float64Array): void {
+  for (let i = 0; i < slack.length; i++) slack[i] -= weights[i] * column[i] * column[i];
+}
+
 /** Fits the model to the data. */
 export function split(table: Table, columns: readonly string[], options: ModelSpec): Split {
   const { target = columns[0], model, standardize = false } = options;
@@ -70,7 +74,7 @@ export function split(table: Table, columns: readonly string[], options: ModelSp
     for (let i = 0; i < y.length; i++) column[i] /= length;
   }
   project(values, basis, table.weights && base);
-  for (const column of basis) for (let i = 0; i < y.length; i++) slack[i] -= base[i] * column[i] * column[i];
+  for (const column of basis) takeLeverage(slack, column, base);
   const residuals = rescaleInto(values, scale, 0, values);
   const fitted = new Float64Array(y.length);
   for (let i = 0; i < y.length; i++) fitted[i] = y[i] - residuals[i];

@@ -1,5 +1,6 @@
 import { centre, list, RedealError, show, type TrainingColumns } from "@redeal/core";
 import { rescaleInto, scaleOf } from "@redeal/core/engine";
+import { addColumns, weightedSums } from "@redeal/kernels";
 import { AccurateSums } from "./accurate-sums.js";
 
 /** With less than this share of a column left by the earlier ones, rounding would show in the coefficients. */
@@ -24,25 +25,12 @@ export interface Whitened {
   readonly spiked: boolean;
 }
 
-/** The inner product of two columns. */
-export function dot(a: Float64Array, b: Float64Array): number {
-  let total = 0;
-  let i = 0;
-  for (; i + 3 < a.length; i += 4)
-    total += a[i] * b[i] + a[i + 1] * b[i + 1] + (a[i + 2] * b[i + 2] + a[i + 3] * b[i + 3]);
-  for (; i < a.length; i++) total += a[i] * b[i];
-  return total;
-}
+const PRODUCT = new Float64Array(1);
 
-function subtract(column: Float64Array, part: number, unit: Float64Array): void {
-  let i = 0;
-  for (; i + 3 < column.length; i += 4) {
-    column[i] -= part * unit[i];
-    column[i + 1] -= part * unit[i + 1];
-    column[i + 2] -= part * unit[i + 2];
-    column[i + 3] -= part * unit[i + 3];
-  }
-  for (; i < column.length; i++) column[i] -= part * unit[i];
+/** The inner product of two columns, as long as the first. */
+export function dot(a: Float64Array, b: Float64Array): number {
+  weightedSums([b], a, PRODUCT);
+  return PRODUCT[0];
 }
 
 /**
@@ -52,14 +40,12 @@ function subtract(column: Float64Array, part: number, unit: Float64Array): void 
  * @see Daniel, Gragg, Kaufman & Stewart (1976), *Mathematics of Computation* 30, 772–795, for the second pass.
  */
 export function project(column: Float64Array, basis: readonly Float64Array[], weights?: Float64Array): Float64Array {
-  const parts = new Float64Array(basis.length);
+  const [parts, taken] = [new Float64Array(basis.length), new Float64Array(basis.length)];
   const before = dot(column, column);
   for (let pass = 0; pass < 2; pass++) {
-    for (const [j, unit] of basis.entries()) {
-      const part = dot(column, weights ? unit.map((value, i) => value * weights[i]) : unit);
-      subtract(column, part, unit);
-      parts[j] += part;
-    }
+    weightedSums(basis, weights ? column.map((value, i) => value * weights[i]) : column, taken);
+    for (let j = 0; j < basis.length; j++) parts[j] += taken[j];
+    addColumns(column, basis, rescaleInto(taken, -1, 0, taken));
     if (dot(column, column) > before / 4) break;
   }
   return parts;

@@ -62,18 +62,17 @@ function stationary(sample: Sample, length: number): Sampler {
   const resample = { table: sample.table, rows, units: sample.units };
   const perLog = -1 / Math.log1p(-1 / length);
   const room = Math.ceil(n / length + 2 * Math.sqrt(n / length)) + 1;
-  const [places, spans] = [new Float64Array(room), new Float64Array(room)];
-  const drawn = { starts: new Int32Array(n), lengths: new Int32Array(n), count: 0 };
+  const [places, spans] = [new Int32Array(room), new Float64Array(room)];
+  const drawn = { starts: new Int32Array(n + room), lengths: new Int32Array(n), count: 0 };
   const stretches = (random: Random): Stretches => {
     const { starts, lengths } = drawn;
     let count = 0;
     for (let left = n; left > 0; ) {
-      random.fill(places);
-      random.fill(spans, "exponentials");
-      for (let k = 0; k < room && left > 0; k++) {
-        const span = Math.min(left, 1 + ((spans[k] * perLog) | 0));
-        starts[count] = places[k] * n;
-        lengths[count++] = span;
+      starts.set(random.integers(n, places), count);
+      const drawnSpans = random.fill(spans, "exponentials");
+      for (let k = 0, scale = perLog; k < drawnSpans.length && left > 0; k++) {
+        const span = 1 + ((drawnSpans[k] * scale) | 0);
+        lengths[count++] = Math.min(span, left);
         left -= span;
       }
     }

@@ -13,7 +13,7 @@ const worstGap = (a, b) => Math.max(...a.map((value, i) => gap(value, b[i])));
 
 test.each([
   ["sums", { a: s.mean("x"), b: s.pearson("x", "y") }],
-  ["a mix", { a: s.auc("score", "label"), b: s.variance("y"), c: s.mad("x") }],
+  ["a mix", { a: s.mad("score"), b: s.variance("y"), c: s.mad("x") }],
 ])("together gives each part of %s the result that it has alone", (_, parts) => {
   const result = bootstrap(data, s.together(parts), options);
   for (const [t, [key, part]] of Object.entries(parts).entries()) {

@@ -55,6 +55,8 @@ const noisy = hardCase("parallel-reproducibility").input;
 
 export const CASES = Object.entries({
   "a mean of 5,000 values": bootstrapping(wave(5000), mean, { interval: bca() }),
+  "equal values, by their counts": bootstrapping(wave(3000).map(Math.round), variance),
+  "Bayesian weights on equal values": bootstrapping(wave(3000).map(Math.round), mean, { scheme: bayesian() }),
   "a variance": bootstrapping(x, variance, { resamples: 2000 }),
   "a correlation": bootstrapping(table, () => pearson("x", "y"), { interval: bca() }),
   "a median": bootstrapping(x, median, { resamples: 1000 }),

@@ -1,3 +1,4 @@
+import { addColumns } from "@redeal/kernels";
 import { counting, gather } from "./table.js";
 
 /** The units of a sample, sorted into kinds that are equal within their stratum. */
@@ -8,12 +9,12 @@ export interface Kinds {
   readonly sizes: Int32Array;
   /** The boundaries of the strata among the kinds. In each, the kinds of at least {@link HEAP} units come first. */
   readonly strata: Int32Array;
-  /** The kind of each unit. It takes a pass over them. */
+  /** The kind of each unit. */
   codes(): Int32Array;
 }
 
 /** One binomial draw costs as much as drawing about this many units. */
-export const HEAP = 48;
+export const HEAP = 64;
 /** With fewer units than this, there is little to gain. */
 const FEW = 128;
 const CHUNK = 1024;
@@ -100,10 +101,6 @@ class Sorter {
   }
 }
 
-function mix(keys: Float64Array, column: Float64Array, factor: number): void {
-  for (let i = 0; i < column.length; i++) keys[i] += factor * column[i];
-}
-
 /** Whether the units from `start` on have the values of the first of their kinds. */
 function agree(column: Float64Array, firsts: Int32Array, found: Int32Array, start: number, length: number): boolean {
   for (let i = 0; i < length; i++) if (column[start + i] !== column[firsts[found[i]]]) return false;
@@ -115,20 +112,22 @@ function sortUnits(
   columns: readonly Float64Array[],
   strata: Int32Array,
   most: number,
-  codes?: Int32Array,
+  codes: Int32Array,
 ): [Sorter, Int32Array] | undefined {
   const { keys, found } = CHUNKS;
+  const others = columns.slice(1);
+  const factors = others.map((_, j) => factorOf(j + 1));
   const [sorter, bounds] = [new Sorter(), new Int32Array(strata.length)];
   for (let h = 0; h + 1 < strata.length; h++) {
     for (let start = strata[h]; start < strata[h + 1]; start += CHUNK) {
       const length = Math.min(CHUNK, strata[h + 1] - start);
       keys.set(columns[0].subarray(start, start + length));
-      for (let j = 1; j < columns.length; j++) mix(keys, columns[j].subarray(start, start + length), factorOf(j));
+      if (others.length > 0) addColumns(keys.subarray(0, length), others, factors, start);
       sorter.sort(start, length, bounds[h]);
       if (sorter.count > most) return undefined;
       if (columns.length > 1 && !columns.every((column) => agree(column, sorter.firsts, found, start, length)))
         return undefined;
-      codes?.set(found.subarray(0, length), start);
+      codes.set(found.subarray(0, length), start);
     }
     bounds[h + 1] = sorter.count;
   }
@@ -141,7 +140,9 @@ function sortUnits(
  */
 export function kindsOf(columns: readonly Float64Array[], strata: Int32Array, copies: number): Kinds | undefined {
   const n = columns[0]?.length ?? 0;
-  const sorted = n >= FEW && repeats(columns, copies) ? sortUnits(columns, strata, 0.75 * n) : undefined;
+  if (n < FEW || !repeats(columns, copies)) return undefined;
+  const met = new Int32Array(n);
+  const sorted = sortUnits(columns, strata, 0.75 * n, met);
   if (!sorted) return undefined;
   const [{ count, firsts, sizes }, bounds] = sorted;
   const [order, places] = [counting(count), new Int32Array(count)];
@@ -160,10 +161,8 @@ export function kindsOf(columns: readonly Float64Array[], strata: Int32Array, co
     sizes: order.map((kind) => sizes[kind]),
     strata: bounds,
     codes() {
-      if (codes) return codes;
-      codes = new Int32Array(n);
-      sortUnits(columns, strata, n, codes);
-      return gather(places, codes, codes);
+      codes ??= gather(places, met, met);
+      return codes;
     },
   };
 }

@@ -1,7 +1,6 @@
-import { weightedSums } from "@redeal/kernels";
+import { sumOf, weightedSums } from "@redeal/kernels";
 import type { Sums, UnitWeights } from "../contracts/forms.js";
 import { type Sample, unitTotals } from "../data/sample.js";
-import { sumOf } from "../numbers/sums.js";
 
 function sumAt(feature: Float64Array, rows: Int32Array): number {
   let total = 0;

@@ -1,4 +1,4 @@
-import { weightedSums } from "@redeal/kernels";
+import { sumOf, weightedSums } from "@redeal/kernels";
 import type { Deleter, Draw, Sums } from "../contracts/forms.js";
 import type { Evaluator, Statistic, Term } from "../contracts/statistic.js";
 import type { Traits } from "../contracts/traits.js";
@@ -6,7 +6,6 @@ import { type ColumnNames, pickColumns } from "../data/names.js";
 import { numbersOf, type Table } from "../data/table.js";
 import { checkOptions } from "../messages/checks.js";
 import { RedealError } from "../messages/errors.js";
-import { sumOf } from "../numbers/sums.js";
 import { CustomSums } from "./custom-sums.js";
 
 /** What the three ways to write a statistic have in common. */

@@ -1,8 +1,9 @@
 // Traits that built-in statistics declare, and that a plain function can be found to have.
 
+import { sumOf } from "@redeal/kernels";
 import type { Traits } from "../contracts/traits.js";
 import { centre } from "../numbers/centre.js";
-import { onesAmong, sumOf } from "../numbers/sums.js";
+import { onesAmong } from "../numbers/sums.js";
 
 /**
  * The traits of a correlation, with Fisher's interval. Spearman's has `inflation` 1.06.

@@ -1,4 +1,4 @@
-import { rescaleInto, sumOf } from "./sums.js";
+import { rescaleInto, sumOf } from "@redeal/kernels";
 
 /** A column moved to near 0 and scaled to near 1: the original is `origin + scale * values[i]`. */
 export interface Centred {

@@ -1,4 +1,4 @@
-import { childKey, drawValues, fillRandom, type Key, type Law, MOST_VALUES } from "@redeal/kernels";
+import { drawSequence, drawValues, fillRandom, type Key, type Law, MOST_VALUES, type Urn } from "@redeal/kernels";
 import seedrandom from "seedrandom/seedrandom.js";
 import { invalidOption } from "../messages/checks.js";
 
@@ -68,14 +68,30 @@ export class Random {
     return out;
   }
 
+  /** Fills `out` with whole numbers from 0 to `size - 1`, much faster than one `integer()` for each. */
+  integers(size: number, out: Int32Array): Int32Array {
+    drawSequence(this.#urn(size, out.length), this.#index, out, 0);
+    return out;
+  }
+
+  #urn(size: number, draws: number): Urn {
+    const key = this.#key;
+    // The kernels hash a key, so any change to it gives other streams.
+    return {
+      key: [key[0] + ++this.#part, key[1] + this.#part, key[2] - this.#part, key[3] ^ this.#part],
+      start: 0,
+      size,
+      draws,
+    };
+  }
+
   /** Fills `out` with independent picks from `values`. */
   pick(values: Float64Array, out: Float64Array): Float64Array {
     if (values.length > MOST_VALUES) {
       this.fill(out);
       for (let i = 0; i < out.length; i++) out[i] = values[Math.floor(out[i] * values.length)];
     } else {
-      const key = childKey(this.#key, -1 - this.#part++);
-      drawValues({ key, start: 0, size: values.length, draws: out.length }, this.#index, values, out);
+      drawValues(this.#urn(values.length, out.length), this.#index, values, out);
     }
     return out;
   }

@@ -1,33 +1,4 @@
-// Four entries a turn run several times as fast, since V8 reloads an array's address on every turn.
-
-/** The sum of the values from `start` up to `end`. */
-export function sumOf(values: Float64Array, start = 0, end = values.length): number {
-  let total = 0;
-  let i = start;
-  for (; i + 3 < end; i += 4) total += values[i] + values[i + 1] + (values[i + 2] + values[i + 3]);
-  for (; i < end; i++) total += values[i];
-  return total;
-}
-
-/** Sets each entry of `out`, from `start` up to `end`, to that of `values` times `factor`, plus `shift`. Returns `out`. */
-export function rescaleInto(
-  values: Float64Array,
-  factor: number,
-  shift: number,
-  out: Float64Array,
-  start = 0,
-  end = values.length,
-): Float64Array {
-  let i = start;
-  for (; i + 3 < end; i += 4) {
-    out[i] = values[i] * factor + shift;
-    out[i + 1] = values[i + 1] * factor + shift;
-    out[i + 2] = values[i + 2] * factor + shift;
-    out[i + 3] = values[i + 3] * factor + shift;
-  }
-  for (; i < end; i++) out[i] = values[i] * factor + shift;
-  return out;
-}
+import { sumOf } from "@redeal/kernels";
 
 /** Whether no value is NaN or infinite. */
 export function allFinite(values: Float64Array): boolean {

@@ -1,21 +1,8 @@
+import { rescaleInto, sumOf, weightedSums } from "@redeal/kernels";
 import type { Sums } from "../contracts/forms.js";
 import type { Steps } from "../contracts/steps.js";
-import type { Sample } from "../data/sample.js";
-import { sumOf } from "../numbers/sums.js";
+import { Reusable, type Sample } from "../data/sample.js";
 import type { Route } from "./route.js";
-
-/** The sum of the products of two columns' distances from `a0` and `b0`. */
-function products(a: Float64Array, a0: number, b: Float64Array, b0: number): number {
-  let even = 0;
-  let odd = 0;
-  let i = 0;
-  for (; i + 3 < a.length; i += 4) {
-    even += (a[i] - a0) * (b[i] - b0) + (a[i + 2] - a0) * (b[i + 2] - b0);
-    odd += (a[i + 1] - a0) * (b[i + 1] - b0) + (a[i + 3] - a0) * (b[i + 3] - b0);
-  }
-  for (; i < a.length; i++) even += (a[i] - a0) * (b[i] - b0);
-  return even + odd;
-}
 
 /** A sums statistic on tables of independent rows that a scheme generates. */
 export class GeneratedSums implements Route {
@@ -48,6 +35,7 @@ export class GeneratedSums implements Route {
     const { form, terms, cost } = this;
     const sums = this.#sums;
     const size = sums.length + 1;
+    const [centred, products] = [new Reusable<Float64Array>(Float64Array), sums.slice()];
     const [values, gradient, variances] = [
       new Float64Array(terms),
       new Float64Array(terms * size),
@@ -68,8 +56,10 @@ export class GeneratedSums implements Route {
         variances[t] = 0;
       }
       for (let a = 0; a < sums.length; a++) {
-        for (let b = 0; b <= a; b++) {
-          const both = (a === b ? 1 : 2) * products(features[a], sums[a] / n, features[b], sums[b] / n);
+        // With one of each pair centred, the products keep their digits.
+        weightedSums(features, rescaleInto(features[a], 1, -sums[a] / n, centred.sized(n)), products);
+        for (let b = 0; b < sums.length; b++) {
+          const both = products[b];
           for (let t = 0; t < terms; t++) variances[t] += both * gradient[t * size + a] * gradient[t * size + b];
         }
       }

@@ -56,6 +56,9 @@ export function replicatePass(): Pass {
   });
 }
 
+/** A quick deletion may take terms² products. With more than this many in all, they are worth reporting and sharing out. */
+const BRIEF = 5e8;
+
 /** The statistic without each unit of the data, or each of about `most` groups of them. @internal */
 export function deletionPass(most: number, name = "deletions"): Pass {
   return portable(CORE, "deletionPass", [most, name], {
@@ -63,10 +66,11 @@ export function deletionPass(most: number, name = "deletions"): Pass {
     ofTerms: () => deletionPass(most),
     open(resampler) {
       const deletions = new Deletions(resampler, most).of(resampler.sampler.sample, -1);
+      const products = resampler.width ** 2;
       return {
         width: resampler.width,
         rows: deletions.count,
-        cost: deletions.quick ? 0 : resampler.job.table.n,
+        cost: deletions.quick ? Number(deletions.count * products > BRIEF) * products : resampler.job.table.n,
         *fill(start, end, out): Steps<void> {
           try {
             yield* deletions.fill(start, end, out);

@@ -1,10 +1,9 @@
-import { weightedSums } from "@redeal/kernels";
+import { sumOf, weightedSums } from "@redeal/kernels";
 import type { Sums } from "../contracts/forms.js";
 import type { Prepared } from "../contracts/statistic.js";
 import { HEAP, type Kinds, kindsOf } from "../data/kinds.js";
 import { rowsOf, strataOf, unitCount } from "../data/sample.js";
 import type { Random } from "../numbers/random.js";
-import { sumOf } from "../numbers/sums.js";
 import type { Route } from "./route.js";
 import { totalsByUnit } from "./sums-path.js";
 

@@ -5,6 +5,7 @@ import { type ColumnRequest, type Columns, type FileTable, labelKey, type ReadOp
 import { refuse, usage } from "./exit.js";
 import type { Flags } from "./flags.js";
 import { type Gapped, withGaps } from "./gaps.js";
+import { showStatus } from "./progress.js";
 import { isNumber, numberOrText } from "./values.js";
 
 /** The columns to read, besides those of the design. */
@@ -150,11 +151,14 @@ export async function read(path: string, wanted: Wanted, flags: Flags): Promise<
 /** Reads one of several files, which need not all have a use for each flag. */
 export async function readAnother(path: string, wanted: Wanted, flags: Flags): Promise<FileTable> {
   try {
+    showStatus("reading…");
     return await readTable(path, readOptions(wanted, flags));
   } catch (error) {
     const listed = flags.column?.some((name) => name.includes(","));
     if (!(listed && isRedealError(error) && error.code === "UNKNOWN_COLUMN")) throw error;
     throw new RedealError(error.code, [error.parts, " For several columns, repeat --column."]);
+  } finally {
+    showStatus("");
   }
 }
 

@@ -16,10 +16,17 @@ function timeLeft(seconds: number): string {
   return seconds < 5400 ? `${Math.round(seconds / 60)} min left` : `${(seconds / 3600).toFixed(1)} h left`;
 }
 
+const isTerminal = (): boolean => process.stderr.isTTY && process.env.TERM !== "dumb";
+
+/** Replaces the terminal's last line with a few words, at once. The next output overwrites them. */
+export function showStatus(words: string): void {
+  if (isTerminal()) process.stderr.write(`\x1b[2K${words}\r`);
+}
+
 /** A bar that appears once a job is long, or undefined if there is no terminal to draw it on. */
 export function progressBar(): ProgressBar | undefined {
   const { stderr } = process;
-  if (!stderr.isTTY || process.env.TERM === "dumb") return undefined;
+  if (!isTerminal()) return undefined;
   const shownFrom = performance.now() + PATIENCE;
   let bar: Promise<SingleBar> | undefined;
   let last: Progress = { pass: "", done: 0, total: 1 };
@@ -48,8 +55,13 @@ export function progressBar(): ProgressBar | undefined {
       const now = performance.now();
       if (progress.pass !== last.pass || progress.done < last.done) first = { done: progress.done, time: now };
       last = progress;
+      // Preparing never yields, so a bar would come too late.
+      if (progress.pass === "preparing" && !bar) return showStatus(progress.done < progress.total ? "preparing…" : "");
       if (now > shownFrom) bar ??= open();
     },
-    clear: async () => (await bar)?.stop(),
+    async clear() {
+      if (last.pass === "preparing") showStatus("");
+      (await bar)?.stop();
+    },
   };
 }
