@@ -22,6 +22,9 @@ export interface Table {
   readonly copies?: Int32Array;
 }
 
+/** The column that holds each row's item, in a call that was given an `id`. No column of a user's has such a name. */
+export const ITEM = "\0item";
+
 /** A table's row, as a message should mention it. */
 export function rowIn({ origins }: Table, row: number): Mention {
   return { row: origins ? origins[row] : row };
