@@ -1,9 +1,19 @@
 import type { Contrast } from "@redeal/compose";
 import type { Result, TermResult } from "@redeal/core";
+import type { Keyed } from "./keys.js";
+import type { Overall } from "./overall.js";
 
 /** One group against the baseline, on one term of the statistic. It is named like `B - A`, `B / A` or `B vs A`. */
-export interface ComparisonTerm extends TermResult {
+export interface ComparisonTerm extends TermResult, Partial<Keyed> {
   readonly group: string;
+  /** The group that it is set against. */
+  readonly baseline: string;
+  /** The statistic's own name for the term. */
+  readonly metric: string;
+  /** The columns that the metric reads. */
+  readonly columns: readonly string[];
+  /** Set if it is an average over the keys. Its two groups' estimates are then averages too. */
+  readonly overall?: Overall;
   readonly baselineEstimate: number;
   readonly groupEstimate: number;
   /** For the groups being equal. It is below 1 − level just when the interval excludes `nullValue`, and never 0. */
@@ -11,10 +21,14 @@ export interface ComparisonTerm extends TermResult {
 }
 
 /** One group's own value of one term of the statistic. */
-export interface GroupSummary {
+export interface GroupSummary extends Partial<Keyed> {
   readonly group: string;
+  /** The metric. */
   readonly term: string;
   readonly estimate: number;
+  /** The ends of its own interval, which no correction widens. */
+  readonly lower: number;
+  readonly upper: number;
   /** Its rows. */
   readonly n: number;
   /** Its independent units: rows, clusters or blocks. */
@@ -25,12 +39,14 @@ export interface GroupSummary {
 export interface Comparison extends Result<ComparisonTerm> {
   readonly kind: "comparison";
   readonly contrast: Contrast;
-  /** What the contrast is when the groups are equal: 1 for a ratio, and otherwise 0. */
+  /** What the contrast is when the groups are equal: 1 for a ratio or an odds ratio, and otherwise 0. */
   readonly nullValue: number;
   readonly paired: boolean;
   readonly baseline: string;
   /** Set if the baseline was not named, and is only the first level in order. There is then no verdict. */
   readonly baselineGuessed?: true;
+  /** Set if the groups were weighted to one mix of strata. */
+  readonly standardized?: true;
   /** The baseline first. */
   readonly groups: readonly GroupSummary[];
 }

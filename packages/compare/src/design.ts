@@ -1,19 +1,23 @@
 import { MOST_GROUPS } from "@redeal/compose";
 import { checkColumn, type Data, LIMITS, list, RedealError, show, suggest, type Text } from "@redeal/core";
 import { checkLimit, inPlace, jobOf, labelOfDate, sourceOf } from "@redeal/core/engine";
-import { type Groups, groupsBy, type Reading, type Side, sideOf } from "./groups.js";
+import { type Groups, groupsBy, keeping, type Reading, type Side, sideOf } from "./groups.js";
+import { pairedByItem } from "./items.js";
 import { pairColumns, pairSets } from "./pairs.js";
 
 /** Which rows are compared with which. With none of `group`, `paired` and `id`, the data is a list of independent groups. */
 export interface DesignOptions<C extends string = string> {
-  /** The column that divides one data set into independent groups. */
+  /** The column that divides one data set into groups, which are independent unless `id` pairs them. */
   readonly group?: C;
   /**
    * Columns of one data set to compare row by row, such as `["before", "after"]`, or lists of them for a statistic
    * that reads several. `true` pairs a list of data sets by position.
    */
   readonly paired?: boolean | readonly (C | readonly C[])[];
-  /** The column that pairs the rows of a list of data sets. Each id must be in every one of them, once. */
+  /**
+   * The column that pairs rows by their item. Each id must be in every group: once in each of a list of data sets, and with
+   * `group` any number of times.
+   */
   readonly id?: C;
   /** Names for the listed data sets or paired columns. Default: A, B and so on, or the columns' own. */
   readonly names?: readonly string[];
@@ -80,18 +84,26 @@ function fromColumns(data: Data, paired: readonly unknown[], given: DesignOption
   return pairColumns(data, sets, namesOf(given, own), reading);
 }
 
-function read(data: Data, options: DesignOptions, reading: Reading): Groups {
+function read(data: Data, options: DesignOptions, given: Reading): Groups {
   const { group, paired, id, names } = options;
+  const { by = [], adjust, scheme } = given;
+  const reading = keeping(given, [...by, ...(adjust === undefined ? [] : [adjust])]);
   if (paired !== undefined && typeof paired !== "boolean" && !Array.isArray(paired)) {
     throw invalid(`paired must be true, or columns such as ["before", "after"], but was ${show(paired)}.`);
   }
-  if (group !== undefined) {
-    if (!paired && id === undefined && names === undefined) return groupsBy(data, checkColumn("group", group), reading);
+  if (group !== undefined && (paired || names !== undefined)) {
     throw invalid(
-      "group makes independent groups named by their levels, so it cannot go with paired, id or names. " +
-        "To pair rows, pass each group as a data set of its own: compare([a, b], statistic, { id }).",
+      "group makes groups named by their levels, so it cannot go with paired or names. To pair their rows, name the id.",
     );
   }
+  // Under `by`, an id may come again with each key.
+  if (id !== undefined && (group !== undefined || by.length > 0)) {
+    const withId = keeping(reading, [checkColumn({ option: "id" }, id)]);
+    const found =
+      group === undefined ? fromList(data, { names }, withId) : groupsBy(data, checkColumn("group", group), withId);
+    return found.groups.length < 2 ? found : pairedByItem(found, [...by, id], scheme);
+  }
+  if (group !== undefined) return groupsBy(data, checkColumn("group", group), reading);
   if (id !== undefined && paired !== undefined && paired !== true) {
     throw invalid("id pairs a list of data sets, so paired must be left out.");
   }

@@ -27,6 +27,8 @@ export interface Groups {
   /** Whether row i of each group is the same item. */
   readonly paired: boolean;
   readonly dropped: number;
+  /** Set if the groups share items of several rows each: the scheme that draws those whole. */
+  readonly items?: Scheme;
 }
 
 /** What every way of reading groups needs. */
@@ -34,6 +36,9 @@ export interface Reading extends Pick<BootstrapOptions, "missing" | "weight"> {
   readonly statistic: Statistic;
   readonly scheme: Scheme;
   readonly key: Key;
+  /** Further columns that go with each row, as the scheme's do. */
+  readonly by?: readonly string[];
+  readonly adjust?: string;
 }
 
 /** How a call's options read its data. */
@@ -43,6 +48,12 @@ export function readingOf(
   seed: Seed,
 ): Reading {
   return { statistic: toStatistic(statistic), scheme: checkScheme(scheme), missing, weight, key: keyOf(seed) };
+}
+
+/** A reading whose scheme also asks for `columns`, so that they are kept, and the statistic does not take them for its own. */
+export function keeping(reading: Reading, columns: readonly string[]): Reading {
+  const { scheme } = reading;
+  return { ...reading, scheme: { ...scheme, columns: [...(scheme.columns ?? []), ...columns] } };
 }
 
 /** The group that reads the columns `from` of a table, where the statistic knows them as `columns`. */

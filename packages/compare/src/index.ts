@@ -4,10 +4,13 @@
  */
 
 export type { Contrast } from "@redeal/compose";
+export { adjusted } from "./adjusted.js";
 export { type ByOptions, bootstrapBy, bootstrapByAsync, type GroupedResult, type GroupTerm } from "./by.js";
 export { type CompareOptions, compare, compareAsync } from "./compare.js";
 export type { Comparison, ComparisonTerm, GroupSummary } from "./comparison.js";
 export type { DesignOptions } from "./design.js";
+export type { Keyed } from "./keys.js";
+export { type Overall, withOverall } from "./overall.js";
 export {
   type PermutationOptions,
   type PermutationResult,

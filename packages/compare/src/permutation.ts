@@ -153,6 +153,13 @@ function* permutationSteps(
   const [{ alternative }, seed] = [checkLevel(options), chooseSeed(options.seed)];
   const reading = readingOf(given, options, seed);
   const design = readDesign(data, options, reading);
+  if (design.items) {
+    const remedy = "Average the samples of each item first, or compare without the test.";
+    throw new RedealError(
+      "UNSUPPORTED",
+      `A permutation test exchanges pairs of rows, and these items have several. ${remedy}`,
+    );
+  }
   const { groups, paired, dropped } = design;
   // Each group must have a value, and units enough for it to vary.
   const jobOn = (table: Table): Job => ({

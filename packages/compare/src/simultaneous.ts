@@ -43,7 +43,9 @@ function joint(interval: Interval): Interval {
     name: `simultaneous ${interval.name}`,
     *fit(term): Steps<Limits> {
       const { run, family = run.terms } = term;
-      const limits = yield* interval.fit(term);
+      // With no family, a term is corrected for nothing: so no correction is made twice.
+      const limits = yield* interval.fit({ ...term, family: [] });
+      if (family.length === 0) return { method: interval.name, ...limits };
       // The term of a group is in a run of its own, under the family's.
       const home = family.some((other) => other.run === run) ? run : family[0].run;
       const each = yield* home.once("simultaneous", () => sharing(family, home));
@@ -57,6 +59,18 @@ function joint(interval: Interval): Interval {
         error: limits.error && ((p) => limits.error?.(moved(p)) as number),
         diagnose: (read) => limits.diagnose?.(read.map(moved)) ?? [],
       };
+    },
+  };
+}
+
+/** One correction across a comparison's keys or pairs. An average over the keys is one term, and needs none. */
+export function corrected(interval: Interval, isOverall: (term: RunTerm) => boolean): Interval {
+  const all = joint(interval);
+  return {
+    name: interval.name,
+    *fit(term) {
+      const family = isOverall(term) ? [] : (term.family ?? []).filter((other) => !isOverall(other));
+      return yield* all.fit({ ...term, family: family.length > 1 ? family : [] });
     },
   };
 }

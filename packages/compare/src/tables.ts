@@ -1,5 +1,5 @@
 import { type Table, withColumn } from "@redeal/core";
-import { stackTables } from "@redeal/core/engine";
+import { counting, stackTables, takeRows } from "@redeal/core/engine";
 import type { Side } from "./groups.js";
 
 /** The column that names each row's group in a stacked table. No column of a user's has such a name. */
@@ -11,4 +11,15 @@ export function stack(sides: readonly Side[]): Table {
   const codes = new Int32Array(table.n);
   for (let k = 0, at = 0; k < sides.length; at += sides[k++].table.n) codes.fill(k, at, at + sides[k].table.n);
   return withColumn(table, GROUP, { codes, levels: sides.map(({ name }) => name) });
+}
+
+/** Undoes {@link stack} of these groups, for a table that may since have gained columns or weights. */
+export function unstack(table: Table, sides: readonly Side[]): Side[] {
+  const columns = new Map([...table.columns].filter(([name]) => name !== GROUP));
+  let start = 0;
+  return sides.map(({ name, table: { n } }) => {
+    const rows = counting(n).map((row) => start + row);
+    start += n;
+    return { name, table: takeRows({ ...table, columns }, rows) };
+  });
 }

@@ -1,12 +1,21 @@
-import { type Evaluator, list, portable, RedealError, type Statistic, type Term, type Traits } from "@redeal/core";
+import {
+  type Evaluator,
+  list,
+  portable,
+  RedealError,
+  type Statistic,
+  show,
+  type Term,
+  type Traits,
+} from "@redeal/core";
 import { select } from "@redeal/core/engine";
 import { nameIn } from "./by-group.js";
 import { type Mapped, shown, smoothOf, withParents } from "./map.js";
 import { ORIGIN } from "./origin.js";
 import { type Member, sideBySide } from "./together.js";
 
-/** How a group's value `b` is set against the baseline's `a`: `b − a`, `b / a`, or `(b − a) / |a|`. */
-export type Contrast = "difference" | "ratio" | "lift";
+/** How a group's value `b` is set against the baseline's `a`: `b − a`, `b / a`, `(b − a) / |a|`, or the ratio of their odds. */
+export type Contrast = "difference" | "ratio" | "lift" | "odds-ratio";
 
 type Range = NonNullable<Traits["range"]>;
 
@@ -18,7 +27,7 @@ export interface Formulas {
   readonly nullValue: number;
   value(a: number, b: number): number;
   byBaseline(a: number, b: number): number;
-  byOther(a: number): number;
+  byOther(a: number, b: number): number;
   range(a: Range, b: Range): Range | undefined;
 }
 
@@ -53,6 +62,14 @@ export const CONTRASTS: Readonly<Record<Contrast, Formulas>> = {
     byOther: (a) => 1 / Math.abs(a),
     range: (a, b) => (a[0] >= 0 && b[0] >= 0 ? [-1, Number.POSITIVE_INFINITY] : undefined),
   },
+  "odds-ratio": {
+    sign: "odds over",
+    nullValue: 1,
+    value: (a, b) => (b * (1 - a)) / (a * (1 - b)),
+    byBaseline: (a, b) => -b / (1 - b) / a / a,
+    byOther: (a, b) => (1 - a) / a / (1 - b) ** 2,
+    range: () => [0, Number.POSITIVE_INFINITY],
+  },
 };
 
 /** The positions of the terms of the baseline and then of the other group, which must be the same terms. */
@@ -70,6 +87,15 @@ function halvesOf(both: Evaluator, names: readonly string[]): number[][] {
 /** The name of a group's term, without the group's. */
 export const ownName = ({ name }: Term, group: string): string => name.slice(0, -nameIn("", group).length);
 
+function checkShare({ name, range }: Term): void {
+  if (range?.[0] === 0 && range[1] === 1) return;
+  const remedy = "Use the mean of a column of 0s and 1s, or compare by ratio.";
+  throw new RedealError(
+    "OUT_OF_DOMAIN",
+    `An odds ratio compares shares from 0 to 1, and ${show(name)} is not known to be one. ${remedy}`,
+  );
+}
+
 /** Each term of a second group against that of a first, given an evaluator of both whose terms are named by group. */
 export function contrastsOf(both: Evaluator, names: readonly string[], contrast: Contrast): Mapped {
   const { sign, range, value, byBaseline, byOther } = CONTRASTS[contrast];
@@ -82,6 +108,7 @@ export function contrastsOf(both: Evaluator, names: readonly string[], contrast:
   return {
     terms: first.map((t, j): Term => {
       const [a, b] = [both.terms[t], both.terms[second[j]]];
+      if (contrast === "odds-ratio") [a, b].forEach(checkShare);
       return {
         name: first.length > 1 ? `${ownName(a, names[0])}: ${label}` : label,
         smooth: smoothOf([a, b]),
@@ -98,7 +125,7 @@ export function contrastsOf(both: Evaluator, names: readonly string[], contrast:
     jacobian(values, out) {
       for (let j = 0; j < first.length; j++) {
         out[j * width + first[j]] = byBaseline(values[first[j]], values[second[j]]);
-        out[j * width + second[j]] = byOther(values[first[j]]);
+        out[j * width + second[j]] = byOther(values[first[j]], values[second[j]]);
       }
     },
     // A formula for one group's standard error knows nothing of its correlation with a paired one.

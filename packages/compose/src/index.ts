@@ -2,7 +2,7 @@
  * Statistics made from statistics: together, by group, and as functions of one another. Each term keeps its provenance.
  * @module
  */
-export { byGroup } from "./by-group.js";
+export { byGroup, nameIn } from "./by-group.js";
 export { bySet, CONTRASTS, type Contrast, contrasted, contrastsOf, type Formulas, ownName } from "./contrasts.js";
 export { type Derivable, type DeriveOptions, derive } from "./derive.js";
 export { type Mapped, type Mapping, mapEvaluator, withParents } from "./map.js";

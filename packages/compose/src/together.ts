@@ -69,7 +69,12 @@ export function sideBySide(
   const terms: Term[] = [];
   for (const [k, part] of parts.entries()) {
     for (const [index, term] of shifted(part.evaluator.terms, terms.length).entries()) {
-      terms.push({ ...(!term.derived && { alone: { part, index } }), ...term, name: names[k][index] });
+      terms.push({
+        columns: members[k].columns,
+        ...(!term.derived && { alone: { part, index } }),
+        ...term,
+        name: names[k][index],
+      });
     }
   }
   // On a generated table, a member keeps what it settled if it can, and otherwise prepares again.

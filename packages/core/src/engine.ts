@@ -14,7 +14,7 @@ export { labelOfDate, type ReadingOptions, readColumns, weighted } from "./data/
 export { eachRow, Reusable, rowCount, spread, UnitPicker, unitsBetween, unitTotals, writeRows } from "./data/sample.js";
 export { type Source, sourceOf, VALUE } from "./data/source.js";
 export { concatenated, stackTables } from "./data/stack.js";
-export { cellsOf, counting, gather, ITEM, rowIn, select, sortByLabel, takeRows } from "./data/table.js";
+export { cellsOf, counting, encode, gather, ITEM, rowIn, select, sortByLabel, takeRows } from "./data/table.js";
 export { namesOfValues, toStatistic, writeValues } from "./forms/from-function.js";
 export { correlationTraits, LEAST_FOR_TWO_VALUES, proportionTraits, spreadTraits } from "./forms/known-traits.js";
 export { baseWeights, evaluatorOf, isWeighted } from "./forms/weigh.js";

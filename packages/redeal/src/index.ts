@@ -24,6 +24,8 @@ export {
   type GroupedResult,
   type GroupSummary,
   type GroupTerm,
+  type Keyed,
+  type Overall,
   type PermutationOptions,
   type PermutationResult,
   type PermutationTerm,

@@ -4,6 +4,11 @@ import type { Diagnostic, Result, TermResult } from "@redeal/core";
 export interface ReportedTerm extends TermResult, Partial<Pick<Result, "level" | "alternative">> {
   readonly pValue?: number;
   readonly baselineEstimate?: number;
+  readonly groupEstimate?: number;
+  readonly baseline?: string;
+  readonly metric?: string;
+  readonly key?: string;
+  readonly overall?: string;
   /** How often a sparse model selects the term. Its ends are then not a confidence interval. */
   readonly selected?: number;
 }
@@ -28,9 +33,12 @@ export interface BootstrapResult
 
 /** A comparison's verdict, and the settings that it was reached with. */
 export interface Decision {
-  readonly verdict: "better" | "worse" | "inconclusive";
+  readonly verdict: "better" | "pass" | "worse" | "inconclusive";
+  /** That of each term, where there are several. */
+  readonly verdicts?: readonly Decision["verdict"][];
   readonly margin?: number;
-  readonly lowerIsBetter?: boolean;
+  readonly failIfWorseThan?: number | Readonly<Record<string, number>>;
+  readonly lowerIsBetter?: boolean | readonly string[];
 }
 
 /** What `compare` returns. One that was stored with a decision has that decision's fields. */
@@ -40,7 +48,15 @@ export interface ComparisonResult extends BootstrapResult, Partial<Decision> {
   readonly nullValue: number;
   readonly paired: boolean;
   readonly baseline: string;
-  readonly groups: readonly { group: string; term: string; estimate: number; n: number; units: number }[];
+  readonly standardized?: boolean;
+  readonly groups: readonly ({
+    group: string;
+    key?: string;
+    term: string;
+    estimate: number;
+    n: number;
+    units: number;
+  } & Partial<Ends>)[];
 }
 
 /** What `permutationTest` returns. */

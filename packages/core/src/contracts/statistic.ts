@@ -86,6 +86,8 @@ export interface Term extends Traits {
   readonly derived?: { readonly from: Derivation; readonly output: number };
   /** Set if it is term `index` of a statistic that can also run by itself. */
   readonly alone?: { readonly part: Prepared; readonly index: number };
+  /** The columns that it reads, if not all of its statistic's. */
+  readonly columns?: readonly string[];
   /** The group whose rows it is computed on. Its interval is then the one that it gets `alone`. */
   readonly group?: string;
 }

@@ -23,6 +23,8 @@ export interface Settings<R extends Result = Result> extends Level {
   readonly rows?: number;
   /** What `pValue` tests unless it is given a value. Default: 0. */
   readonly nullValue?: number;
+  /** Wraps whichever interval is asked for, as a correction across groups does. */
+  around?(interval: Interval): Interval;
   /** Makes the fields of another kind of result from those of a bootstrap. `interval` and `extend` apply it again. */
   extras?(fields: Fields, fitted: readonly Fitted[], runs: readonly Run[], interval: Interval): Steps<Fields<R>>;
 }
@@ -89,7 +91,7 @@ export function* summarise<R extends Result>(runs: readonly Run[], settings: Set
   const { interval, level, alternative, seed, dropped, weight, extras } = settings;
   const [fitted, lost] = yield* fitTerms(
     runs.flatMap((run) => run.terms),
-    interval,
+    settings.around?.(interval) ?? interval,
     settings,
   );
   const [{ resampler, resamples }] = runs;

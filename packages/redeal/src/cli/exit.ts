@@ -2,7 +2,7 @@ import { RedealError, type Text } from "@redeal/core";
 import { kebab } from "./naming.js";
 
 /** The exit codes. A verdict never shares one with an error. */
-export const EXIT = { better: 0, failed: 1, usage: 2, worse: 3, inconclusive: 4 } as const;
+export const EXIT = { better: 0, pass: 0, failed: 1, usage: 2, worse: 3, inconclusive: 4 } as const;
 
 /** An error in the command line. */
 export const usage = (message: Text): RedealError => new RedealError("INVALID_OPTION", message);

@@ -2,7 +2,7 @@ import { parse } from "node:path";
 import type { DesignOptions } from "@redeal/compare";
 import { type Data, type Diagnostic, list, RedealError, type Scheme } from "@redeal/core";
 import { prefixed } from "@redeal/core/engine";
-import { type FileTable, labelKey } from "@redeal/io";
+import { type ColumnRequest, type FileTable, labelKey } from "@redeal/io";
 import { usage } from "./exit.js";
 import type { Flags } from "./flags.js";
 import { pairsWithGaps, type Read, withGaps } from "./gaps.js";
@@ -27,7 +27,10 @@ export interface GroupFlags extends Flags {
   id?: string;
   paired?: true;
   names?: string[];
+  by?: string[];
+  adjust?: string;
   margin?: number;
+  failIfWorseThan?: number | Record<string, number>;
 }
 
 /** The files of a comparison, as the library takes them. */
@@ -38,6 +41,12 @@ export interface Groups {
   readonly notes: readonly Diagnostic[];
   /** Where the values came from, in words. */
   readonly source: string;
+}
+
+/** The columns that go with each row: those of the design, the keys and the covariate. */
+function besideOf(scheme: Scheme, flags: GroupFlags): ColumnRequest[] {
+  const keys = (flags.by ?? []).flatMap((name) => asked(name, "label"));
+  return [...designOf([scheme], flags), ...keys, ...asked(flags.adjust, "number")];
 }
 
 /** The group that `--baseline` names, in whatever letter case. */
@@ -55,21 +64,21 @@ function namesOf(paths: readonly string[]): string[] | undefined {
 }
 
 async function fromOneFile(path: string, measures: Measures, scheme: Scheme, flags: GroupFlags): Promise<Groups> {
-  const { group, names } = flags;
+  const { group, id, names } = flags;
   if (group === undefined && measures.sets.length < 2) {
     throw usage("--paired needs the columns of at least two groups, as in --column before --column after.");
   }
-  const columns = [...measures.columns, ...designOf([scheme], flags), ...asked(group, "label")];
+  const columns = [...measures.columns, ...besideOf(scheme, flags), ...asked(group, "label"), ...asked(id, "id")];
   const table = await read(path, { columns, rest: measures.rest }, flags);
   const values = valueColumns(measures, table.names);
   const data = new Spellings(flags.positive).apply(table.columns, values);
   const baseline = baselineIn(group === undefined ? (names ?? values) : data[group], flags.baseline);
-  if (group !== undefined && flags.margin !== undefined && baseline === undefined) {
+  if (group !== undefined && (flags.margin ?? flags.failIfWorseThan) !== undefined && baseline === undefined) {
     const levels = list([...new Set<unknown>(data[group])].map(String));
     const problem = `A verdict depends on which group is the baseline, and their order does not tell: ${levels}.`;
     throw new RedealError("BASELINE_REQUIRED", `${problem} Name it with --baseline.`);
   }
-  const design = group === undefined ? { paired: measures.sets, names, baseline } : { group, baseline };
+  const design = group === undefined ? { paired: measures.sets, names, baseline } : { group, id, baseline };
   return { data: table.data(), design, notes: table.diagnostics, source: `${values.join(", ")} in ${nameOf(path)}` };
 }
 
@@ -80,8 +89,9 @@ async function fromFiles(
   flags: GroupFlags,
 ): Promise<Groups> {
   const { id, paired } = flags;
-  const pairs = id !== undefined || paired === true;
-  const design = designOf([scheme], flags);
+  // Under --by, the library pairs ids within each key, and every file has its own keys.
+  const pairs = (id !== undefined && flags.by === undefined) || paired === true;
+  const design = besideOf(scheme, flags);
   const spellings = new Spellings(flags.positive);
   const tables: (FileTable & Read)[] = [];
   for (const [k, path] of paths.entries()) {
@@ -94,6 +104,7 @@ async function fromFiles(
     spellings.apply(table.columns, [
       ...valueColumns(measures, table.names),
       ...(flags.strata === undefined ? [] : [flags.strata]),
+      ...(flags.by ?? []),
     ]);
     tables.push({ ...table, gaps });
   }

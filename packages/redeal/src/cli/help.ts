@@ -47,10 +47,10 @@ export const MODULES_HELP = section(
 /** The exit codes. */
 export const EXIT_HELP = section(
   "Exit codes",
-  "0    success; with --margin, better",
+  "0    success; with a verdict, better or pass",
   "1    the data, a file or the run failed",
   "2    the command line is wrong",
-  "3    with --margin, worse",
-  "4    with --margin, inconclusive",
+  "3    with a verdict, worse",
+  "4    with a verdict, inconclusive",
   "130  interrupted",
 );

@@ -5,7 +5,7 @@ import * as flags from "./flags.js";
 import { addGroup, several, single } from "./flags.js";
 import { EXIT_HELP, MODULES_HELP, namesHelp, section } from "./help.js";
 import { version } from "./package-files.js";
-import { toNumber, toNumbers } from "./values.js";
+import { toBudget, toNumber, toNumbers } from "./values.js";
 
 const FILE = "CSV, TSV, JSON, JSON Lines, Parquet, xlsx or a list of numbers; - or a pipe for standard input";
 
@@ -38,7 +38,7 @@ function addCi(root: Command): void {
   const command = root.command("ci").description("Put an interval on a statistic").argument("[file]", FILE);
   const own = [
     ...flags.statisticFlags(),
-    single("--by <column>", "give each group an interval of its own"),
+    several("--by <columns>", "give each group of one or more columns an interval of its own"),
     single("--baseline <level>", "for cohens-d, the group to subtract (default: the first)"),
     new Option("--stream", "read the file once and keep no rows; for statistics of sums, such as the mean"),
   ];
@@ -61,17 +61,27 @@ function addCompare(root: Command): void {
     .argument("[files...]", FILE);
   const own = [
     ...flags.statisticFlags(),
-    single("--group <column>", "with one file: the column that divides it into independent groups"),
-    single("--id <column>", "with several files: the column that pairs their rows"),
+    single("--group <column>", "with one file: the column that divides it into groups"),
+    single("--id <column>", "the column that pairs the rows of the files or groups by item"),
     new Option("--paired", "pair by row: the --column flags of one file, or the rows of several files"),
     several("--names <names>", "what to call the files or paired columns"),
     single(
       "--baseline <level>",
-      "the group to set the others against (default: the first; with --group, --margin needs it)",
+      "the group to set the others against (default: the first; with --group, a verdict needs it)",
     ),
-    single("--contrast <kind>", "difference (default), ratio or lift"),
+    single("--contrast <kind>", "difference (default), ratio, lift or odds-ratio"),
+    several("--by <columns>", "compare within each value of these, with one correction across them"),
+    single("--overall <average>", "with --by: add the mean or geometric-mean over those values"),
+    single("--pairs <which>", "all: set every group against every other"),
+    single("--adjust <column>", "take out what a column from before the experiment explains (CUPED)"),
     single("--margin <size>", "give a verdict, as the exit code: is the change surely more than this?", toNumber),
+    single(
+      "--fail-if-worse-than <size>",
+      "or exit 0 if a loss this large is ruled out; by metric: ms=5,correct=0.01",
+      toBudget,
+    ),
     new Option("--lower-is-better", "for the verdict on a loss, an error or a latency"),
+    several("--lower-is-better-for <names>", "the same, for just these metrics or columns"),
     new Option("--permutation", "do a permutation test, in place of an interval"),
     new Option("--no-studentize", "make that test quicker, for groups that are alike in every way"),
   ];
@@ -81,6 +91,8 @@ function addCompare(root: Command): void {
     "redeal compare events.csv --column revenue --group arm --cluster user --contrast lift",
     "redeal compare weights.csv --paired --column before --column after --permutation",
     "redeal compare old.csv new.csv --stat median --column ms --margin 5 --lower-is-better",
+    "redeal compare old.csv new.csv --column ms --by name --contrast lift \\",
+    "  --overall geometric-mean --fail-if-worse-than 0.1 --lower-is-better",
   ];
   analysis(command, own, ["statistic"], examples).action(async (files, given) =>
     (await import("./commands/compare.js")).compare(files, given),

@@ -5,6 +5,7 @@ import { usage } from "./exit.js";
 import type { Flags } from "./flags.js";
 import { type Maker, makerOf, refuseUnused } from "./plugins.js";
 import type { Spec } from "./specs.js";
+import { toList } from "./values.js";
 
 /** A statistic that has not yet been given its columns. */
 interface Unbound {
@@ -30,6 +31,9 @@ export interface Measures {
   /** Whether one of them divides the rows by a column of labels. */
   readonly readsGroups: boolean;
 }
+
+/** A statistic with its own columns, as in `ratio(clicks,views)`. */
+const CALL = /^([\w-]+(?::[^(]*)?)\((.+)\)$/s;
 
 /** No statistic is expected to take more unnamed columns. */
 const MOST_COLUMNS = 16;
@@ -78,23 +82,36 @@ function setsOf({ spec, types, roles, own = [] }: Unbound, named: readonly strin
  * each set of them in turn; if `paired`, the sets are the groups to compare.
  */
 export async function measuresOf(flags: Flags, paired = false): Promise<Measures> {
-  const { column: named = [], stat = ["mean"] } = flags;
+  const { column: named = [], stat: texts = ["mean"] } = flags;
+  const calls = texts.map((text) => CALL.exec(text));
+  const stat = texts.map((text, k) => calls[k]?.[1] ?? text);
   const makers = await Promise.all(stat.map((text) => makerOf<Statistic>("statistic", text)));
   refuseUnused("statistic", makers, flags, `on ${stat.join(" or ")}`);
   const unbound = await Promise.all(makers.map((maker) => unboundOf(maker, paired ? 0 : named.length, flags)));
   const readsGroups = unbound.some(({ types }) => types.includes("label"));
   const own = unbound.flatMap((each) => each.own ?? []).map((name): ColumnRequest => ({ name, type: "infer" }));
   const sizes = new Set(unbound.map(({ types }) => types.length));
-  if (sizes.size > 1 && (paired || named.length === 0)) {
+  const given = calls.map((call) => call && toList(call[2]));
+  if (paired && given.some(Boolean)) throw usage("With --paired, name the columns of each group with --column.");
+  if (given.every(Boolean) && named.length > 0)
+    throw usage("--column has no effect when each statistic names its own columns.");
+  const unnamed = named.length === 0 && !given.some(Boolean);
+  if (sizes.size > 1 && (paired || unnamed)) {
     throw usage(
       `These statistics read different numbers of columns. ${paired ? "Compare" : "Give --column, or run"} one at a time.`,
     );
   }
-  if (named.length === 0) {
+  if (unnamed) {
     const statistics = await Promise.all(unbound.map(({ bind }) => bind([])));
     return { statistics, columns: own, rest: [...sizes][0], sets: [], readsGroups };
   }
-  const sets = unbound.map((each) => setsOf(each, named, paired || each.roles !== undefined));
+  // Columns that cannot serve every statistic, but are just enough for one each, are dealt out in order.
+  const ends = unbound.map((_, k) => unbound.slice(0, k + 1).reduce((count, { types }) => count + types.length, 0));
+  const dealt = !paired && ends.at(-1) === named.length && unbound.some(({ types }) => named.length % types.length > 0);
+  const sets = unbound.map((each, k) => {
+    const own = given[k] ?? (dealt ? named.slice(ends[k] - each.types.length, ends[k]) : undefined);
+    return setsOf(each, own ?? named, !own && (paired || each.roles !== undefined));
+  });
   const columns = unbound.flatMap(({ types }, k) =>
     sets[k].flatMap((set) => set.map((name, j) => ({ name, type: types[j] }))),
   );

@@ -36,7 +36,7 @@ export function toList(text: string): string[] {
 export function toSpecs(text: string): string[] {
   const specs: string[] = [];
   for (const item of toList(text)) {
-    const continues = specs.at(-1)?.includes(":") && (isNumber(item) || /^[\w-]+=/.test(item));
+    const continues = specs.at(-1)?.includes(":") && (isNumber(item.replace(/\(.*\)$/s, "")) || /^[\w-]+=/.test(item));
     specs.push(continues ? `${specs.pop()},${item}` : item);
   }
   return specs;
@@ -47,4 +47,16 @@ export function toNumbers(text: string): number[] {
   // Read as a list, 10,000 would be a study of 10 and 0.
   if (/\d,0\d/.test(text)) throw new InvalidArgumentError("Commas separate values: write 10000 or 1e4.");
   return toList(text).map(toNumber);
+}
+
+/** Parses one size, or a size for each of some names: `ms=5,correct=0.01`. */
+export function toBudget(text: string): number | Record<string, number> {
+  if (!text.includes("=")) return toNumber(text);
+  const entries = toList(text).map((item) => [
+    item.slice(0, item.lastIndexOf("=")),
+    item.slice(item.lastIndexOf("=") + 1),
+  ]);
+  if (new Set(entries.map(([name]) => name)).size < entries.length)
+    throw new InvalidArgumentError("It gives one name two sizes.");
+  return Object.fromEntries(entries.map(([name, size]) => [name, toNumber(size)]));
 }

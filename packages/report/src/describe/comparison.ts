@@ -1,29 +1,47 @@
 import { count, exact, round } from "../digits.js";
-import type { Column, Summary, Table } from "../document.js";
+import type { Block, Column, Summary, Table } from "../document.js";
 import type { ComparisonResult } from "../results.js";
 import { summaryOf } from "./bootstrap.js";
 import { distributions } from "./figures.js";
-import { intervalOf, type Line, linesOf, numbers, pValueOf, termTable, type View } from "./terms.js";
+import { flat, intervalOf, type Line, linesOf, numbers, pValueOf, termTable, type View } from "./terms.js";
 import { extentOf, methodSentences, verdictBlock, verdictOnSeveral } from "./verdicts.js";
-import { brief, groupBy } from "./words.js";
+import { brief, groupBy, listOf } from "./words.js";
 
-/** Each group's own estimate, with enough digits to tell the groups apart. */
-function groupTable({ groups, baseline, statistic }: ComparisonResult): Table {
-  const terms = new Map(groupBy(groups, ({ term }) => term));
-  const estimates = groups.map(({ term, estimate }) => {
-    const [base, next = base] = (terms.get(term) ?? []).map((group) => group.estimate);
+/** Each group's own estimate and interval, with enough digits to tell the groups apart. */
+function groupTable({ groups: all, baseline, statistic }: ComparisonResult): Table {
+  const groups = groupBy(all, ({ key = "" }) => key).flatMap(([, own]) => own);
+  const terms = new Set(groups.map(({ term }) => term));
+  const rivals = new Map(groupBy(groups, ({ key, term }) => `${key}\0${term}`));
+  const texts = groups.map(({ key, term, estimate, lower = estimate, upper = estimate }) => {
+    const [base, next = base] = (rivals.get(`${key}\0${term}`) ?? []).map((group) => group.estimate);
     const gap = Math.min(Math.abs(next - base), Math.abs(base)) || Math.abs(next - base);
-    return round({
-      estimate,
-      lower: estimate - gap / 2,
-      upper: estimate + gap / 2,
-      monteCarloError: { lower: gap / 10, upper: gap / 10 },
-    }).estimate;
+    const monteCarloError = { lower: gap / 10, upper: gap / 10 };
+    const near = round({ estimate, lower: estimate - gap / 2, upper: estimate + gap / 2, monteCarloError });
+    const own = round({ estimate, lower, upper, monteCarloError: { lower: 0, upper: 0 } });
+    return {
+      ...own,
+      estimate: lower === upper || (gap > (upper - lower) / 50 && gap < upper - lower) ? near.estimate : own.estimate,
+    };
   });
+  // Results of format version 1 have no ends for their groups.
+  const ends = (end: "lower" | "upper"): Column[] =>
+    end in groups[0]
+      ? numbers(
+          end,
+          texts.map((text) => text[end]),
+          true,
+        )
+      : [];
   const columns: Column[] = [
+    ...(groups[0].key === undefined ? [] : [{ title: "key", cells: groups.map(({ key = "" }) => key) }]),
     { title: "group", cells: groups.map(({ group }) => (group === baseline ? `${group} (baseline)` : group)) },
     ...(terms.size > 1 ? [{ title: "term", cells: groups.map(({ term }) => term) }] : []),
-    ...numbers(terms.size > 1 ? "estimate" : (groups[0].term ?? statistic.name), estimates),
+    ...numbers(
+      terms.size > 1 ? "estimate" : (groups[0].term ?? statistic.name),
+      texts.map(({ estimate }) => estimate),
+    ),
+    ...ends("lower"),
+    ...ends("upper"),
     { title: "rows", cells: groups.map(({ n }) => count(n)), numeric: true },
   ];
   const units = groups.some(({ n, units }) => units !== n) ? groups.map(({ units }) => count(units)) : [];
@@ -32,11 +50,11 @@ function groupTable({ groups, baseline, statistic }: ComparisonResult): Table {
 
 const contrastOf = ({ contrast, paired, statistic, groups }: ComparisonResult): string => {
   const name = groups.every(({ term }) => term === groups[0].term) ? groups[0].term : statistic.name;
-  return `${paired ? "paired " : ""}${contrast} ${contrast === "ratio" ? "of" : "in"} ${brief(name)}`;
+  return `${paired ? "paired " : ""}${contrast.replace("-", " ")} ${contrast.endsWith("ratio") ? "of" : "in"} ${brief(name)}`;
 };
 
 function verdictOnPair(result: ComparisonResult, line: Line): string {
-  const [other, baseline] = [line.term.group ?? line.name, result.baseline].map(brief);
+  const [other, baseline] = [line.term.group ?? line.name, line.term.baseline ?? result.baseline].map(brief);
   // Over a negative baseline, a larger ratio means a lower value.
   const higher = (line.side === "above") !== (result.contrast === "ratio" && (line.term.baselineEstimate ?? 0) < 0);
   const finding = line.marked
@@ -46,14 +64,45 @@ function verdictOnPair(result: ComparisonResult, line: Line): string {
   return `${finding}: ${size} (${intervalOf(result)}: ${extentOf(line)}).`;
 }
 
-function decided({ verdict, margin = 0, lowerIsBetter }: ComparisonResult, view: View): string {
-  const size = view.percent ? `${exact(100 * margin)}%` : exact(margin);
-  return `Verdict: ${verdict} (margin ${size}, ${lowerIsBetter ? "lower" : "higher"} is better).`;
+function decided(
+  { verdict, margin = 0, failIfWorseThan, lowerIsBetter = false }: ComparisonResult,
+  view: View,
+): string {
+  const sized = (size: number): string => (view.percent ? `${exact(100 * size)}%` : exact(size));
+  const budget =
+    typeof failIfWorseThan === "object"
+      ? listOf(Object.entries(failIfWorseThan).map(([name, size]) => `${sized(size)} in ${name}`))
+      : undefined;
+  const rule =
+    failIfWorseThan === undefined
+      ? `margin ${sized(margin)}`
+      : `a loss of up to ${budget ?? sized(failIfWorseThan as number)} is allowed`;
+  const direction =
+    typeof lowerIsBetter === "boolean"
+      ? `${lowerIsBetter ? "lower" : "higher"} is better`
+      : `lower is better for ${listOf(lowerIsBetter)}, and otherwise higher`;
+  return `Verdict: ${verdict} (${rule}, ${direction}).`;
+}
+
+/** What sets a comparison apart from one of two plain groups. */
+function remarksOn({ terms, standardized }: ComparisonResult, lines: readonly Line[]): Block[] {
+  const overall = lines.filter(({ term }) => term.overall);
+  const texts = [
+    ...overall.map(
+      (line) =>
+        `${brief(line.name)} is ${line.text.estimate} (${extentOf(line)}): the ${line.term.overall?.replace("-", " ")} over the keys, in which each counts once.`,
+    ),
+    ...(terms.some(({ key }) => key !== undefined) && terms.length > overall.length + 1
+      ? ["The keys' intervals hold all at once."]
+      : []),
+    ...(standardized ? ["The groups differ in their mix of strata, so each is weighted to the mix of them all."] : []),
+  ];
+  return texts.length > 0 ? [{ kind: "sentence", text: texts.join(" ") }] : [];
 }
 
 /** Groups against a baseline. */
 export function describeComparison(result: ComparisonResult): Summary {
-  const { contrast, nullValue, terms, groups, verdict, margin, lowerIsBetter } = result;
+  const { contrast, nullValue, terms, groups, verdict, verdicts, margin, failIfWorseThan, lowerIsBetter } = result;
   const oneUnit = contrast !== "difference" || groups.every(({ term }) => term === groups[0].term);
   const view: View = { reference: nullValue, percent: contrast === "lift", oneUnit };
   const { lines, first } = linesOf(result, view);
@@ -62,10 +111,18 @@ export function describeComparison(result: ComparisonResult): Summary {
   const title = `${intervalOf(result)}${lines.length > 1 ? "s" : ""} for the ${contrastOf(result)}`;
   const summary = summaryOf(result, view, title, [
     groupTable(result),
-    termTable(result, lines, view, numbers("p-value", pValues)),
+    termTable(result, lines, view, [
+      ...numbers("p-value", pValues),
+      ...(verdicts ? [{ title: "verdict", cells: verdicts }] : []),
+    ]),
     ...distributions(result, view),
     verdictBlock(verdict ? `${finding} ${decided(result, view)}` : finding, lines),
+    ...remarksOn(result, first),
     ...methodSentences(lines, view),
   ]);
-  return { ...summary, records: summary.records.map((record) => ({ ...record, verdict, margin, lowerIsBetter })) };
+  const decision = flat({ verdict, margin, failIfWorseThan, lowerIsBetter });
+  return {
+    ...summary,
+    records: summary.records.map((record, t) => ({ ...record, ...decision, termVerdict: verdicts?.[t] })),
+  };
 }

@@ -22,7 +22,7 @@ import { intervalsOf, only, schemesOf, settingsOf } from "../plugins.js";
 import { asOne, measuresOf } from "../statistics.js";
 
 interface CiFlags extends Flags {
-  by?: string;
+  by?: string[];
   stream?: true;
 }
 
@@ -88,7 +88,11 @@ export async function ci(file: string | undefined, flags: CiFlags): Promise<void
   const scheme = only("--scheme", schemes);
   await checkOutputs(flags, [path]);
 
-  const columns = [...measures.columns, ...designOf(schemes, flags), ...asked(flags.by, "label")];
+  const columns = [
+    ...measures.columns,
+    ...designOf(schemes, flags),
+    ...(flags.by ?? []).flatMap((name) => asked(name, "label")),
+  ];
   const spellings = new Spellings(flags.positive, flags.baseline);
   const spell: Task["spell"] = (rows, names) =>
     flags.spellings === "keep" ? rows : spellings.apply(rows, valueColumns(measures, names));

@@ -1,4 +1,12 @@
-import { type Contrast, compareAsync, permutationTestAsync, verdict } from "@redeal/compare";
+import {
+  type Comparison,
+  type Contrast,
+  compareAsync,
+  type Overall,
+  permutationTestAsync,
+  verdict,
+} from "@redeal/compare";
+import type { DescribeOptions } from "@redeal/report";
 import { runnerOf } from "../control.js";
 import { EXIT, refuse, usage } from "../exit.js";
 import type { Flags } from "../flags.js";
@@ -10,7 +18,10 @@ import { asOne, measuresOf } from "../statistics.js";
 
 interface CompareFlags extends Flags, GroupFlags {
   contrast?: Contrast;
+  overall?: Overall;
+  pairs?: "all";
   lowerIsBetter?: true;
+  lowerIsBetterFor?: string[];
   permutation?: true;
   studentize?: false;
 }
@@ -20,23 +31,39 @@ function checkFlags(flags: CompareFlags, files: number): void {
     refuse(flags, ["group"], "with several files, which are the groups");
     if (flags.id !== undefined) refuse(flags, ["paired"], "with --id, which pairs the rows by itself");
   } else if (flags.group !== undefined) {
-    refuse(
-      flags,
-      ["id", "paired", "names"],
-      "with --group, which makes independent groups. To pair rows, give each group a file or a column",
-    );
+    refuse(flags, ["paired", "names"], "with --group, which names the groups. To pair their rows, give --id");
   } else if (!flags.paired || flags.id !== undefined) {
     throw usage(
       "Say what to compare: --group for groups of rows, --paired for columns, or two files (with --id to pair them).",
     );
   }
-  if (flags.margin === undefined) refuse(flags, ["lowerIsBetter"], "without --margin");
-  else if (flags.margin < 0) throw usage(`--margin must be a number from 0 up, but was ${flags.margin}.`);
+  if (flags.margin !== undefined) refuse(flags, ["failIfWorseThan"], "with --margin, which asks for a gain");
+  else if (flags.failIfWorseThan === undefined)
+    refuse(flags, ["lowerIsBetter", "lowerIsBetterFor"], "without --margin or --fail-if-worse-than");
+  if (flags.lowerIsBetter) refuse(flags, ["lowerIsBetterFor"], "with --lower-is-better, which is for every metric");
+  for (const [flag, sizes] of Object.entries({ margin: flags.margin, "fail-if-worse-than": flags.failIfWorseThan })) {
+    const negative = (typeof sizes === "object" ? Object.values(sizes) : [sizes ?? 0]).find((size) => size < 0);
+    if (negative !== undefined) throw usage(`--${flag} must be a number from 0 up, but was ${negative}.`);
+  }
   if (!flags.permutation) refuse(flags, ["studentize"], "without --permutation");
   else {
     const ofIntervals = ["interval", "level", "simultaneous", "precision", "contrast", "margin", "plot"] as const;
-    refuse(flags, ofIntervals, "with --permutation, which gives a p-value for a difference and no interval");
+    refuse(
+      flags,
+      [...ofIntervals, "failIfWorseThan", "by", "overall", "pairs", "adjust"],
+      "with --permutation, which gives a p-value for a difference and no interval",
+    );
   }
+}
+
+/** The verdict that the flags ask for, if any. */
+function decisionOf(result: Comparison, flags: CompareFlags): DescribeOptions["decision"] {
+  const { margin, failIfWorseThan, lowerIsBetterFor, lowerIsBetter = lowerIsBetterFor ?? false } = flags;
+  if (margin === undefined && failIfWorseThan === undefined) return undefined;
+  const rule = { ...(margin === undefined ? { failIfWorseThan } : { margin }), lowerIsBetter };
+  const { terms } = result;
+  const verdicts = terms.length > 1 && { verdicts: terms.map((_, term) => verdict(result, { ...rule, term })) };
+  return { verdict: verdict(result, rule), ...verdicts, ...rule };
 }
 
 /** `redeal compare`. */
@@ -60,15 +87,16 @@ export async function compare(
   const statistic = await asOne(measures);
   const { data, design, notes, source } = await readGroups(paths, measures, scheme, flags);
   const options = { ...settingsOf(flags), ...design, scheme };
-  const { contrast, margin, lowerIsBetter = false, studentize } = flags;
+  const { contrast, by, overall, pairs, adjust, studentize } = flags;
   if (flags.permutation) {
     const test = await run((control) => permutationTestAsync(data, statistic, { ...options, studentize, ...control }));
     return deliver(await annotate(test, notes), flags, { source });
   }
-  const result = await run((control) => compareAsync(data, statistic, { ...options, interval, contrast, ...control }));
+  const result = await run((control) =>
+    compareAsync(data, statistic, { ...options, interval, contrast, by, overall, pairs, adjust, ...control }),
+  );
   checkSimultaneous(result, flags);
-  const decision =
-    margin === undefined ? undefined : { verdict: verdict(result, { margin, lowerIsBetter }), margin, lowerIsBetter };
+  const decision = decisionOf(result, flags);
   await deliver(await annotate(result, notes), flags, { source, decision });
   if (decision) process.exitCode = EXIT[decision.verdict];
 }
