@@ -1,6 +1,6 @@
 import { RedealError, show, type Text } from "@redeal/core";
 import { truthOf } from "./cells.js";
-import type { Context, Seen } from "./context.js";
+import type { Context, Place, Seen } from "./context.js";
 import { LabelColumn, labelKey, REMEMBERED } from "./label-column.js";
 import { readPlain } from "./numbers.js";
 
@@ -101,7 +101,7 @@ export class ClassColumn extends LabelColumn {
     super(name, context, false, coded);
   }
 
-  protected override spell(text: string, line: number): string {
+  protected override spell(text: string, line: Place): string {
     return this.classes.spell({ text, line, column: this.name });
   }
 

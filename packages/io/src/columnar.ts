@@ -1,7 +1,7 @@
 import type { Row } from "./cells.js";
 import type { Collector } from "./collector.js";
 import { SAMPLE_ROWS } from "./options.js";
-import { checkWidth, findColumns } from "./select.js";
+import { checkWidth, filterRequests, findColumns } from "./select.js";
 
 /** A column of a Parquet or Arrow file, or a field that is nested in one. */
 export interface Leaf {
@@ -24,9 +24,10 @@ export class Columnar {
     private readonly collector: Collector,
   ) {
     checkWidth(all.length);
-    const { columns, rest } = collector.context.settings;
+    const { settings } = collector.context;
+    const columns = [...settings.columns, ...filterRequests(settings)];
     const wanted = new Set(findColumns(columns, all.map(nameOf)).map(({ index }) => index));
-    this.leaves = rest ? all : all.filter((_, index) => wanted.has(index));
+    this.leaves = settings.rest ? all : all.filter((_, index) => wanted.has(index));
     collector.context.unit = "row";
   }
 

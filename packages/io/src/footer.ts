@@ -72,7 +72,8 @@ export class Footer {
     const has = (role: Role): Held | undefined => this.held.find((held) => held.role === role);
     const [total, summary] = [has("total"), has("summary")];
     const doubtful = total ? (this.subtotal ?? (this.isTotal(total) ? undefined : total)) : summary;
-    if (doubtful && !context.settings.totals) throw this.doubt(doubtful);
+    const matters = this.subtotal !== undefined || this.held.some(({ row }) => !this.collector.rejects(row));
+    if (doubtful && matters && !context.settings.totals) throw this.doubt(doubtful);
     const kept = total || summary ? 0 : this.held.findLastIndex(({ role }) => role === "minor") + 1;
     const [first, ...others] = this.held.splice(kept);
     this.release();
@@ -107,7 +108,7 @@ export class Footer {
   private release(): void {
     for (const held of this.held.splice(0)) {
       const named = held.role === "summary" && WITH_TOTAL.test(held.text);
-      if (held.role === "total" || named) {
+      if ((held.role === "total" || named) && !this.collector.rejects(held.row)) {
         if (this.context.settings.totals === "drop") {
           const left = `${this.context.at(held.line)} (${show(held.text)}) and any other subtotals were left out.`;
           this.context.note("SUBTOTALS_SKIPPED", left);

@@ -4,11 +4,9 @@ import type { Collector } from "./collector.js";
 import type { Context } from "./context.js";
 import { Footer } from "./footer.js";
 import { extent, filled, findHeader, isComment, isYear, namesIn, type Placed } from "./header.js";
-import { SAMPLE_ROWS } from "./options.js";
+import { SAMPLE_CELLS, SAMPLE_ROWS } from "./options.js";
 import { DELIMITER, FILL_OR_DROP, SKIP } from "./remedies.js";
 import { checkWidth } from "./select.js";
-
-const SAMPLE_CELLS = 200_000;
 
 const isRule = (row: Row): boolean => row.length > 1 && row.every((cell) => /^(:?[-=+]{3,}:?)?$/.test(textOf(cell)));
 
@@ -153,7 +151,7 @@ export class Grid {
     const width = this.names.length;
     const fits = row.length <= width ? row.length >= this.shortest : this.openEnded && extent(row) <= width;
     if (fits) this.collector.add(row, line);
-    else if (row.length < width && this.context.settings.missing === "drop") this.collector.drop(row);
+    else if (row.length < width && this.context.settings.missing === "drop") this.collector.add(row, line, true);
     else {
       const long = ["Put quotes round cells that hold the delimiter, or pass ", DELIMITER, " or ", SKIP];
       const remedy: Text = [

@@ -122,7 +122,7 @@ function checkUnnamed([first, ...below]: Placed[], context: Context): void {
 
 /** The position of the header in `head`, and that of the first row of data. Rows above both are titles. */
 export function findHeader(head: Placed[], context: Context): { header?: number; start: number } {
-  const { header: declared, columns } = context.settings;
+  const { header: declared, columns, where } = context.settings;
   if (declared !== undefined) return declared ? { header: 0, start: 1 } : { start: 0 };
   const rows = head.slice(0, SEARCHED).map(({ row }) => row);
   const profile = new Profile(rows);
@@ -139,7 +139,7 @@ export function findHeader(head: Placed[], context: Context): { header?: number;
   const top = [...rows.keys()].slice(0, body < 0 ? rows.length : body + 1);
   const full = top.filter((i) => profile.isFull(rows[i]) && !isComment(rows[i]));
 
-  const wanted = new Set(columns.map(({ name }) => fold(name)));
+  const wanted = new Set([...columns.map(({ name }) => name), ...where.map(({ field }) => field)].map(fold));
   const scores = top.map((i) => {
     const names = namesIn(rows[i]);
     const counted = i === 0 && names.length > 0 && names.every((name, j) => name === String(j));

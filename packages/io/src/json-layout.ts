@@ -1,13 +1,8 @@
-import { RedealError, show } from "@redeal/core";
+import { RedealError, show, type Text } from "@redeal/core";
 import { finder } from "./cells.js";
 import type { Context } from "./context.js";
-
-/** A JSON object. */
-export type Fields = Record<string, unknown>;
-
-/** Whether a value is a JSON object. */
-export const isRecord = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
+import { inDocument } from "./json-advice.js";
+import { type Fields, isRecord } from "./json-fields.js";
 
 const zip = (names: unknown[], cells: unknown[]): Fields => Object.fromEntries(names.map((key, j) => [key, cells[j]]));
 
@@ -50,19 +45,21 @@ export function recordsOf(document: unknown, context: Context): unknown[] {
   const series = name !== undefined && !Array.isArray(name) && Array.isArray(document.index);
   if (series && Array.isArray(data)) return data.map((value) => zip([name ?? ""], [value]));
   if (isRecord(schema) && String(schema.primaryKey) === "index") context.index = "index";
+  const { path, columns: asked } = context.settings;
+  const advice = (): Text => inDocument(path === undefined ? document : { [path]: document }, asked[0]?.name);
   const arrays = Object.entries(document).filter((entry): entry is [string, unknown[]] => Array.isArray(entry[1]));
   const tables = arrays.filter(([, values]) => typeof values[0] === "object" && values[0] !== null);
   if (tables.length === 1) return tables[0][1];
   if (tables.length > 1) {
     const both = `${show(tables[0][0])} and ${show(tables[1][0])}`;
-    throw new RedealError("INVALID_FILE", `There are tables under both ${both}. Save the one to use by itself.`);
+    throw new RedealError("INVALID_FILE", [`There are tables under both ${both}.`, advice()]);
   }
   if (arrays.length > 0) {
     const [[first, { length }]] = arrays;
     const uneven = arrays.find(([, values]) => values.length !== length);
     if (uneven) {
       const lengths = `${show(first)} has ${length} values, but ${show(uneven[0])} has ${uneven[1].length}`;
-      throw new RedealError("RAGGED_ROW", `Column ${lengths}. Give every column one value for each row.`);
+      throw new RedealError("RAGGED_ROW", [`Column ${lengths}. Give every column one value for each row.`, advice()]);
     }
     return Array.from({ length }, (_, i) => Object.fromEntries(arrays.map(([name, values]) => [name, values[i]])));
   }

@@ -1,6 +1,6 @@
 import { RedealError, show } from "@redeal/core";
 import { Duration, isMissing, kindOf, textOf, truthOf } from "./cells.js";
-import type { ColumnBuilder, Context, Seen } from "./context.js";
+import type { ColumnBuilder, Context, Place, Seen } from "./context.js";
 import { checkLimit, LIMITS } from "./options.js";
 import { IF_CATEGORIES, LEAVE_OUT } from "./remedies.js";
 
@@ -43,7 +43,7 @@ export class LabelColumn implements ColumnBuilder {
     return this.known === undefined && isMissing(textOf(cell), this.yesOrNo, this.context.settings.na);
   }
 
-  add(cell: unknown, line: number): void {
+  add(cell: unknown, line: Place): void {
     this.values.push(this.known ?? this.learn(cell, line));
   }
 
@@ -53,7 +53,7 @@ export class LabelColumn implements ColumnBuilder {
     return taken;
   }
 
-  protected learn(cell: unknown, line: number): string {
+  protected learn(cell: unknown, line: Place): string {
     if (typeof cell === "object" && !(cell instanceof Duration)) {
       throw this.context.badCell(
         "INVALID_CELL",
@@ -70,7 +70,7 @@ export class LabelColumn implements ColumnBuilder {
     return label;
   }
 
-  protected spell(text: string, line: number): string {
+  protected spell(text: string, line: Place): string {
     if (this.exact) return withoutPoint(text);
     const key = this.context.settings.spellings === "keep" ? text : labelKey(text);
     const first = this.byKey.get(key);
@@ -102,7 +102,7 @@ export class CategoryColumn extends LabelColumn {
     super(name, context, false, yesOrNo);
   }
 
-  protected override learn(cell: unknown, line: number): string {
+  protected override learn(cell: unknown, line: Place): string {
     const text = super.learn(cell, line);
     this.levels.add(text);
     const subject = `Column ${show(this.name)}`;

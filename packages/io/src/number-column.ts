@@ -1,6 +1,6 @@
 import { type RedealError, show, type Text } from "@redeal/core";
 import { Duration, isInfinite, isMissing, textOf, truthOf } from "./cells.js";
-import type { ColumnBuilder, Context, Seen } from "./context.js";
+import type { ColumnBuilder, Context, Place, Seen } from "./context.js";
 import {
   isDoubtful,
   isRoundedSum,
@@ -72,7 +72,7 @@ export class NumberColumn implements ColumnBuilder {
     return (na !== undefined || !Number.isFinite(this.plain)) && isMissing(text, true, na);
   }
 
-  add(cell: unknown, line: number): void {
+  add(cell: unknown, line: Place): void {
     let value = this.plain;
     if (!Number.isFinite(value)) value = this.read(cell, line);
     else if (value !== 0) {
@@ -170,7 +170,7 @@ export class NumberColumn implements ColumnBuilder {
   }
 
   /** The two forms that fill whole columns, `1.234` and `$5`, take a short cut. */
-  private read(cell: unknown, line: number): number {
+  private read(cell: unknown, line: Place): number {
     if (typeof cell === "string" && this.doubt && !this.unit && isDoubtful(cell)) {
       this.waiting[this.length] = cell.charCodeAt(cell.length - 4);
       this.bare = true;

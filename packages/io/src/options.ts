@@ -1,5 +1,7 @@
 import { checkBoolean, checkChoice, checkInteger, checkOptions, RedealError, show, type Text } from "@redeal/core";
 import { invalidOption } from "@redeal/core/engine";
+import { type Codes, parseMap } from "./codes.js";
+import { type Condition, parseWhere, textsOf } from "./condition.js";
 
 /** The formats that can be read. */
 export const FORMATS = ["csv", "tsv", "json", "jsonl", "parquet", "arrow", "xlsx"] as const;
@@ -20,6 +22,9 @@ export const LIMITS = {
 
 /** How many rows are looked at to find the header and the kind of each column. */
 export const SAMPLE_ROWS = 1000;
+
+/** Wide rows are fewer: they stop at this many cells. */
+export const SAMPLE_CELLS = 200_000;
 
 /** One column to read. */
 export interface ColumnRequest {
@@ -56,9 +61,26 @@ export interface ReadOptions<Asked extends Requests = Requests, Others extends R
    * columns if the file has exactly that many others. The default is 1 when no column is named.
    */
   rest?: Others;
+  /** Where the records are in a JSON document, or in each line of JSON Lines: keys with dots between, as in `a.b`. */
+  path?: string;
+  /**
+   * Fields of JSON records that hold lists. Each item becomes a row, with the record's other fields repeated. The fields
+   * of an item that is an object get dotted names, and a list inside it is named in the same way.
+   */
+  explode?: string | readonly string[];
+  /**
+   * Conditions that a row must all meet, such as `status=200`, with `=`, `!=`, `<`, `>`, `<=` or `>=`. They may test any
+   * column, and other rows are left out before their cells are checked.
+   */
+  where?: string | readonly string[];
+  /**
+   * What the text in columns of numbers or classes stands for, as `{ C: 1, I: 0 }` or `"C=1,I=0"`. Other text there is
+   * an error.
+   */
+  map?: string | Readonly<Record<string, number | string>>;
   /** Refuse a row that lacks a value (the default), or drop and count it. */
   missing?: "error" | "drop";
-  /** Called for each dropped row, with its position among the rows of data, from 0, and those of its ids that it has. */
+  /** Called for each dropped row, with its position among the rows that `where` keeps, from 0, and its ids. */
   onDrop?: (position: number, ids: ReadonlyMap<string, string>) => void;
   /** The texts that mean "missing", in place of the usual ones. An empty cell always does. */
   na?: string | readonly string[];
@@ -87,7 +109,10 @@ export interface ReadOptions<Asked extends Requests = Requests, Others extends R
 }
 
 /** Checked options. */
-export interface Settings extends Omit<ReadOptions, "columns" | "decimal" | "na"> {
+export interface Settings extends Omit<ReadOptions, "columns" | "decimal" | "na" | "explode" | "where" | "map"> {
+  explode: readonly string[];
+  where: readonly Condition[];
+  map?: Codes;
   na?: readonly string[];
   columns: Required<ColumnRequest>[];
   decimal?: "." | ",";
@@ -98,7 +123,7 @@ export const NO_DELIMITER = "\0";
 
 const KNOWN = [
   ..."columns rest missing onDrop na format delimiter quotes decimal".split(" "),
-  ..."skip header units totals spellings sheet encoding".split(" "),
+  ..."skip header units totals spellings sheet encoding path explode where map".split(" "),
 ];
 const CHOICES = { missing: ["error", "drop"], format: FORMATS, totals: ["drop", "keep"], spellings: ["merge", "keep"] };
 const SPELLED = new Map(
@@ -129,7 +154,7 @@ function checkColumns(columns: ReadOptions["columns"] = []): Settings["columns"]
 /** Checks the options and fills in their defaults. */
 export function checkSettings(owner: string, options: ReadOptions): Settings {
   checkOptions(owner, options, KNOWN);
-  const { onDrop, skip } = options;
+  const { onDrop, skip, path } = options;
   const na = typeof options.na === "string" ? [options.na] : options.na;
   const columns = checkColumns(options.columns);
   const rest = options.rest ?? (columns.length === 0 ? 1 : 0);
@@ -142,6 +167,9 @@ export function checkSettings(owner: string, options: ReadOptions): Settings {
     if (options[option] !== undefined) checkBoolean({ option }, options[option]);
   }
   if (onDrop !== undefined && typeof onDrop !== "function") throw invalid("onDrop must be a function.");
+  if (path !== undefined && (typeof path !== "string" || path === "")) {
+    throw invalidOption({ option: "path" }, 'be keys with dots between, such as "results.rows"', path);
+  }
   if (skip !== undefined) checkInteger({ option: "skip" }, skip, 0);
   if (na !== undefined && !(Array.isArray(na) && na.every((text) => typeof text === "string"))) {
     throw invalidOption({ option: "na" }, "be a text or an array of texts", na);
@@ -154,6 +182,9 @@ export function checkSettings(owner: string, options: ReadOptions): Settings {
     columns,
     rest,
     na,
+    explode: textsOf("explode", options.explode),
+    where: parseWhere(options.where),
+    map: parseMap(options.map),
     delimiter,
     decimal: decimal === undefined ? undefined : checkChoice({ option: "decimal" }, decimal, [".", ","] as const),
   };

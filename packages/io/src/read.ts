@@ -53,6 +53,7 @@ async function* feed(path: string, collector: Collector): AsyncGenerator<void> {
   try {
     const format = collector.context.settings.format ?? binaryFormat(bytes.start);
     if (format) collector.context.summary.format = format;
+    if (format && !format.startsWith("json")) collector.checkFlat();
     if (format === "xlsx") await readXlsx(new Uint8Array(await whole(bytes)), collector);
     else if (format === "arrow") yield* readArrow(new Uint8Array(await whole(bytes)), collector);
     else if (format === "parquet") {
@@ -78,9 +79,9 @@ function explain(cause: unknown, encoding = "utf-8"): RedealError {
   return new RedealError("INVALID_FILE", `It is damaged, or in another format (${show(message)}). Save it again.`);
 }
 
-async function* batches(path: string, context: Context, rows: number): AsyncGenerator<Columns> {
+async function* batches(path: string, collector: Collector, rows: number): AsyncGenerator<Columns> {
   if (typeof path !== "string") throw new RedealError("INVALID_OPTION", `A path must be text, but was ${show(path)}.`);
-  const collector = new Collector(context);
+  const { context } = collector;
   try {
     for await (const _ of feed(path, collector)) {
       const batch = collector.batch(rows);
@@ -106,7 +107,7 @@ export async function readTable<const Asked extends Requests = [], const Others 
   options: ReadOptions<Asked, Others> = {},
 ): Promise<FileTable<ColumnsOf<Asked, Others>>> {
   const context = new Context(checkSettings("readTable", options));
-  const { value } = await batches(path, context, Number.POSITIVE_INFINITY).next();
+  const { value } = await batches(path, new Collector(context), Number.POSITIVE_INFINITY).next();
   return { columns: value, ...context.summary };
 }
 
@@ -119,6 +120,6 @@ export function readBatches<const Asked extends Requests = [], const Others exte
   options: ReadOptions<Asked, Others> = {},
 ): Batches<ColumnsOf<Asked, Others>> {
   const context = new Context(checkSettings("readBatches", options));
-  const read = batches(path, context, BATCH_ROWS) as AsyncIterable<ColumnsOf<Asked, Others>>;
+  const read = batches(path, new Collector(context), BATCH_ROWS) as AsyncIterable<ColumnsOf<Asked, Others>>;
   return Object.assign(read, { summary: context.summary });
 }

@@ -77,6 +77,7 @@ export class TextReader {
       format = TWO_VALUES.test(this.text) ? "jsonl" : "json";
     }
     if (format) collector.context.summary.format = format;
+    if (!format?.startsWith("json")) collector.checkFlat();
     if (format === "json") this.reader = "json";
     else this.reader = new (format === "jsonl" ? JsonLinesReader : CsvReader)(collector, this.skipped + 1);
   }

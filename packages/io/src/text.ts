@@ -29,15 +29,15 @@ export interface ColumnListing {
 class Lister extends Collector {
   found: ColumnListing[] | undefined;
 
-  override begin(header: readonly string[], sample: readonly Row[]): void {
-    super.begin(header, sample);
+  override start(header: readonly string[], sample: readonly Row[]): void {
+    super.start(header, sample);
     this.found = selectColumns(header, sample, this.context).map(({ name, index }) => ({
       name,
       numeric: !/word|missing/.test(columnKind(sample, index, this.context.settings.na)),
     }));
   }
 
-  override add(): void {}
+  override keep(): void {}
 }
 
 function contextOf(owner: string, text: string, options: ReadOptions): Context {
@@ -69,6 +69,7 @@ export function parseTable<const Asked extends Requests = [], const Others exten
 export function parseColumns(text: string, options: Omit<ReadOptions, "columns" | "rest"> = {}): ColumnListing[] {
   const lister = new Lister(contextOf("parseColumns", text, { ...options, rest: "all" }));
   feed(text, lister, () => lister.found !== undefined);
+  lister.flush();
   // With no row at all, this throws the reader's own error.
   if (!lister.found) lister.finish();
   return lister.found ?? [];

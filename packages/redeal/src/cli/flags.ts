@@ -116,6 +116,12 @@ export const designFlags = (): Option[] => [
 
 /** How to read a file. */
 export const inputFlags = (): Option[] => [
+  single("--path <keys>", "where the records are in JSON, such as results.rows"),
+  several("--explode <field>", "a list in JSON: make a row of each item; repeatable", (name) => [name]),
+  several("--where <condition>", "keep rows with 'a=b', or !=, <, >, <=, >=; repeatable, and all must hold", (text) => [
+    text,
+  ]),
+  single("--map <pairs>", "the numbers or classes that texts stand for, such as C=1,I=0"),
   single("--missing <rule>", "error (default), or drop the rows that lack a value"),
   several("--na <text>", "a text that means missing, in place of the usual ones; repeatable", (text) => [text]),
   single("--input-format <format>", "csv, tsv, json, jsonl, parquet, arrow or xlsx (default: detected)"),

@@ -6,6 +6,7 @@ import { refuse, usage } from "./exit.js";
 import type { Flags } from "./flags.js";
 import { type Gapped, withGaps } from "./gaps.js";
 import { showStatus } from "./progress.js";
+import { noteRows } from "./rows.js";
 import { isNumber, numberOrText } from "./values.js";
 
 /** The columns to read, besides those of the design. */
@@ -25,6 +26,7 @@ export interface Input extends FileTable {
 const READING = [
   ...(["missing", "na", "delimiter", "quotes", "decimal", "skip"] as const),
   ...(["header", "units", "totals", "sheet", "encoding"] as const),
+  ...(["path", "explode", "where", "map"] as const),
 ];
 
 /** The flags that say how to read a file. */
@@ -152,7 +154,9 @@ export async function read(path: string, wanted: Wanted, flags: Flags): Promise<
 export async function readAnother(path: string, wanted: Wanted, flags: Flags): Promise<FileTable> {
   try {
     showStatus("reading…");
-    return await readTable(path, readOptions(wanted, flags));
+    const table = await readTable(path, readOptions(wanted, flags));
+    noteRows(table);
+    return table;
   } catch (error) {
     const listed = flags.column?.some((name) => name.includes(","));
     if (!(listed && isRedealError(error) && error.code === "UNKNOWN_COLUMN")) throw error;
