@@ -1,6 +1,7 @@
 import type { Diagnostic, Mention, OptionMention } from "@redeal/core";
 import { builtIn, everyBuiltIn, type Kind } from "./built-in.js";
 import { afterColon, flagOf, kebab, PLUGIN_FLAGS, quoted } from "./naming.js";
+import { rowWords } from "./rows.js";
 
 /** Settings whose work is done by a flag that takes the names of columns. */
 const NAMING: Readonly<Record<string, string>> = {
@@ -29,7 +30,7 @@ async function pluginWords(name: string): Promise<string> {
 function wordsFor(part: string | Mention): string | Promise<string> {
   if (typeof part === "string") return part;
   if ("plugin" in part) return pluginWords(part.plugin);
-  if ("row" in part) return `data row ${part.row + 1}`;
+  if ("row" in part) return rowWords(part.row);
   if ("forPrograms" in part) return "";
   return NAMING[`${part.option}=${part.value}`] ?? optionWords(part);
 }

@@ -19,6 +19,7 @@ import {
 } from "../input.js";
 import { annotate, checkOutputs, checkSimultaneous, deliver } from "../output.js";
 import { intervalsOf, only, schemesOf, settingsOf } from "../plugins.js";
+import { noteRows } from "../rows.js";
 import { asOne, measuresOf } from "../statistics.js";
 
 interface CiFlags extends Flags {
@@ -57,6 +58,7 @@ async function streamed(task: Task, flags: CiFlags, run: Runner): Promise<[Resul
   const { bootstrapStream } = await import("@redeal/stream");
   const gaps: number[] = [];
   const batches = readBatches(task.path, readOptions({ ...task.wanted, onDrop: (at) => void gaps.push(at) }, flags));
+  noteRows(batches.summary);
   async function* rows(): AsyncGenerator<Columns> {
     for await (const batch of batches) {
       checkFormats([batches.summary], flags);
