@@ -452,7 +452,7 @@ describe("the same bits", () => {
   test("from an asynchronous statistic", async () => {
     const named = { ...options, interval: percentile() };
     const result = await compareAsync(rows, async (x) => average(x), named);
-    expect(result.terms).toEqual(compare(rows, average, named).terms);
+    expect(result.terms).toEqual(compare(rows, (x) => average(x), named).terms);
   });
 
   test("on workers", async () => {

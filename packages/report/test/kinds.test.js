@@ -29,7 +29,8 @@ test("a comparison shows its groups, p-value and verdict", () => {
   const result = compare(groups, mean("y"), byArm);
   const decision = { verdict: verdict(result, { margin: 5 }), margin: 5 };
   const text = formatResult(result, { decision });
-  expect(rowOf(text, "A (baseline)")).toEqual(["A (baseline)", "108.1", "12"]);
+  const ends = [result.groups[0].lower, result.groups[0].upper].map((end) => end.toFixed(0));
+  expect(rowOf(text, "A (baseline)")).toEqual(["A (baseline)", "108.1", ...ends, "12"]);
   expect(Number(rowOf(text, "B - A").at(-2))).toBeCloseTo(result.terms[0].pValue, 4);
   expect(joined(text)).toMatch(
     /B is higher than A: the difference in mean is 608.* Verdict: better \(margin 5, higher/,
