@@ -15,6 +15,8 @@ export {
   permutationTest,
   permutationTestAsync,
 } from "./permutation.js";
+export { type PowerOptions, type PowerResult, type PowerRow, power, powerAsync } from "./power.js";
+export { powerTrials } from "./power-trials.js";
 export { relabelledDifference, relabelScheme } from "./relabel.js";
 export { relabelledSums } from "./relabel-sums.js";
 export { simultaneous } from "./simultaneous.js";

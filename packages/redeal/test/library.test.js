@@ -16,7 +16,7 @@ const SUBPATHS = ["core", "io", "conformance"];
 const LEFT_OUT = {
   bca: "corrections",
   calibrated: "positionPass",
-  compare: "relabelScheme relabelledDifference relabelledSums",
+  compare: "powerTrials relabelScheme relabelledDifference relabelledSums",
   coverage: "trialTask",
   nonsmooth: "betweenBlocks midP serialDegrees smallerPass spacingLimits",
   oob: "scoredModel",

@@ -94,9 +94,20 @@ export interface StudyResult extends RunFields, Pick<Result, "level"> {
   readonly trials: number;
 }
 
+/** What `power` returns. */
+export interface PlanResult
+  extends RunFields,
+    Pick<Result, "n" | "level" | "scheme">,
+    Readonly<Record<"needed" | "target" | "lift" | "baseline", number>> {
+  readonly kind: "power";
+  readonly rows: readonly { readonly n: number; readonly power: number; readonly method: string }[];
+  readonly term: string;
+  readonly unit: string;
+}
+
 /** Anything that can be reported. It may have been stored as JSON, and parsed. */
 export type Reportable =
-  BootstrapResult | ComparisonResult | TestResult | RegressionResult | ModelsResult | StudyResult;
+  BootstrapResult | ComparisonResult | TestResult | RegressionResult | ModelsResult | StudyResult | PlanResult;
 
 /** Where a regression's `newRows` lie along one predictor. */
 export interface BandOptions {

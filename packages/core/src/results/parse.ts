@@ -2,7 +2,7 @@ import { RedealError, reasonOf, show } from "../messages/errors.js";
 import type { Result } from "./result.js";
 
 /** Which call made a result. */
-export type ResultKind = Result["kind"] | "permutation" | "models" | "coverage";
+export type ResultKind = Result["kind"] | "permutation" | "models" | "coverage" | "power";
 
 /** A result read back from JSON: its data, without its methods. */
 export type Stored<R> = { readonly [K in keyof R as R[K] extends (...args: never[]) => unknown ? never : K]: R[K] };
@@ -10,6 +10,7 @@ export type Stored<R> = { readonly [K in keyof R as R[K] extends (...args: never
 /** Results of format version 1 have no `kind`. It is that of the first of these fields that one has. */
 const KIND_BY_FIELD: Readonly<Record<string, ResultKind>> = {
   trials: "coverage",
+  needed: "power",
   studentized: "permutation",
   models: "models",
   failures: "regression",

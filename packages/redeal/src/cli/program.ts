@@ -5,12 +5,23 @@ import * as flags from "./flags.js";
 import { addGroup, several, single } from "./flags.js";
 import { EXIT_HELP, MODULES_HELP, namesHelp, section } from "./help.js";
 import { version } from "./package-files.js";
-import { toNumber, toNumbers } from "./values.js";
+import { toNumber, toNumbers, toSpecs } from "./values.js";
 
 const FILE = "CSV, TSV, JSON, JSON Lines, Parquet, xlsx or a list of numbers; - or a pipe for standard input";
 
 /** The end of the help that was asked for. It must load packages, and commander cannot wait for that. */
 let restOfHelp: Promise<string[]> | undefined;
+
+/** Commander lets the later of `--header` and `--no-header` win. */
+function refuseBothHeaders(command: Command): Command {
+  const said = new Set<string>();
+  for (const flag of ["header", "no-header"]) {
+    command.on(`option:${flag}`, () => {
+      if (said.add(flag).size > 1) throw usage("--header and --no-header contradict each other. Give one.");
+    });
+  }
+  return command;
+}
 
 /** Adds the flags and the help that every analysis shares. `kinds` are the plugins that only some commands take. */
 function analysis(command: Command, own: readonly Option[], kinds: Kind[], examples: string[]): Command {
@@ -20,14 +31,7 @@ function analysis(command: Command, own: readonly Option[], kinds: Kind[], examp
   addGroup(command, "Reading files", flags.inputFlags());
   addGroup(command, "Where to run", flags.executorFlags());
   addGroup(command, "Output", flags.outputFlags());
-  // Commander lets the later of the two win.
-  const said = new Set<string>();
-  for (const flag of ["header", "no-header"]) {
-    command.on(`option:${flag}`, () => {
-      if (said.add(flag).size > 1) throw usage("--header and --no-header contradict each other. Give one.");
-    });
-  }
-  return command.addHelpText("afterAll", () => {
+  return refuseBothHeaders(command).addHelpText("afterAll", () => {
     const names = [...kinds, "interval" as const, "scheme" as const].map(namesHelp);
     restOfHelp = Promise.all([...names, MODULES_HELP, EXIT_HELP, section("Examples", ...examples)]);
     return "";
@@ -151,6 +155,35 @@ function addCoverage(root: Command): void {
   );
 }
 
+function addPower(root: Command): void {
+  const command = root
+    .command("power")
+    .description("Find how large an experiment must be to detect a lift, from data like its own")
+    .argument("[file]", FILE);
+  const among = (options: Option[], names: string): Option[] =>
+    options.filter((option) => names.split(" ").includes(option.name()));
+  addGroup(command, "What to compute", [
+    single("--stat <name>", "mean (default), ratio, median, quantile:0.95 and so on, or a module", toSpecs),
+    ...among(flags.statisticFlags(), "column"),
+    single("--lift <share>", "the change to detect: 0.02 is 2% more, and -0.02 is 2% less", toNumber),
+    several("--n <sizes>", "rows, or clusters, in each arm (default: a few around the size needed)", toNumbers),
+    single("--target <power>", "the power that the size needed reaches (default: 0.8)", toNumber),
+  ]);
+  addGroup(command, "The interval", among(flags.intervalFlags(false), "level alternative seed"));
+  addGroup(command, "The design", among(flags.designFlags(), "weight cluster strata nested"));
+  addGroup(command, "Reading files", flags.inputFlags());
+  addGroup(command, "Where to run", flags.executorFlags());
+  addGroup(command, "Output", among(flags.outputFlags(), "format report"));
+  const examples = [
+    "redeal power users.csv --column converted --lift 0.02",
+    "redeal power events.csv --column revenue --cluster user --lift 0.05 --n 5000,20000",
+    "redeal power requests.csv --stat quantile:0.95 --column ms --lift -0.1 --target 0.9",
+  ];
+  refuseBothHeaders(command)
+    .addHelpText("after", `${EXIT_HELP}\n${section("Examples", ...examples)}`)
+    .action(async (file, given) => (await import("./commands/power.js")).power(file, given));
+}
+
 function addDemo(root: Command): void {
   root
     .command("demo")
@@ -184,7 +217,7 @@ function withRemedy(text: string): string {
   }
   if (!/^redeal: unknown/.test(message) || message.includes("(Did you mean")) return message;
   const command = /^redeal: unknown command/.test(message);
-  return `${message}${command ? "Begin with ci, compare, regress, coverage, demo or worker" : "For this command's flags, add --help"}.\n`;
+  return `${message}${command ? "Begin with ci, compare, power, regress, coverage, demo or worker" : "For this command's flags, add --help"}.\n`;
 }
 
 /** The command line. Each command's code, and the packages that it needs, load only when it runs. */
@@ -198,7 +231,7 @@ function program(): Command {
       outputError: (text, write) => write(withRemedy(text)),
     })
     .addHelpText("after", `${EXIT_HELP}\n${section("Examples", ...examples)}`);
-  for (const add of [addCi, addCompare, addRegress, addCoverage, addDemo, addWorker]) add(root);
+  for (const add of [addCi, addCompare, addPower, addRegress, addCoverage, addDemo, addWorker]) add(root);
   return root;
 }
 

@@ -7,6 +7,7 @@ import { describeComparison } from "./comparison.js";
 import { describeStudy } from "./coverage.js";
 import { describeModels } from "./models.js";
 import { describeTest } from "./permutation.js";
+import { describePower } from "./power.js";
 import { describeRegression } from "./regression.js";
 
 /** The options that every output takes. */
@@ -16,6 +17,7 @@ export const DESCRIBE_OPTIONS = ["title", "source", "decision", "band", "alongsi
 export function resultOf(given: Reportable, { alongside = [], decision }: DescribeOptions): Reportable {
   const result = parseResult<Reportable>(given) as Reportable;
   if (result.kind === "coverage" || result.kind === "permutation" || result.kind === "models") return result;
+  if (result.kind === "power") return result;
   const all = withMethods(result, alongside);
   return decision ? { ...all, replicates: all.replicates, ...decision } : all;
 }
@@ -32,6 +34,8 @@ function byKind(result: Reportable, { band }: DescribeOptions): Summary {
       return describeTest(result);
     case "models":
       return describeModels(result);
+    case "power":
+      return describePower(result);
     case "coverage":
       return describeStudy(result);
   }
