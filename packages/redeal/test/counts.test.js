@@ -323,3 +323,10 @@ test("the kernel's normals are normal", () => {
     u.map((value, i) => Math.sqrt(-2 * Math.log(value)) * Math.cos(2 * Math.PI * v[i])),
   );
 });
+
+test("a proportion's interval does not jump where an expansion takes over from the exact limit", () => {
+  const lowerOf = (events) => r.bootstrap(new Float64Array(300_000).fill(1, 0, events), r.mean()).lower;
+  const [a, b, c] = [9998, 9999, 10_000].map(lowerOf);
+  // A standard error is 100 events.
+  expect(Math.abs(300_000 * (c - 2 * b + a))).toBeLessThan(1e-4 * 100);
+});
