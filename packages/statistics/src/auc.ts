@@ -6,6 +6,7 @@ import { type LabelOptions, labelOption, truthOf } from "./labels.js";
 import { totalOf } from "./numerics.js";
 import { type Ordered, orderOf } from "./order.js";
 import { aucLaw } from "./rank-laws.js";
+import { scoreTextbook } from "./score-interval.js";
 
 /** The rows of one class in order of score, each with the number of the other class that score less, and no more. */
 interface Side {
@@ -67,18 +68,7 @@ function beaten(side: Side, other: Side, i: number): number {
 function scoreInterval(area: number, m: number, n: number): Textbook {
   const errorAt = (a: number): number =>
     Math.sqrt((a * (1 - a) * (1 + ((m + n) / 2 - 1) * ((1 - a) / (2 - a) + a / (1 + a)))) / (m * n));
-  return {
-    standardError: errorAt(area),
-    limit(z, factor) {
-      let [near, far] = [area, Number(z > 0)];
-      for (let i = 0; i < 52; i++) {
-        const middle = (near + far) / 2;
-        if (Math.abs(middle - area) < Math.abs(z) * factor * errorAt(middle)) near = middle;
-        else far = middle;
-      }
-      return near;
-    },
-  };
+  return scoreTextbook(area, errorAt);
 }
 
 function aucEvaluator(ordered: Ordered, truth: Float64Array): Evaluator {

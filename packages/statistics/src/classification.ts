@@ -1,35 +1,36 @@
 import {
+  checkChoice,
   columnOf,
+  type Labels,
   type Named,
   numbersOf,
   type Preparation,
   RedealError,
   type Statistic,
-  show,
   type Table,
+  type Text,
 } from "@redeal/core";
-import { defineSums, type Form, outOfDomain, type Reader, statistic } from "./define.js";
-import { checkClasses, type LabelOptions, labelOption, positives, truthOf } from "./labels.js";
+import { macroScore, type PerClass, weightedScore } from "./class-averages.js";
+import { confusionEvaluator } from "./confusion.js";
+import { define, defineSums, type Form, outOfDomain, type Reader, statistic } from "./define.js";
+import { CLASSES, checkAlike, checkClasses, type LabelOptions, labelOption, positives, truthOf } from "./labels.js";
 import { meanForm, shareOrMean } from "./mean.js";
 import { NON_NEGATIVE, rescale, times, totalOf } from "./numerics.js";
 import { quotientGradient } from "./ratio.js";
 
-const CLASSES = { prediction: "class", truth: "class" } as const;
 const PROBABILITIES = { score: "number", truth: "class" } as const;
 
 /** 1 in the rows where two columns of classes agree. */
-function agreement(table: Table, names: readonly string[]): Float64Array {
-  for (const name of names) checkClasses("accuracy", table, name);
-  const [predicted, actual] = names.map((name) => columnOf(table, name));
+function agreement(name: string, table: Table, names: readonly string[]): Float64Array {
+  checkAlike(name, table, names);
+  const columns = names.map((column) => columnOf(table, column));
   const right = new Float64Array(table.n);
-  if (predicted instanceof Float64Array && actual instanceof Float64Array) {
+  if (columns.every((column) => column instanceof Float64Array)) {
+    const [predicted, actual] = columns;
     for (let i = 0; i < right.length; i++) right[i] = Number(predicted[i] === actual[i]);
     return right;
   }
-  if (predicted instanceof Float64Array || actual instanceof Float64Array) {
-    const found = `Of ${show(names[0])} and ${show(names[1])}, one holds text and the other numbers`;
-    throw new RedealError("OUT_OF_DOMAIN", `${found}, so they never agree. Code the classes alike for accuracy.`);
-  }
+  const [predicted, actual] = columns as Labels[];
   const codes = new Map(actual.levels.map((level, code) => [level, code]));
   const recoded = Int32Array.from(predicted.levels, (level) => codes.get(level) ?? -1);
   for (let i = 0; i < right.length; i++) right[i] = Number(recoded[predicted.codes[i]] === actual.codes[i]);
@@ -42,13 +43,15 @@ function halfway(a: Float64Array, b: Float64Array): Float64Array {
   return middle;
 }
 
+/** The accuracy, under any name. */
+function shareRight(name: string, columns: readonly (string | undefined)[]): Statistic {
+  return defineSums(name, columns, shareOrMean, (context) => (table) => [agreement(name, table, context.columns)]);
+}
+
 /** The share of rows whose predicted class is the true one. Classes are whole numbers or text, and may be many. */
 export const accuracy = /* @__PURE__ */ statistic(
   { name: "accuracy", title: "Accuracy", columns: CLASSES },
-  <C extends string>(prediction?: C, truth?: C): Statistic<Named<C>> =>
-    defineSums("accuracy", [prediction, truth], shareOrMean, (context) => (table) => [
-      agreement(table, context.columns),
-    ]),
+  <C extends string>(prediction?: C, truth?: C): Statistic<Named<C>> => shareRight("accuracy", [prediction, truth]),
 );
 
 /** A score that is the true positives over the total of `base`, which gets each row's predicted and true class. */
@@ -77,7 +80,7 @@ function hitRate(
             combine(sums, _weight, out) {
               out[0] = sums[0] / (2 * sums[1] - sums[0]);
             },
-            value: (shares) => (2 * shares[0]) / (1 + shares[0]),
+            value: (shares) => F1.score(shares[0]),
           },
       features,
       featuresOf,
@@ -87,31 +90,79 @@ function hitRate(
       gradient: (sums, _weight, out) => quotientGradient(sums, 1, out),
     };
   };
-  return defineSums(name, columns, formOf, (context) => (table) => [
-    positives(name, table, context.columns[0], positive),
-    truthOf(name, table, positive, context),
-  ]);
+  const remedy: Text = [
+    ["Name a class as ", { option: "positive" }, ", or an "],
+    [{ option: "average" }, ' over the classes, such as "macro".'],
+  ];
+  return defineSums(name, columns, formOf, (context) => (table) => {
+    checkClasses(name, table, context.columns[0]);
+    return [positives(name, table, context.columns[0], positive, remedy), truthOf(name, table, positive, context)];
+  });
 }
 
-/** The share of predicted positives that are positive. Undefined where none is predicted. */
+/** The options of {@link precision}, {@link recall} and {@link f1}. */
+export interface AverageOptions extends LabelOptions {
+  /**
+   * Which classes are scored, as in scikit-learn. `"binary"` scores the positive class. `"macro"` is the mean over every
+   * class that is predicted or true, with 0 for a score of 0 / 0, and `"weighted"` weights each by its true rows.
+   * `"micro"` pools the classes, which gives the accuracy. Default: `"binary"`.
+   */
+  readonly average?: "binary" | "macro" | "weighted" | "micro";
+}
+
+/** The score `base` averaged over classes, under a name such as `macroF1`. Nothing if it is of one class. */
+function averaged(
+  base: string,
+  columns: readonly (string | undefined)[],
+  options: AverageOptions,
+  each: PerClass,
+): Statistic | undefined {
+  const choices = ["binary", "macro", "weighted", "micro"] as const;
+  const average = checkChoice({ option: "average" }, options.average ?? "binary", choices);
+  if (average === "binary") return undefined;
+  if (options.positive !== undefined) {
+    throw new RedealError("INVALID_OPTION", [
+      `A ${average} average of ${base} scores every class, so it takes no `,
+      { option: "positive" },
+      ". Leave out one or the other.",
+    ]);
+  }
+  const name = average + base[0].toUpperCase() + base.slice(1);
+  if (average === "micro" || (average === "weighted" && base === "recall")) return shareRight(name, columns);
+  const scoreOf = average === "macro" ? macroScore : weightedScore;
+  return define(name, columns, (table, context) =>
+    confusionEvaluator(name, table, context.columns, (data) => scoreOf(name, each, data)),
+  );
+}
+
+const PRECISION: PerClass = { trials: (_hits, predicted) => predicted, score: (share) => share };
+const RECALL: PerClass = { trials: (_hits, _predicted, actual) => actual, score: (share) => share };
+const F1: PerClass = {
+  trials: (hits, predicted, actual) => predicted + actual - hits,
+  score: (share) => (2 * share) / (1 + share),
+};
+
+/** The share of predicted positives that are positive, or an `average` over classes. Undefined where none is predicted. */
 export const precision = /* @__PURE__ */ statistic(
-  { name: "precision", title: "Precision", columns: CLASSES, options: ["positive"] },
-  <C extends string>(prediction?: C, truth?: C, options: LabelOptions = {}): Statistic<Named<C>> =>
+  { name: "precision", title: "Precision", columns: CLASSES, options: ["positive", "average"] },
+  <C extends string>(prediction?: C, truth?: C, options: AverageOptions = {}): Statistic<Named<C>> =>
+    averaged("precision", [prediction, truth], options, PRECISION) ??
     hitRate("precision", [prediction, truth], options, true, (predicted) => predicted),
 );
 
-/** The share of positives that are predicted. Undefined where there are none. */
+/** The share of positives that are predicted, or an `average` over classes. Undefined where there are none. */
 export const recall = /* @__PURE__ */ statistic(
-  { name: "recall", title: "Recall", columns: CLASSES, options: ["positive"] },
-  <C extends string>(prediction?: C, truth?: C, options: LabelOptions = {}): Statistic<Named<C>> =>
+  { name: "recall", title: "Recall", columns: CLASSES, options: ["positive", "average"] },
+  <C extends string>(prediction?: C, truth?: C, options: AverageOptions = {}): Statistic<Named<C>> =>
+    averaged("recall", [prediction, truth], options, RECALL) ??
     hitRate("recall", [prediction, truth], options, true, (_predicted, actual) => actual),
 );
 
-/** The harmonic mean of precision and recall: 2 TP / (2 TP + FP + FN). */
+/** The harmonic mean of precision and recall, 2 TP / (2 TP + FP + FN), or an `average` of it over classes. */
 export const f1 = /* @__PURE__ */ statistic(
-  { name: "f1", title: "F1", columns: CLASSES, options: ["positive"] },
-  <C extends string>(prediction?: C, truth?: C, options: LabelOptions = {}): Statistic<Named<C>> =>
-    hitRate("f1", [prediction, truth], options, false, halfway),
+  { name: "f1", title: "F1", columns: CLASSES, options: ["positive", "average"] },
+  <C extends string>(prediction?: C, truth?: C, options: AverageOptions = {}): Statistic<Named<C>> =>
+    averaged("f1", [prediction, truth], options, F1) ?? hitRate("f1", [prediction, truth], options, false, halfway),
 );
 
 /** A score that is the mean of each row's `loss`, given its probability and its outcome, 0 or 1. */

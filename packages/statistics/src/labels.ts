@@ -1,6 +1,9 @@
-import { columnOf, labelsOf, type Preparation, RedealError, show, suggest, type Table } from "@redeal/core";
+import { columnOf, labelsOf, type Preparation, RedealError, show, suggest, type Table, type Text } from "@redeal/core";
 import { gather, invalidOption, onesAmong } from "@redeal/core/engine";
 import { outOfDomain } from "./define.js";
+
+/** The columns of a score of predicted classes. */
+export const CLASSES = { prediction: "class", truth: "class" } as const;
 
 /** One value of a column of classes or groups. */
 export type Label = string | number | boolean;
@@ -30,6 +33,15 @@ export function checkClasses(name: string, table: Table, column: string): void {
   throw outOfDomain(name, "classes", column, bad, remedy);
 }
 
+/** Throws unless two columns hold classes that can agree: both text, or both whole numbers. */
+export function checkAlike(name: string, table: Table, columns: readonly string[]): void {
+  for (const column of columns) checkClasses(name, table, column);
+  const [first, second] = columns.map((column) => columnOf(table, column) instanceof Float64Array);
+  if (first === second) return;
+  const found = `Of ${show(columns[0])} and ${show(columns[1])}, one holds text and the other numbers`;
+  throw new RedealError("OUT_OF_DOMAIN", `${found}, so they never agree. Code the classes alike for ${name}.`);
+}
+
 /** 1 in the rows that hold `label`, and 0 elsewhere. */
 export function indicator(table: Table, column: string, label: Label): Float64Array {
   const values = columnOf(table, column);
@@ -51,17 +63,24 @@ export function checkFound(found: Float64Array, label: Label, column: string, co
   context.lacks(what, error);
 }
 
+const NAME_A_CLASS: Text = ["Name a class as ", { option: "positive" }, "."];
 const YES = /^(true|yes|1)$/i;
 const NO = /^(false|no|0)$/i;
 
 /** 1 in the rows of the positive class, and 0 elsewhere. Which class that is, is never guessed from the alphabet. */
-export function positives(name: string, table: Table, column: string, positive: Label | undefined): Float64Array {
+export function positives(
+  name: string,
+  table: Table,
+  column: string,
+  positive: Label | undefined,
+  remedy?: Text,
+): Float64Array {
   const values = columnOf(table, column);
   if (positive === undefined && values instanceof Float64Array && onesAmong(values) !== undefined) return values;
-  checkClasses(name, table, column);
+  if (remedy === undefined) checkClasses(name, table, column);
   if (positive !== undefined) return indicator(table, column, positive);
   const refuse = (label: Label): RedealError =>
-    outOfDomain(name, "labels of 0 and 1", column, label, ["Name a class as ", { option: "positive" }, "."]);
+    outOfDomain(name, "labels of 0 and 1", column, label, remedy ?? NAME_A_CLASS);
   if (values instanceof Float64Array) {
     const negative = values.includes(0) ? 0 : -1;
     const bad = values.find((value) => value !== 1 && value !== negative);

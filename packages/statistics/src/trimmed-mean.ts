@@ -7,7 +7,7 @@ import { type Ordered, orderOf } from "./order.js";
 import { trimmedLaw } from "./rank-laws.js";
 
 /** The weight cut from each end. Fractional weights add up to a whole number only within rounding. */
-const cutOf = (share: number, total: number): number => Math.floor(share * Math.round(total));
+export const cutOf = (share: number, total: number): number => Math.floor(share * Math.round(total));
 
 /** Places whose weight is added up at once, on the way to a cut. */
 const STRIDE = 16;
@@ -41,7 +41,11 @@ function deleterOf(lineup: Lineup, share: number, origin: number, scale: number)
   };
 }
 
-function trimmedEvaluator({ order, sorted: raw }: Ordered, share: number): Evaluator {
+/** The trimmed mean of a column in order. */
+export function trimmedEvaluator(
+  { order, sorted: raw }: Ordered,
+  share: number,
+): Evaluator & Required<Pick<Evaluator, "leaveOut">> {
   const n = order.length;
   const origin = raw[n >> 1];
   const scale = scaleOf(Math.max(raw[n - 1] - origin, origin - raw[0]));
@@ -92,6 +96,16 @@ function trimmedEvaluator({ order, sorted: raw }: Ordered, share: number): Evalu
   };
 }
 
+/** Throws unless the statistic `name` can treat this share of each end as it `does`. */
+export function checkShare(name: string, does: string, share: unknown): void {
+  if (typeof share === "number" && share >= 0 && share < 0.5) return;
+  throw new RedealError(
+    "INVALID_OPTION",
+    `${name} ${does} each end, at least 0 and below 0.5, but was given ${show(share)}. ` +
+      `It comes first, as in ${name}(0.1, "price").`,
+  );
+}
+
 /**
  * The mean without the lowest and the highest `share` of the rows, each rounded down as in `scipy.stats.trim_mean`.
  *
@@ -100,13 +114,7 @@ function trimmedEvaluator({ order, sorted: raw }: Ordered, share: number): Evalu
 export const trimmedMean = /* @__PURE__ */ statistic(
   { name: "trimmedMean", title: "Trimmed mean", columns: VALUE, parameter: { example: 0.1 } },
   <C extends string>(share: number, column?: C): Statistic<Named<C>> => {
-    if (!(typeof share === "number" && share >= 0 && share < 0.5)) {
-      throw new RedealError(
-        "INVALID_OPTION",
-        `trimmedMean cuts a share from each end, at least 0 and below 0.5, but was given ${show(share)}. ` +
-          'It comes first, as in trimmedMean(0.1, "price").',
-      );
-    }
+    checkShare("trimmedMean", "cuts a share from", share);
     return define("trimmedMean", [column], (table, { columns }) => trimmedEvaluator(orderOf(table, columns[0]), share));
   },
 );

@@ -11,13 +11,16 @@ const named = (names, ...columns) => names.split(" ").map((name) => [name, expor
 
 /** Every statistic, on the columns of `peers.data`. */
 export const catalogue = Object.fromEntries([
-  ...named("mean sum geometricMean median min max variance sd iqr mad cv skewness kurtosis", "x"),
+  ...named("mean sum geometricMean median min max variance sd iqr mad cv skewness kurtosis gini", "x"),
   ["trimmedMean", s.trimmedMean(0.12, "x")],
+  ["winsorizedMean", s.winsorizedMean(0.12, "x")],
   ["quantile", s.quantile(0.9, "x")],
-  ...named("weightedMean ratio covariance pearson spearman rmse mae r2", "x", "y"),
+  ...named("weightedMean ratio covariance pearson spearman kendall rmse mae r2", "x", "y"),
   ...named("cohensD", "x", "label"),
-  ...named("accuracy precision recall f1", "guess", "label"),
-  ...named("auc logLoss brier", "score", "label"),
+  ...named("accuracy precision recall f1 kappa mcc", "guess", "label"),
+  ["macroF1", s.f1("guess", "label", { average: "macro" })],
+  ["weightedPrecision", s.precision("guess", "label", { average: "weighted" })],
+  ...named("auc averagePrecision logLoss brier", "score", "label"),
 ]);
 
 export const randomOf = (seed) => new Random(keyOf(seed));

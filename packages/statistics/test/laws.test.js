@@ -77,7 +77,7 @@ describe.each(Object.entries(all))("%s", (name, statistic) => {
     });
   }
 
-  if (sums) {
+  if (sums?.gradient) {
     test("its gradient is the slope of its sums", () => {
       const weights = fractional(2);
       const total = (feature) => weights.reduce((sum, weight, i) => sum + weight * feature[i], 0);
@@ -129,10 +129,10 @@ test("Spearman's standard error is the infinitesimal jackknife's", () => {
 const changed = (change) =>
   mapColumns(data, (column, name) => ("xy".includes(name) ? column.map((v) => change(Math.round(10 * v))) : column));
 
-const SHIFTING = "mean trimmedMean median quantile min max".split(" ");
+const SHIFTING = "mean trimmedMean winsorizedMean median quantile min max".split(" ");
 const SPREADS = "sd iqr mad rmse mae".split(" ");
 const SQUARES = "variance covariance".split(" ");
-const UNITLESS = "skewness kurtosis pearson spearman cohensD r2".split(" ");
+const UNITLESS = "skewness kurtosis pearson spearman kendall cohensD r2".split(" ");
 
 test.each([...SHIFTING, ...SPREADS, ...SQUARES, ...UNITLESS])("%s keeps its digits under an offset", (name) => {
   for (const offset of [1e9, -1e12]) {
@@ -153,7 +153,7 @@ test.each([...SHIFTING, ...SPREADS, ...SQUARES, ...UNITLESS])("%s keeps its digi
 test.each([
   ...[...SHIFTING, ...SPREADS, "sum", "geometricMean", "weightedMean"].map((name) => [name, 1]),
   ...SQUARES.map((name) => [name, 2]),
-  ...[...UNITLESS, "ratio", "cv"].map((name) => [name, 0]),
+  ...[...UNITLESS, "ratio", "cv", "gini"].map((name) => [name, 0]),
 ])("%s scales with the data to the power %i", (name, power) => {
   for (const scale of [1e-150, 1e150]) {
     const [plain, scaled] = [1, scale].map((by) =>
@@ -188,7 +188,8 @@ test("a constant resample has no spread, shape or correlation", () => {
       0,
     ];
     for (const name of UNITLESS) expect(valueOn(catalogue[name], tied, weights), name).toBeNaN();
-    for (const name of ["variance", "sd", "cv", "iqr", "mad"]) expect(valueOn(catalogue[name], tied, weights)).toBe(0);
+    for (const name of ["variance", "sd", "cv", "iqr", "mad", "gini"])
+      expect(valueOn(catalogue[name], tied, weights)).toBe(0);
   }
 });
 

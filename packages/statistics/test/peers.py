@@ -60,6 +60,14 @@ def values(x, y, label, score, guess):
         "auc": metrics.roc_auc_score(label, score),
         "logLoss": metrics.log_loss(label, score),
         "brier": metrics.brier_score_loss(label, score),
+        "macroF1": metrics.f1_score(label, guess, average="macro"),
+        "weightedPrecision": metrics.precision_score(label, guess, average="weighted"),
+        "kappa": metrics.cohen_kappa_score(label, guess),
+        "mcc": metrics.matthews_corrcoef(label, guess),
+        "averagePrecision": metrics.average_precision_score(label, score),
+        "winsorizedMean": stats.mstats.winsorize(x, (0.12, 0.12)).mean(),
+        "kendall": stats.kendalltau(x, y).statistic,
+        "gini": np.abs(x[:, None] - x).mean() / (2 * x.mean()),
     }
 
 

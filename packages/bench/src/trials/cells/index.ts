@@ -3,6 +3,7 @@ import { classic } from "./classic.js";
 import { byGroups, comparisons, pairs } from "./comparisons.js";
 import { derived, functions, streams } from "./custom.js";
 import { clustered, strata, timeSeries } from "./dependent.js";
+import { classes, measures, tasks } from "./evaluations.js";
 import { logistics, regressions } from "./models.js";
 import { means, proportions, quantiles, spreads } from "./one-column.js";
 import { real } from "./real.js";
@@ -31,6 +32,9 @@ export const CELLS: readonly Cell[] = [
   real,
   weights,
   groupings,
+  classes,
+  tasks,
+  measures,
   classic,
 ].flat();
 
