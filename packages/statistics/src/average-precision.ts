@@ -90,11 +90,11 @@ export const averagePrecision = /* @__PURE__ */ statistic(
       const ordered = orderOf(table, context.columns[0]);
       const truth = truthOf("averagePrecision", table, positive, context);
       const { steps, count } = stepsOf(ordered, truth);
+      // It rises with the share of positives, so unlike an AUC it does not declare its classes, whose sizes would count as fixed.
       const term: Term = {
         name: "averagePrecision",
         range: [0, 1],
         smooth: true,
-        classes: truth,
         textbook: (area) => wilsonTextbook(area, totalOf(truth)),
       };
       return {

@@ -20,6 +20,7 @@ export type Margins = Float64Array;
 /** A score of many classes, once it has seen the data. */
 export interface ClassScore {
   readonly terms: readonly Term[];
+  readonly diagnostics?: Evaluator["diagnostics"];
   combine(margins: Margins, weight: number, out: Float64Array): void;
 }
 
@@ -132,5 +133,5 @@ export function confusionEvaluator(
         })),
     on: (other) => evaluatorOn(recode(other)),
   });
-  return evaluatorOn(codes);
+  return { ...evaluatorOn(codes), diagnostics: score.diagnostics };
 }

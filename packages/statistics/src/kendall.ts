@@ -44,14 +44,16 @@ function sweeper(order: Int32Array, x: Levels, y: Levels): (weights: Float64Arra
   const [xs, ys] = [x, y].map(({ ranks }) => gather(ranks, order, new Int32Array(n)));
   const size = y.weights.length;
   const [tree, level] = [new Float64Array(size + 1), new Float64Array(size)];
+  const inOrder = new Float64Array(n);
   return (weights, balances) => {
+    gather(weights, order, inOrder);
     tree.fill(0);
     level.fill(0);
     let seen = 0;
     let total = 0;
     for (let start = 0, end = 0; start < n; start = end) {
       for (; end < n && xs[end] === xs[start]; end++) {
-        const weight = weights[order[end]];
+        const weight = inOrder[end];
         if (weight === 0) continue;
         let less = 0;
         for (let at = ys[end]; at > 0; at &= at - 1) less += tree[at];
@@ -60,7 +62,7 @@ function sweeper(order: Int32Array, x: Levels, y: Levels): (weights: Float64Arra
         total += weight * balance;
       }
       for (let i = start; i < end; i++) {
-        const weight = weights[order[i]];
+        const weight = inOrder[i];
         if (weight === 0) continue;
         for (let at = ys[i] + 1; at <= size; at += at & -at) tree[at] += weight;
         level[ys[i]] += weight;

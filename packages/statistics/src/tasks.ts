@@ -36,7 +36,7 @@ function codesOf(name: string, table: Table, { sample, outer, lacks }: Preparati
   // The blocks of a series are units too, but no tasks.
   if (!sample.units || outer?.sampler.kind === "serial") {
     throw new RedealError("TASKS_REQUIRED", [
-      `${name} averages over tasks, and nothing says which rows are samples of one task. Name the column of tasks as the `,
+      `${name} averages over tasks, and nothing says which rows are samples of one task. Name the column of tasks with `,
       { option: "cluster" },
       { forPrograms: ', as in { scheme: cluster("task") }' },
       ". If each row is a task of its own, use mean.",

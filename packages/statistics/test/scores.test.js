@@ -83,6 +83,32 @@ describe("a macro average", () => {
     expect(estimate - lower).toBeGreaterThan(0.9 / 3);
   });
 
+  test("of many classes has width although every row is right", () => {
+    const labels = repeat(60, (i) => i % 12);
+    const { lower } = r.bootstrap({ guess: labels, truth: labels }, r.recall("guess", "truth", macro), quick);
+    expectNear(lower, 0.025 ** (1 / 60));
+  });
+
+  test("names a class that is only predicted, and is sure of its 0 once it is common", () => {
+    const labels = repeat(2000, (i) => (i % 2 ? "cat" : "dog"));
+    const rows = { guess: labels.map((label, i) => (i < 200 ? "?" : label)), truth: labels };
+    const { estimate, upper, diagnostics } = r.bootstrap(rows, r.recall("guess", "truth", macro), quick);
+    expectNear(estimate, 0.6);
+    // Two standard errors are 0.009, and no hit in 200 allows 0.018 / 3. A class about which nothing is known would add 0.3.
+    expect(upper - estimate).toBeLessThan(0.015);
+    expect(diagnostics).toMatchObject([
+      { code: "UNMATCHED_CLASS", message: expect.stringContaining('"?" is predicted') },
+    ]);
+  });
+
+  test("warns where many classes are seen once, but not where one is", () => {
+    const codesOn = (rows) =>
+      r.bootstrap(rows, r.f1("guess", "truth", macro), quick).diagnostics.map(({ code }) => code);
+    const labels = repeat(60, (i) => i % 40);
+    expect(codesOn({ guess: labels, truth: labels })).toContain("SPARSE_CLASSES");
+    expect(codesOn(data)).toEqual([]);
+  });
+
   test("counts only a group's own classes", () => {
     const rows = { guess: [..."abababcc"], truth: [..."abbaabcc"], part: [..."xxxxyyyy"] };
     const { terms } = r.bootstrapBy(rows, r.f1("guess", "truth", macro), { ...quick, by: "part" });
@@ -103,13 +129,14 @@ describe("a macro average", () => {
 });
 
 test.each(["f1:macro", "f1:weighted", "kappa", "mcc", "averagePrecision", "kendall"])(
-  "a perfect %s leaves room for about the rule of three",
+  "a perfect %s leaves room for a population that is not",
   (key) => {
     const label = repeat(20, (i) => Number(i >= 10));
     const rising = repeat(20, (i) => i);
     const result = r.bootstrap({ guess: label, truth: label, label, x: rising, y: rising }, statisticOf(key), quick);
     expect([result.estimate, result.upper]).toEqual([1, 1]);
-    expect(result.lower).toBeLessThan(1 - 2.7 / 20);
+    // One row in 20 that is out of place costs each of them at least this.
+    expect(result.lower).toBeLessThan(key === "kendall" ? 1 - 4 / (20 * 19) : 1 - 1 / 20);
   },
 );
 

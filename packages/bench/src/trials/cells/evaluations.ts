@@ -17,8 +17,8 @@ import {
 } from "redeal";
 import { type Cell, family, type Job } from "../cell.js";
 import { single, versus } from "../jobs.js";
-import { contaminated, exponential, lognormal, normal, revenue } from "../laws.js";
-import { arms, bivariate, clusters, equal, type Population, rows, type Size, unequal, values } from "../populations.js";
+import { contaminated, exponential, lognormal, revenue } from "../laws.js";
+import { bivariate, clusters, equal, type Population, rows, type Size, unequal, values } from "../populations.js";
 import type { Source } from "../random.js";
 import { RARE } from "./marks.js";
 
@@ -52,11 +52,34 @@ const eager = rows((r) => {
   return { x: r.flip(y ? 0.9 : 0.25), y };
 });
 
+/** It answers with a class that is never true one time in ten. */
+const abstaining = rows((r) => {
+  const y = r.integer(3);
+  return { x: r.flip(0.1) ? 3 : r.flip(0.8) ? y : r.integer(3), y };
+});
+const zipf = Array.from({ length: 30 }, (_, k) => 1 / (k + 1));
+const longTail = guesser(
+  zipf.map((share) => share / zipf.reduce((sum, other) => sum + other)),
+  (k) => 0.9 - 0.01 * k,
+);
+/** Two models on the same items, in long form. */
+const twoGuessers = clusters(equal(2), (r) => {
+  const [y, ease] = [pick(r, [0.6, 0.3, 0.1]), r.normal()];
+  return (g) => ({ x: ease + 0.5 * r.normal() > -0.5 - 0.3 * g ? y : r.integer(3), y, g });
+});
+
 const averaged = (score: typeof f1, average: AverageOptions["average"]): Job => single(score("x", "y", { average }));
 const [KAPPA, MCC] = [kappa, mcc].map((score) => single(score("x", "y")));
 const AP = single(averagePrecision("x", "g"));
-const scored = (area: number, share: number): Population =>
-  arms(normal(), normal(Math.SQRT2 * normalQuantile(area)), share);
+
+/** Normal scores with this AUC, and this chance of a positive. */
+function scored(area: number, prevalence: number): Population {
+  return rows((r) => {
+    const g = r.flip(prevalence);
+    return { x: r.normal() + g * Math.SQRT2 * normalQuantile(area), g };
+  });
+}
+
 const rated = rows((r) => {
   const g = r.flip(0.3);
   return { x: Math.round(r.normal() + 1.3 * g), g };
@@ -82,10 +105,18 @@ export const classes: Cell[] = family("classes", [
   ["mcc-tailed", tailed, MCC, [30, 200]],
   ["mcc-rare", rare, MCC, [150], 0.5],
   ["mcc-eager", eager, MCC, [80]],
-  ["ap80", scored(0.8, 0.7), AP, [30, 200]],
+  ["ap80", scored(0.8, 0.3), AP, [30, 200]],
   ["ap97", scored(0.97, 0.5), AP, [60]],
-  ["ap-rare", scored(0.85, 0.96), AP, [250, 1000]],
+  ["ap-rare", scored(0.85, 0.04), AP, [250, 1000]],
   ["ap-tied", rated, AP, [80]],
+  ["macro-recall-abstains", abstaining, averaged(recall, "macro"), [100]],
+  ["macro-f1-long-tail", longTail, averaged(f1, "macro"), [600]],
+  [
+    "macro-f1-paired",
+    twoGuessers,
+    versus(f1("x", "y", { average: "macro" }), undefined, { scheme: cluster("c") }),
+    [100],
+  ],
 ]);
 
 /** Each task has its own chance of a pass, from a beta law. */
@@ -113,6 +144,15 @@ const twoModels = clusters(equal(20), (r) => {
   return (j) => ({ x: r.flip(j % 2 ? p : p * r.flip(0.7)), g: j % 2 });
 });
 
+/** The second model is sampled more often on some tasks. */
+const unevenModels = clusters(
+  (r) => 2 + unequal(4)(r),
+  (r) => {
+    const p = r.beta(3, 2);
+    return (j) => ({ x: r.flip(j < 2 ? 0.7 * p : p), g: Number(j >= 2) });
+  },
+);
+
 export const tasks: Cell[] = family("tasks", [
   ["pass1", passes(equal(10), 0.5, 0.8), passAt(1), [30], passRate(1, 0.5, 0.8)],
   ["pass5", passes(equal(10), 0.4, 1), passAt(5), [20, 164], passRate(5, 0.4, 1)],
@@ -123,6 +163,7 @@ export const tasks: Cell[] = family("tasks", [
   ["mean", graded, TASK_MEAN, [10, 60], 0],
   ["mean-passes", passes(unequal(4), 2, 1), TASK_MEAN, [25], 2 / 3],
   ["mean-near-one", passes(unequal(4), 9, 0.5), TASK_MEAN, [60], 9 / 9.5],
+  ["mean-paired", unevenModels, versus(taskMean("x"), undefined, BY_TASK), [30], 0.3 * 0.6],
 ]);
 
 const KENDALL = single(kendall("x", "y"));
