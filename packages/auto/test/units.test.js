@@ -32,7 +32,7 @@ describe.each(Object.entries(JOBS))("the interval for the %s", (name, job) => {
     }));
 
   // The others are not made to follow a shift.
-  test.skipIf(["geometricMean", "cv", "ratio", "weightedMean"].includes(name))(
+  test.skipIf(["geometricMean", "cv", "gini", "ratio", "weightedMean"].includes(name))(
     "follows a shift, and keeps its p-value",
     () =>
       check(4, fc.nat(), sizes, fc.constantFrom(-10, 1e4), async (seed, n, shift) => {

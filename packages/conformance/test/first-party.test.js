@@ -1,6 +1,7 @@
 import "@tensorflow/tfjs-backend-cpu";
 import { readdirSync, readFileSync } from "node:fs";
 import { checkInterval, checkRegressor, checkScheme, checkStatistic } from "@redeal/conformance";
+import { ITEM } from "@redeal/core/engine";
 import { binomial } from "@redeal/nonsmooth";
 import { percentile } from "@redeal/percentile";
 import { coefficients } from "@redeal/regression";
@@ -57,6 +58,12 @@ const label = series((i) => Number(Math.sin(i * i) > 0));
 const scored = { data: { score: series((i) => 0.4 + 0.2 * label[i] + 0.3 * Math.sin(7 * i)), label } };
 const guessed = { data: { guess: scored.data.score.map(Math.round), label } };
 const grouped = { data: { value: series((i) => Math.exp(Math.sin(i))), group: label } };
+const inTasks = {
+  data: { ...scored.data, [ITEM]: series((i) => i % 12) },
+  waive: { "weights-are-repeats": "A repeated row is one more sample of its task, and the task counts no more." },
+};
+/** The kit draws rows, so the tasks come as a call with an `id` gives them. */
+const withItems = (made) => ({ ...made, columns: (available) => [...made.columns(available), ITEM] });
 const one = { predictors: 1 };
 const penalized = { penalized: true };
 const tuned = { ...penalized, waive: { "weights-are-repeats": "A plain fit chooses its penalty on its own rows." } };
@@ -95,13 +102,22 @@ const CASES = {
   ],
   quantile: [[[0.9]], [[[0.1, 0.5]]]],
   trimmedMean: [[[0.1]]],
+  winsorizedMean: [[[0.1]]],
+  passAtK: [[[2, "label"], inTasks]],
+  taskMean: [[["score"], inTasks]],
   together: [[[{ centre: mean(), spread: sd() }]], [[[mean(), median()]]]],
   derive: [[[[mean(), sd()], ([centre, spread]) => centre + 2 * spread]]],
   cohensD: [[[], grouped]],
   byGroup: [[["group", median()], grouped]],
   betweenGroups: [[[median()], grouped]],
-  ...Object.fromEntries(["auc", "logLoss", "brier"].map((name) => [name, [[[], scored]]])),
-  ...Object.fromEntries(["accuracy", "precision", "recall", "f1"].map((name) => [name, [[[], guessed]]])),
+  ...Object.fromEntries(["auc", "averagePrecision", "logLoss", "brier"].map((name) => [name, [[[], scored]]])),
+  ...Object.fromEntries(["accuracy", "kappa", "mcc"].map((name) => [name, [[[], guessed]]])),
+  ...Object.fromEntries(
+    ["precision", "recall", "f1"].map((name) => [
+      name,
+      ["binary", "macro", "weighted"].map((average) => [["guess", "label", { average }], guessed]),
+    ]),
+  ),
   coefficients: [[[{ target: "y", predictors: ["a", "b"] }]]],
 
   replay: [
@@ -188,6 +204,6 @@ const cases = factories.flatMap((each) =>
 );
 
 test.each(cases)("the $kind $factory conforms", async ({ kind, make, args, options }) => {
-  const { findings } = await CHECKS[kind](make(...args), options);
+  const { findings } = await CHECKS[kind](options === inTasks ? withItems(make(...args)) : make(...args), options);
   expect(findings.filter(({ status }) => status === "passed").length).toBeGreaterThanOrEqual(4);
 });

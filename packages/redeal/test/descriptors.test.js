@@ -15,8 +15,18 @@ const data = {
   class0: events.x.map((x) => Number(x > 0.7)),
   class1: events.y.map((y) => Number(y > 2)),
   label1: events.arm,
+  task: events.x.map((_, i) => i % 4),
 };
 const { json, run } = folder({ "all.csv": csv(data) });
+
+/** Whether a statistic asks for its rows to be in tasks. */
+function needsTasks(made) {
+  try {
+    return !redeal.bootstrap(data, made, { interval: redeal.percentile(), resamples: 19 });
+  } catch (error) {
+    return error.code === "TASKS_REQUIRED";
+  }
+}
 
 /** Statistics that read the same columns share a command. */
 const byColumns = new Map();
@@ -26,14 +36,16 @@ for (const [name, factory] of factoriesIn(statistics, "statistic")) {
   const read = Object.values(columns).map((type, j) => type + j);
   const typed = kebab(name) + (parameter ? `:${parameter.example}` : "");
   const made = factory(...(parameter ? [parameter.example] : []), ...read);
-  byColumns.set(read.join(), [...(byColumns.get(read.join()) ?? []), { name, factory, typed, made, read }]);
+  const key = read.join() + (needsTasks(made) ? " in tasks" : "");
+  byColumns.set(key, [...(byColumns.get(key) ?? []), { name, factory, typed, made, read }]);
 }
 
-describe.each([...byColumns])("the statistics of %s", (_, group) => {
+describe.each([...byColumns])("the statistics of %s", (key, group) => {
+  const scheme = key.endsWith("in tasks") ? redeal.cluster("task") : undefined;
   const columns = group[0].read.map((name) => `--column ${name}`).join(" ");
-  const flags = `all.csv --stat ${group.map(({ typed }) => typed)} ${columns} --interval percentile --resamples 19`;
+  const flags = `all.csv --stat ${group.map(({ typed }) => typed)} ${columns} --interval percentile --resamples 19${scheme ? " --cluster task" : ""}`;
   const made = group.map((each) => each.made);
-  const options = { interval: redeal.percentile(), resamples: 19, seed: 1 };
+  const options = { interval: redeal.percentile(), resamples: 19, seed: 1, ...(scheme && { scheme }) };
 
   test("are in the library, and give its bits in redeal ci on threads", () => {
     for (const { name, factory } of group) expect(redeal).toHaveProperty(name, factory);
