@@ -16,6 +16,9 @@ const ZOOMS = 12;
 /** The largest value on the way out to `end`. It is infinite if it keeps growing as the search closes in, as at a pole. */
 function scan(gain: Objective, end: readonly number[]): number {
   const at = (share: number): number => gain(end.map((reach) => reach * share));
+  const [half, whole] = [at(0.5), at(1)];
+  // A function that is this near to straight has no turn or pole to look for.
+  if (Math.abs(whole - 2 * half) < 0.02 * Math.abs(whole)) return Math.max(0, whole);
   const bests: number[] = [];
   for (let [from, to] = [0, 1]; bests.length < ZOOMS; ) {
     const step = (to - from) / GRID;

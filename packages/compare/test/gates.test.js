@@ -208,6 +208,22 @@ describe("long data with an id", () => {
     expectRate(400, [0.95, 0.97], (seed) => covers(r.compare(scores(source(seed), 4), score, options), 0.1));
   });
 
+  test("gives pass@k its tasks, also within larger clusters", () => {
+    const [rows, statistic] = [scores(source(1), 4), r.passAtK(2, "score")];
+    const alone = r.bootstrap(
+      rows.filter(({ model }) => model === "a"),
+      statistic,
+      { scheme: r.cluster("item") },
+    );
+    for (const scheme of [r.iid(), r.cluster("topic")])
+      expect(r.compare(rows, statistic, { ...options, scheme }).groups[0].estimate).toBeCloseTo(alone.estimate, 12);
+    const once = scores(source(1), 1);
+    expect(r.compare(once, r.taskMean("score"), options).estimate).toBeCloseTo(
+      r.compare(once, score, options).estimate,
+      12,
+    );
+  });
+
   test("refuses unmatched ids and split items, and drops an item whole if a value is missing", () => {
     const rows = scores(source(1), 1);
     expect(thrown(() => r.compare(rows.slice(1), score, options)).message).toMatch(/"a" lacks 1 id.*"0"/);

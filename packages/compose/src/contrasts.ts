@@ -5,10 +5,11 @@ import {
   RedealError,
   type Statistic,
   show,
+  type Table,
   type Term,
   type Traits,
 } from "@redeal/core";
-import { select } from "@redeal/core/engine";
+import { ITEM, select } from "@redeal/core/engine";
 import { nameIn } from "./by-group.js";
 import { type Mapped, shown, smoothOf, withParents } from "./map.js";
 import { ORIGIN } from "./origin.js";
@@ -144,6 +145,9 @@ export function contrasted(groups: Statistic, names: readonly string[], contrast
   });
 }
 
+const withItem = (table: Table, names: readonly string[]): readonly string[] =>
+  table.columns.has(ITEM) ? [...names, ITEM] : names;
+
 /** A statistic that reads `columns`, on each of several sets of columns of the same rows. Its terms are named by set. @internal */
 export function bySet(
   statistic: Statistic,
@@ -151,7 +155,13 @@ export function bySet(
   sets: readonly (readonly string[])[],
   names: readonly string[],
 ): Statistic {
-  const members = sets.map((set): Member => ({ statistic, columns, view: (table) => select(table, set, columns) }));
+  const members = sets.map(
+    (set): Member => ({
+      statistic,
+      columns,
+      view: (table) => select(table, withItem(table, set), withItem(table, columns)),
+    }),
+  );
   const namesOf = (each: readonly Evaluator[]): string[][] =>
     each.map(({ terms }, k) => terms.map(({ name }) => nameIn(name, names[k])));
   return portable<Statistic>(ORIGIN, "bySet", [statistic, columns, sets, names], {

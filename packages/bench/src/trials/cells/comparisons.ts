@@ -148,3 +148,20 @@ export const byGroups: Cell[] = family("by", [
   ["median", arms(normal(), lognormal(1)), secondGroup(median("x"), (x) => orderStatistics(x, 0.5)), [70], 1],
   ["rate", arms(coin(0.5), coin(0.12), 0.7), secondGroup(MEAN, wilson), [150], 0.12],
 ]);
+
+const ODDS = versus(MEAN, undefined, { contrast: "odds-ratio" });
+const ADJUSTED = versus(MEAN, undefined, { adjust: "before", contrast: "lift" });
+
+/** A user's level shows both before and after, and the treatment raises it by a tenth. */
+const users = (level: Law): Population =>
+  rows((r, i) => {
+    const own = level.draw(r);
+    return { before: own * gamma(16).draw(r), x: own * gamma(16).draw(r) * (i % 2 ? 1.1 : 1), g: i % 2 };
+  });
+
+export const experiments: Cell[] = family("experiment", [
+  ["odds", arms(coin(0.3), coin(0.5)), ODDS, [80, 200], 7 / 3],
+  ["odds-rare", arms(coin(0.02), coin(0.04)), ODDS, [1200, 3000], 49 / 24],
+  ["adjusted", users(gamma(9)), ADJUSTED, [20, 60], 0.1],
+  ["adjusted-skewed", users(lognormal(1)), ADJUSTED, [100, 300], 0.1],
+]);

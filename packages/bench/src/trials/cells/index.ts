@@ -1,6 +1,6 @@
 import type { Cell } from "../cell.js";
 import { classic } from "./classic.js";
-import { byGroups, comparisons, pairs } from "./comparisons.js";
+import { byGroups, comparisons, experiments, pairs } from "./comparisons.js";
 import { derived, functions, streams } from "./custom.js";
 import { clustered, strata, timeSeries } from "./dependent.js";
 import { classes, measures, tasks } from "./evaluations.js";
@@ -35,6 +35,7 @@ export const CELLS: readonly Cell[] = [
   classes,
   tasks,
   measures,
+  experiments,
   classic,
 ].flat();
 
