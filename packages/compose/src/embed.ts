@@ -1,7 +1,7 @@
 import type { Deleter, Draw, Evaluator, Random, Sample, Sums, UnitWeights } from "@redeal/core";
 import { gather, Reusable } from "@redeal/core/engine";
 import { cutter, joinEvaluators, put, startsOf } from "./join.js";
-import { type Group, groupsOfUnits, isRange, partOf, restrict, type Split, strataSeparate } from "./split.js";
+import { type Group, groupsOfUnits, partOf, restrict, type Split, strataSeparate } from "./split.js";
 
 /** With more groups than this, a copy of the units for each would outgrow the rows. */
 const MOST_WITH_UNITS = 64;
@@ -48,10 +48,10 @@ class GroupDraw implements Draw {
   }
 
   weights(): Float64Array {
-    const [all, { rows }] = [this.#whole.weights(), this.#group];
-    return isRange(rows)
-      ? all.subarray(rows[0], rows[0] + rows.length)
-      : gather(all, rows, this.#gathered.sized(rows.length));
+    const [all, { first, table }] = [this.#whole.weights(), this.#group];
+    return first === undefined
+      ? gather(all, this.#group.rows, this.#gathered.sized(table.n))
+      : all.subarray(first, first + table.n);
   }
 
   units(): UnitWeights | undefined {
@@ -84,7 +84,7 @@ class Dealer {
   hand(whole: Draw, g: number): Int32Array {
     const bounds = this.#bounds;
     if (g <= this.#last) {
-      const [{ codes }, places] = [this.split, this.split.places()];
+      const [codes, places] = [this.split.codes(), this.split.places()];
       const rows = whole.rows();
       bounds.fill(0);
       for (let i = 0; i < rows.length; i++) bounds[codes[rows[i]] + 2]++;
@@ -126,7 +126,7 @@ function embedSums(form: Sums, width: number, rows: Int32Array, n: number): Sums
 }
 
 function embed(own: Evaluator, split: Split, g: number, dealer: Dealer): Evaluator {
-  const { groups, codes } = split;
+  const { groups } = split;
   const width = own.terms.length;
   const part = new GroupDraw(split, g, dealer);
   const leaveOut = (draw: Draw): Deleter => {
@@ -134,7 +134,7 @@ function embed(own: Evaluator, split: Split, g: number, dealer: Dealer): Evaluat
     const untouched = new Float64Array(width);
     own.evaluate(drawn, untouched);
     const deleter = own.leaveOut?.(drawn) as Deleter;
-    const places = split.places();
+    const [codes, places] = [split.codes(), split.places()];
     let kept = new Int32Array(1);
     return (rows, count, out) => {
       if (count > kept.length) kept = new Int32Array(count);
@@ -157,9 +157,9 @@ function embed(own: Evaluator, split: Split, g: number, dealer: Dealer): Evaluat
     },
     get sums() {
       const { sums } = own;
-      const fits =
-        sums && (groups.length <= 2 || groups.length * (sums.features.length + 1) * codes.length <= MOST_PADDED);
-      return fits ? embedSums(sums, width, groups[g].rows, codes.length) : undefined;
+      const n = sums ? split.codes().length : 0;
+      const fits = sums && (groups.length <= 2 || groups.length * (sums.features.length + 1) * n <= MOST_PADDED);
+      return fits ? embedSums(sums, width, groups[g].rows, n) : undefined;
     },
     leaveOut: own.leaveOut && leaveOut,
     standardErrors: own.standardErrors && ((draw, out) => own.standardErrors?.(part.of(draw), out)),
@@ -175,7 +175,7 @@ export function embedAll(
   const dealer = new Dealer(split);
   const starts = startsOf(each.map(({ terms }) => terms.length));
   const direct: Evaluator["direct"] = (sample) => {
-    if (!each.every((group) => group.direct) || !strataSeparate(sample, groupsOfUnits(sample, split.codes)))
+    if (!each.every((group) => group.direct) || !strataSeparate(sample, groupsOfUnits(sample, split.codes())))
       return undefined;
     const laws = each.flatMap((group, g) => group.direct?.(partOf(sample, split, g)) ?? []);
     if (laws.length < each.length) return undefined;

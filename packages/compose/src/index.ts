@@ -6,5 +6,14 @@ export { byGroup, nameIn } from "./by-group.js";
 export { bySet, CONTRASTS, type Contrast, contrasted, contrastsOf, type Formulas, ownName } from "./contrasts.js";
 export { type Derivable, type DeriveOptions, derive } from "./derive.js";
 export { type Mapped, type Mapping, mapEvaluator, withParents } from "./map.js";
-export { type Group, groupsOfUnits, MOST_GROUPS, SHARED, type Split, splitBy, strataSeparate } from "./split.js";
+export {
+  type Group,
+  groupsOfUnits,
+  MOST_GROUPS,
+  SHARED,
+  type Split,
+  splitBy,
+  stacked,
+  strataSeparate,
+} from "./split.js";
 export { type Parts, type ReadBy, together } from "./together.js";

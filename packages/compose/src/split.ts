@@ -1,15 +1,26 @@
-import { type Column, labelsOf, type Sample, show, strataOf, type Table, unitCount } from "@redeal/core";
+import {
+  type Column,
+  type Labels,
+  labelsOf,
+  type Sample,
+  show,
+  strataOf,
+  type Table,
+  unitCount,
+  withColumn,
+} from "@redeal/core";
 import {
   checkLimit,
   counting,
   eachRow,
   gather,
   sortByLabel,
+  stackTables,
   takeRows,
   UnitPicker,
   unitsBetween,
 } from "@redeal/core/engine";
-import { lazy } from "./join.js";
+import { lazy, startsOf } from "./join.js";
 
 /** More groups than this are more likely a column of ids, named by mistake. */
 export const MOST_GROUPS = 10_000;
@@ -19,6 +30,8 @@ export interface Group {
   readonly name: string;
   /** Its rows in the whole table, ascending. */
   readonly rows: Int32Array;
+  /** The first of them, if they have no gaps. */
+  readonly first: number | undefined;
   readonly table: Table;
 }
 
@@ -26,12 +39,12 @@ export interface Group {
 export interface Split {
   readonly groups: readonly Group[];
   /** For each row: its group, and its place in that group. */
-  readonly codes: Int32Array;
+  codes(): Int32Array;
   places(): Int32Array;
 }
 
 /** Whether ascending rows have no gaps. */
-export const isRange = (rows: Int32Array): boolean => rows[rows.length - 1] - rows[0] === rows.length - 1;
+const isRange = (rows: Int32Array): boolean => rows[rows.length - 1] - rows[0] === rows.length - 1;
 
 /** A table of some ascending rows. Where they lie together, it shares the columns' memory. */
 export function tableAt(table: Table, rows: Int32Array): Table {
@@ -47,8 +60,66 @@ export function tableAt(table: Table, rows: Int32Array): Table {
   };
 }
 
+function splitOf(groups: readonly Group[], n: number, codes?: Int32Array): Split {
+  const byRow = (value: (g: number, place: number) => number): Int32Array => {
+    const values = new Int32Array(n);
+    for (const [g, { rows }] of groups.entries()) for (let i = 0; i < rows.length; i++) values[rows[i]] = value(g, i);
+    return values;
+  };
+  return { groups, codes: lazy(() => codes ?? byRow((g) => g)), places: lazy(() => byRow((_, place) => place)) };
+}
+
+/** The tables that {@link stacked} made, with the column that names their groups. */
+const stacks = new WeakMap<Table, Split & { readonly column: string }>();
+
+/**
+ * The rows of some groups with the same columns, one group after another, and a `column` that names them. Groups that run
+ * apart never read the whole, so it is put together only when something does.
+ */
+export function stacked(parts: readonly Pick<Group, "name" | "table">[], column: string): Table {
+  const starts = startsOf(parts.map(({ table }) => table.n));
+  const groups = parts.map(({ name, table }, g): Group => {
+    const rows = lazy(() => counting(table.n).map((row) => starts[g] + row));
+    return {
+      name,
+      table,
+      first: starts[g],
+      get rows() {
+        return rows();
+      },
+    };
+  });
+  const split = splitOf(groups, starts[parts.length]);
+  const whole = lazy(() =>
+    withColumn(stackTables(parts.map(({ table }) => table)), column, {
+      codes: split.codes(),
+      levels: parts.map(({ name }) => name),
+    }),
+  );
+  const table: Table = {
+    n: starts[parts.length],
+    weights: parts[0].table.weights && whole().weights,
+    get columns() {
+      return whole().columns;
+    },
+    get origins() {
+      return whole().origins;
+    },
+  };
+  // Text that each group coded for itself gets one set of levels from the whole.
+  const levelsOf = ({ columns }: Table, name: string): unknown =>
+    (columns.get(name) as Partial<Labels> | undefined)?.levels;
+  const agree = [...parts[0].table.columns.keys()].every((name) =>
+    parts.every((part) => levelsOf(part.table, name) === levelsOf(parts[0].table, name)),
+  );
+  if (agree) stacks.set(table, { ...split, column });
+  return table;
+}
+
 /** A group for each value of `column` that occurs, in alphabetical or numeric order. */
 export function splitBy(table: Table, column: string): Split {
+  const known = stacks.get(table);
+  if (known?.column === column) return known;
   const labels = labelsOf(table, column);
   const { rows, bounds } = sortByLabel(labels);
   const present = [...labels.levels.keys()].filter((code) => bounds[code] < bounds[code + 1]);
@@ -60,21 +131,19 @@ export function splitBy(table: Table, column: string): Split {
   );
   const groups = present.map((code) => {
     const own = rows.subarray(bounds[code], bounds[code + 1]);
-    return { name: labels.levels[code], rows: own, table: tableAt(table, own) };
+    return {
+      name: labels.levels[code],
+      rows: own,
+      first: isRange(own) ? own[0] : undefined,
+      table: tableAt(table, own),
+    };
   });
-  const byRow = (value: (g: number, place: number) => number): Int32Array => {
-    const values = new Int32Array(table.n);
-    for (const [g, { rows: own }] of groups.entries())
-      for (let i = 0; i < own.length; i++) values[own[i]] = value(g, i);
-    return values;
-  };
-  const codes = present.length === labels.levels.length ? labels.codes : byRow((g) => g);
-  return { groups, codes, places: lazy(() => byRow((_, place) => place)) };
+  return splitOf(groups, table.n, present.length === labels.levels.length ? labels.codes : undefined);
 }
 
 /** The units of a sample of the whole table, with only the rows of group `g`, numbered as they are there. Some may be empty. */
 export function restrict(sample: Sample, split: Split, g: number): Sample & Required<Pick<Sample, "units">> {
-  const [{ groups, codes }, places] = [split, split.places()];
+  const [{ groups }, codes, places] = [split, split.codes(), split.places()];
   const count = sample.rows?.length ?? sample.table.n;
   const [kept, before] = [new Int32Array(count), new Int32Array(count + 1)];
   for (let i = 0; i < count; i++) {

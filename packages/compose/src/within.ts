@@ -13,17 +13,7 @@ import {
 } from "@redeal/core";
 import { concatenated, counting, gather, tooLittle, unitLabel, unitsBetween } from "@redeal/core/engine";
 import { startsOf } from "./join.js";
-import {
-  type Group,
-  groupsOfUnits,
-  isRange,
-  partOf,
-  SHARED,
-  type Split,
-  splitBy,
-  strataSeparate,
-  tableAt,
-} from "./split.js";
+import { type Group, groupsOfUnits, partOf, SHARED, type Split, splitBy, strataSeparate, tableAt } from "./split.js";
 
 /** How a sampler treats the groups of a column. */
 export interface Grouping extends Split {
@@ -41,11 +31,11 @@ export const groupings = new WeakMap<Sampler, Grouping>();
 
 /** The groups' samples as one of the whole table. No unit or stratum holds rows of two. */
 function concatenate(samples: readonly Sample[], groups: readonly Group[], table: Table): Sample {
-  const rows = samples.map((own, g) =>
-    own.rows ? gather(groups[g].rows, own.rows, own.rows.slice()) : groups[g].rows,
-  );
-  const [positions, firstUnits] = [startsOf(rows.map(({ length }) => length)), startsOf(samples.map(unitCount))];
-  const inOrder = samples.every((own, g) => !own.rows && isRange(rows[g]) && rows[g][0] === positions[g]);
+  const rows = (): Int32Array[] =>
+    samples.map((own, g) => (own.rows ? gather(groups[g].rows, own.rows, own.rows.slice()) : groups[g].rows));
+  const positions = startsOf(samples.map((own, g) => own.rows?.length ?? groups[g].table.n));
+  const firstUnits = startsOf(samples.map(unitCount));
+  const inOrder = samples.every((own, g) => !own.rows && groups[g].first === positions[g]);
   const units = samples.some((own) => own.units)
     ? samples.map((own) => own.units ?? unitsBetween(counting(unitCount(own) + 1)))
     : undefined;
@@ -54,7 +44,7 @@ function concatenate(samples: readonly Sample[], groups: readonly Group[], table
     : undefined;
   return {
     table,
-    rows: inOrder ? undefined : concatenated(rows, Int32Array),
+    rows: inOrder ? undefined : concatenated(rows(), Int32Array),
     units: units && {
       starts: concatenated(
         units.map(({ starts }) => starts),
@@ -174,7 +164,7 @@ export function within(scheme: Scheme, column: string): Scheme {
       const samplers = split.groups.map((group) => attempt(group, () => scheme.fit(group.table, columns, model)));
       // Only a column, such as a cluster id, can tie the rows of one group to those of another.
       const whole = scheme.columns?.length ? scheme.fit(table, columns, model) : undefined;
-      const owners = whole && groupsOfUnits(whole.sample, split.codes);
+      const owners = whole && groupsOfUnits(whole.sample, split.codes());
       const across = owners?.includes(SHARED);
       // A scheme that draws in its own way, and already keeps the groups apart, is left to do so.
       const kept = across || (owners && whole.draw && strataSeparate(whole.sample, owners)) ? whole : undefined;
