@@ -105,6 +105,8 @@ export interface Evaluator {
   standardErrors?(draw: Draw, out: Float64Array): void;
   /** If it knows the law of its replicates when the units of `sample` are drawn, a function that draws from that law. */
   direct?(sample: Sample): ((random: Random, out: Float64Array) => void) | undefined;
+  /** The work of one such draw, in rows, if it is not slight. Each then has its own stream, so a worker can start at any. */
+  readonly directCost?: number;
   /** A number for each row, if rows that share one count alike although their values differ. Default: equal rows do. */
   alike?(): Float64Array;
   /** If the terms are linear in the perturbed column, a function that writes them from each unit's multiplier. */

@@ -16,6 +16,8 @@ const DIRECT_RUN = 256;
 export function directRoute({ sampler, evaluator }: Parts, random: Random): Route | undefined {
   const law = sampler.draw || sampler.pool ? undefined : evaluator.direct?.(sampler.sample);
   if (!law) return undefined;
+  const { directCost: cost } = evaluator;
+  if (cost !== undefined) return { cost, apart: true, write: (index, out) => law(random.restart(index), out) };
   let next = -1;
   const write = (index: number, out: Float64Array): void => {
     if (index !== next) next = index - (index % DIRECT_RUN);

@@ -1,6 +1,7 @@
-import { drawSums, type HeapedUrn, type Summand, type Urn } from "@redeal/kernels";
+import type { HeapedUrn, Summand, Urn } from "@redeal/kernels";
 import type { Sums } from "../contracts/forms.js";
 import { type Sample, unitTotals } from "../data/sample.js";
+import { type Adder, adderOf } from "./packed-sums.js";
 import type { Pool } from "./pool.js";
 
 /** Replicates whose sums are held at once. */
@@ -33,6 +34,7 @@ export class SumsPath {
   readonly #changing: readonly number[];
   readonly #sums: Float64Array;
   readonly #values: Float64Array;
+  #adders: readonly Adder[] | undefined;
 
   constructor(
     readonly form: Sums,
@@ -65,11 +67,12 @@ export class SumsPath {
     const { size, constant } = this;
     const batch = Math.min(BATCH, end - start);
     const totals = new Float64Array(batch * size);
+    this.#adders ??= this.strata.map(({ urn, varying }) => adderOf(urn, varying));
     for (let first = start; first < end; first += batch) {
       const count = Math.min(batch, end - first);
       totals.set(constant);
       for (let filled = size; filled < count * size; filled *= 2) totals.copyWithin(filled, 0, filled);
-      for (const { urn, varying } of this.strata) drawSums(urn, first, count, varying, totals, size);
+      for (const add of this.#adders) add(first, count, totals, size);
       this.#combine(totals, count, out, (first - start) * this.terms);
     }
   }
