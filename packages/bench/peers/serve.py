@@ -8,11 +8,12 @@ import numpy as np
 
 import jobs
 import models
+import rankings
 import shaped
 
 warnings.simplefilter("ignore")
 ENOUGH = 0.1
-JOBS = {**jobs.JOBS, **models.JOBS, **shaped.JOBS}
+JOBS = {**jobs.JOBS, **models.JOBS, **rankings.JOBS, **shaped.JOBS}
 
 
 def seconds(run, count):

@@ -53,6 +53,22 @@ function handWritten({ x }: Columns, resamples: number): unknown {
   return quantile(means, [0.025, 0.975]);
 }
 
+/** Right and wrong answers of 50 models, as long data. */
+function answers(n: number): Columns {
+  const { x: ease } = DATA.scored(n / 50);
+  const { x: luck } = DATA.scored(n + 1);
+  const [model, item] = [luck.subarray(1).map((_, i) => i % 50), luck.subarray(1).map((_, i) => Math.floor(i / 50))];
+  return { model, item, score: model.map((k, i) => Number(luck[i + 1] < 0.2 + 0.5 * ease[item[i]] + k / 200)) };
+}
+
+/** Battles among 100 players, whose winner is named. */
+function battles(n: number): Columns {
+  const { x } = DATA.scored(3 * n);
+  const a = x.slice(0, n).map((u) => Math.floor(100 * u));
+  const b = a.map((first, i) => (first + 1 + Math.floor(99 * x[n + i])) % 100);
+  return { a, b, winner: a.map((first, i) => (x[2 * n + i] * (1 + Math.exp((b[i] - first) / 50)) < 1 ? first : b[i])) };
+}
+
 const factories = { ...redeal };
 const drawn = on(redeal.mean(), { interval: redeal.percentile() });
 const slopes = redeal.coefficients({ target: "y" });
@@ -146,5 +162,20 @@ export const MORE: readonly Case[] = [
         seed,
       }),
     peer: ["coverage"],
+  },
+  {
+    name: "ranks of 50 models on 10,000 items",
+    data: answers,
+    rows: 500_000,
+    ours: (data, options) => redeal.rank(data, redeal.mean("score"), { ...options, group: "model", id: "item" }),
+    peer: ["leaderboard"],
+  },
+  {
+    name: "ranks of 100 players from battles",
+    data: battles,
+    rows: 1_000_000,
+    ours: (data, options) => redeal.rank(data, { ...options, battles: ["a", "b", "winner"] }),
+    peer: ["battles"],
+    target: 2,
   },
 ];
