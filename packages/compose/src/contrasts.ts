@@ -1,5 +1,5 @@
 import { type Evaluator, list, portable, RedealError, type Statistic, type Term, type Traits } from "@redeal/core";
-import { select } from "@redeal/core/engine";
+import { ITEM, select } from "@redeal/core/engine";
 import { nameIn } from "./by-group.js";
 import { type Mapped, shown, smoothOf, withParents } from "./map.js";
 import { ORIGIN } from "./origin.js";
@@ -124,7 +124,16 @@ export function bySet(
   sets: readonly (readonly string[])[],
   names: readonly string[],
 ): Statistic {
-  const members = sets.map((set): Member => ({ statistic, columns, view: (table) => select(table, set, columns) }));
+  const members = sets.map(
+    (set): Member => ({
+      statistic,
+      columns,
+      view(table) {
+        const shared = table.columns.has(ITEM) ? [ITEM] : [];
+        return select(table, [...set, ...shared], [...columns, ...shared]);
+      },
+    }),
+  );
   const namesOf = (each: readonly Evaluator[]): string[][] =>
     each.map(({ terms }, k) => terms.map(({ name }) => nameIn(name, names[k])));
   return portable<Statistic>(ORIGIN, "bySet", [statistic, columns, sets, names], {

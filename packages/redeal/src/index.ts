@@ -142,6 +142,15 @@ export {
 } from "@redeal/oob";
 export { percentile } from "@redeal/percentile";
 export {
+  type BattleOptions,
+  type RankedPair,
+  type RankedTerm,
+  type Ranking,
+  type RankOptions,
+  rank,
+  rankAsync,
+} from "@redeal/rank";
+export {
   coefficientInterval,
   coefficients,
   type ElasticNetOptions,

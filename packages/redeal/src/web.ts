@@ -11,6 +11,7 @@ import * as coverage from "@redeal/coverage";
 import * as nonsmooth from "@redeal/nonsmooth";
 import * as oob from "@redeal/oob";
 import * as percentile from "@redeal/percentile";
+import * as rank from "@redeal/rank";
 import * as regression from "@redeal/regression";
 import * as schemes from "@redeal/schemes";
 import * as statistics from "@redeal/statistics";
@@ -29,6 +30,7 @@ export const builtIns: Readonly<Record<string, object>> = {
   "@redeal/nonsmooth": nonsmooth,
   "@redeal/oob": oob,
   "@redeal/percentile": percentile,
+  "@redeal/rank": rank,
   "@redeal/regression": regression,
   "@redeal/schemes": schemes,
   "@redeal/statistics": statistics,

@@ -79,7 +79,7 @@ test.each([
   expect(refusal(line)).toMatch(/has no effect|takes nothing/);
 });
 
-test.each(["ci", "compare", "regress", "coverage", "demo", "worker"])(
+test.each(["ci", "compare", "rank", "regress", "coverage", "demo", "worker"])(
   "the help of %s has examples, and the reference has each of its flags",
   (command) => {
     const { status, stdout } = run(`${command} --help`);

@@ -43,6 +43,21 @@ export interface ComparisonResult extends BootstrapResult, Partial<Decision> {
   readonly groups: readonly { group: string; term: string; estimate: number; n: number; units: number }[];
 }
 
+/** A group's score and its rank. */
+export interface ReportedRank extends ReportedTerm, Readonly<Record<"rank" | "rankLower" | "rankUpper", number>> {
+  readonly group: string;
+}
+
+/** What `rank` returns. */
+export interface RankingResult extends BootstrapResult {
+  readonly kind: "ranking";
+  readonly terms: readonly ReportedRank[];
+  readonly lowerIsBetter: boolean;
+  readonly items?: number;
+  readonly battles?: true;
+  readonly pairs?: readonly (Ends & { group: string; baseline: string; estimate: number; separated: boolean })[];
+}
+
 /** What `permutationTest` returns. */
 export interface TestResult extends RunFields, Pick<Result, "n" | "resamples"> {
   readonly kind: "permutation";
@@ -96,7 +111,7 @@ export interface StudyResult extends RunFields, Pick<Result, "level"> {
 
 /** Anything that can be reported. It may have been stored as JSON, and parsed. */
 export type Reportable =
-  BootstrapResult | ComparisonResult | TestResult | RegressionResult | ModelsResult | StudyResult;
+  BootstrapResult | ComparisonResult | RankingResult | TestResult | RegressionResult | ModelsResult | StudyResult;
 
 /** Where a regression's `newRows` lie along one predictor. */
 export interface BandOptions {

@@ -10,7 +10,7 @@ const LAYERS = [
   ["compose"],
   ["percentile", "basic", "bca", "studentized", "calibrated", "nonsmooth", "statistics", "schemes", "regression"],
   ["auto", "coverage", "adapters"],
-  ["compare", "oob", "stream", "conformance"],
+  ["compare", "rank", "oob", "stream", "conformance"],
   ["workers", "io", "report"],
   ["bullmq"],
   ["redeal"],

@@ -52,7 +52,7 @@ export interface IntervalOptions extends LevelOptions {
 /** What {@link bootstrap} returns. Its fields are plain data: to read one back from JSON, use {@link parseResult}. */
 export interface Result<T extends TermResult = TermResult> {
   /** Which call made it. */
-  readonly kind: "bootstrap" | "comparison" | "regression";
+  readonly kind: "bootstrap" | "comparison" | "regression" | "ranking";
   /** The only term's estimate. With several terms, reading it throws: use `terms`. */
   readonly estimate: number;
   /** The only term's lower end. */

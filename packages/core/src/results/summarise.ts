@@ -7,7 +7,7 @@ import { RedealError, show } from "../messages/errors.js";
 import { LIMITS } from "../messages/limits.js";
 import type { Diagnostic } from "../messages/wording.js";
 import type { Seed } from "../numbers/random.js";
-import type { Run } from "../resampling/run.js";
+import type { Run, RunTerm } from "../resampling/run.js";
 import { runAsync } from "../resampling/run-async.js";
 import { diagnoseRun, droppedRows, mergeDiagnostics } from "./diagnostics.js";
 import { type Fields, findTerm, type IntervalOptions, type Result, severalTerms } from "./result.js";
@@ -23,6 +23,8 @@ export interface Settings<R extends Result = Result> extends Level {
   readonly rows?: number;
   /** What `pValue` tests unless it is given a value. Default: 0. */
   readonly nullValue?: number;
+  /** Sorts the terms. Default: they keep the order of the runs. */
+  order?(a: RunTerm, b: RunTerm): number;
   /** Makes the fields of another kind of result from those of a bootstrap. `interval` and `extend` apply it again. */
   extras?(fields: Fields, fitted: readonly Fitted[], runs: readonly Run[], interval: Interval): Steps<Fields<R>>;
 }
@@ -88,7 +90,7 @@ function methodsOf<R extends Result>(runs: readonly Run[], settings: Settings<R>
 export function* summarise<R extends Result>(runs: readonly Run[], settings: Settings<R>): Steps<R> {
   const { interval, level, alternative, seed, dropped, weight, extras } = settings;
   const [fitted, lost] = yield* fitTerms(
-    runs.flatMap((run) => run.terms),
+    runs.flatMap((run) => run.terms).sort(settings.order ?? (() => 0)),
     interval,
     settings,
   );

@@ -87,6 +87,29 @@ function addCompare(root: Command): void {
   );
 }
 
+function addRank(root: Command): void {
+  const command = root
+    .command("rank")
+    .description("Make a leaderboard, with an interval on each score and each rank")
+    .argument("[file]", FILE);
+  const own = [
+    ...flags.statisticFlags(),
+    single("--group <column>", "the column that names what is ranked, such as the model"),
+    single("--id <column>", "the items that every group was scored on (default: groups are independent)"),
+    new Option("--lower-is-better", "for a loss, an error or a latency"),
+    several("--battles <a,b,winner>", "rate players from battles: the columns of two players and the winner"),
+    single("--pairs <which>", "all: also list the difference of every pair"),
+  ];
+  const examples = [
+    "redeal rank evals.csv --group model --id item --column correct",
+    "redeal rank runs.csv --group library --stat median --column ms --lower-is-better",
+    "redeal rank votes.csv --battles model_a,model_b,winner --cluster voter",
+  ];
+  analysis(command, own, ["statistic"], examples).action(async (file, given) =>
+    (await import("./commands/rank.js")).rank(file, given),
+  );
+}
+
 function addRegress(root: Command): void {
   const command = root
     .command("regress")
@@ -184,7 +207,7 @@ function withRemedy(text: string): string {
   }
   if (!/^redeal: unknown/.test(message) || message.includes("(Did you mean")) return message;
   const command = /^redeal: unknown command/.test(message);
-  return `${message}${command ? "Begin with ci, compare, regress, coverage, demo or worker" : "For this command's flags, add --help"}.\n`;
+  return `${message}${command ? "Begin with ci, compare, rank, regress, coverage, demo or worker" : "For this command's flags, add --help"}.\n`;
 }
 
 /** The command line. Each command's code, and the packages that it needs, load only when it runs. */
@@ -198,7 +221,7 @@ function program(): Command {
       outputError: (text, write) => write(withRemedy(text)),
     })
     .addHelpText("after", `${EXIT_HELP}\n${section("Examples", ...examples)}`);
-  for (const add of [addCi, addCompare, addRegress, addCoverage, addDemo, addWorker]) add(root);
+  for (const add of [addCi, addCompare, addRank, addRegress, addCoverage, addDemo, addWorker]) add(root);
   return root;
 }
 

@@ -1,12 +1,13 @@
 import { parseResult } from "@redeal/core";
 import type { Summary } from "../document.js";
 import { withMethods } from "../methods.js";
-import type { ComparisonResult, DescribeOptions, RegressionResult, Reportable } from "../results.js";
+import type { ComparisonResult, DescribeOptions, RankingResult, RegressionResult, Reportable } from "../results.js";
 import { describeBootstrap } from "./bootstrap.js";
 import { describeComparison } from "./comparison.js";
 import { describeStudy } from "./coverage.js";
 import { describeModels } from "./models.js";
 import { describeTest } from "./permutation.js";
+import { describeRanking } from "./ranking.js";
 import { describeRegression } from "./regression.js";
 
 /** The options that every output takes. */
@@ -28,6 +29,8 @@ function byKind(result: Reportable, { band }: DescribeOptions): Summary {
       return describeComparison(result as ComparisonResult);
     case "regression":
       return describeRegression(result as RegressionResult, band);
+    case "ranking":
+      return describeRanking(result as RankingResult);
     case "permutation":
       return describeTest(result);
     case "models":

@@ -8,7 +8,7 @@ import { locate } from "../modules.js";
 import { inFlags } from "../voice.js";
 
 /** The packages whose tasks and plugins have no name of their own on the command line. */
-const UNNAMED = ["compare", "coverage", "oob"];
+const UNNAMED = ["compare", "coverage", "oob", "rank"];
 
 /** `redeal worker`. */
 export async function worker(modules: readonly string[], flags: Flags & { redis: string }): Promise<void> {
