@@ -59,6 +59,21 @@ export interface ComparisonResult extends BootstrapResult, Partial<Decision> {
   } & Partial<Ends>)[];
 }
 
+/** A group's score and its rank. */
+export interface ReportedRank extends ReportedTerm, Readonly<Record<"rank" | "rankLower" | "rankUpper", number>> {
+  readonly group: string;
+}
+
+/** What `rank` returns. */
+export interface RankingResult extends BootstrapResult {
+  readonly kind: "ranking";
+  readonly terms: readonly ReportedRank[];
+  readonly lowerIsBetter: boolean;
+  readonly items?: number;
+  readonly battles?: true;
+  readonly pairs?: readonly (Ends & { group: string; baseline: string; estimate: number; separated: boolean })[];
+}
+
 /** What `permutationTest` returns. */
 export interface TestResult extends RunFields, Pick<Result, "n" | "resamples"> {
   readonly kind: "permutation";
@@ -123,7 +138,14 @@ export interface PlanResult
 
 /** Anything that can be reported. It may have been stored as JSON, and parsed. */
 export type Reportable =
-  BootstrapResult | ComparisonResult | TestResult | RegressionResult | ModelsResult | StudyResult | PlanResult;
+  | BootstrapResult
+  | ComparisonResult
+  | RankingResult
+  | TestResult
+  | RegressionResult
+  | ModelsResult
+  | StudyResult
+  | PlanResult;
 
 /** Where a regression's `newRows` lie along one predictor. */
 export interface BandOptions {
