@@ -6,8 +6,9 @@ export { drawCounts, drawIndices, drawSequence, drawValues, MOST_VALUES, type Ur
 export { cellCounter, drawHeaps, type HeapedUrn, unitsIn } from "./heaps.js";
 export { Cholesky } from "./linear-cholesky.js";
 export { Matrix } from "./linear-matrix.js";
+export type { RankKernels } from "./module.js";
 export { poissonSums } from "./poisson-sums.js";
-export { fitsRanked, type RankKernels, rankedDraws } from "./ranked.js";
+export { fitsRanked, rankedDraws } from "./ranked.js";
 export { childKey, fillRandom, type Key, type Law } from "./streams.js";
 export { drawSums, type Summand } from "./sums.js";
 export { addColumns, rescaleInto, sumOf, weightedSums } from "./vectors.js";

@@ -1,6 +1,17 @@
 import { base64 } from "./wasm.generated.js";
 
-interface Exports {
+/** The loops of `assembly/ranks.ts`, and their results. */
+export interface RankKernels {
+  accumulate(n: number): void;
+  countedSum(first: number, last: number): number;
+  orderedPairs(n: number): number;
+  rankMoments(n: number, between: number, end: number): void;
+  readonly counts: Int32Array;
+  readonly totals: Int32Array;
+  readonly doubles: Float64Array;
+}
+
+interface Exports extends Omit<RankKernels, "counts" | "totals" | "doubles"> {
   select(k0: number, k1: number, k2: number, k3: number, part: number): void;
   words(index: number): void;
   uniforms(replicate: number, count: number): void;
@@ -17,14 +28,10 @@ interface Exports {
   dot(count: number, weighted: boolean): number;
   blend(count: number, keep: boolean, factor: number, shift: number): void;
   countPlaces(n: number): void;
-  accumulate(n: number): void;
-  countedSum(first: number, last: number): number;
-  orderedPairs(n: number): number;
-  rankMoments(n: number, between: number, end: number): void;
 }
 
 /** The compiled loops, with views of the regions that `assembly/memory.ts` lays out. */
-export interface Kernels extends Exports {
+export interface Kernels extends Exports, RankKernels {
   readonly block: number;
   /** Doubles in one tile. */
   readonly tile: number;
@@ -33,15 +40,12 @@ export interface Kernels extends Exports {
   /** Where the input of `poissonRows` starts in `doubles`. */
   readonly rowsAt: number;
   readonly mostRanked: number;
-  readonly counts: Int32Array;
-  readonly totals: Int32Array;
   readonly known: Uint8Array;
   readonly remaining: Int32Array;
   readonly tiles: Float64Array;
   /** The same memory, for the sizes of heaps and the cells of rows. */
   readonly sizes: Int32Array;
   readonly cells: Uint16Array;
-  readonly doubles: Float64Array;
   readonly integers: Int32Array;
   /** The first `count` of `doubles` or `integers`. Views are kept, as making one costs as much as 50 draws. */
   firstDoubles(count: number): Float64Array;

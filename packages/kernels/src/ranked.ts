@@ -1,10 +1,4 @@
-import { type Kernels, kernels } from "./module.js";
-
-/** The loops of `assembly/ranks.ts`, and their results. */
-export type RankKernels = Pick<
-  Kernels,
-  "accumulate" | "countedSum" | "orderedPairs" | "rankMoments" | "counts" | "totals" | "doubles"
->;
+import { kernels, type RankKernels } from "./module.js";
 
 /** What the kernels now know. It stays from call to call, since copying it would cost as much as a resample. */
 let held: Uint8Array | undefined;
