@@ -37,7 +37,7 @@ def leaderboard(columns, _name):
             return rank_sets(wide.mean(axis=0), np.concatenate(blocks))
         return ranked
 
-    # Single precision is exact for counts of right answers.
+    # Single precision is exact for counts of right answers, and close enough for other scores.
     return {"NumPy": [run(batch, kind) for batch in batches(int(item.max()) + 1)[1:] for kind in (np.float64, np.float32)]}
 
 

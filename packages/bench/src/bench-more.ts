@@ -53,13 +53,15 @@ function handWritten({ x }: Columns, resamples: number): unknown {
   return quantile(means, [0.025, 0.975]);
 }
 
-/** Right and wrong answers of 50 models, as long data. */
-function answers(n: number): Columns {
-  const { x: ease } = DATA.scored(n / 50);
-  const { x: luck } = DATA.scored(n + 1);
-  const [model, item] = [luck.subarray(1).map((_, i) => i % 50), luck.subarray(1).map((_, i) => Math.floor(i / 50))];
-  return { model, item, score: model.map((k, i) => Number(luck[i + 1] < 0.2 + 0.5 * ease[item[i]] + k / 200)) };
-}
+/** Scores of 50 models as long data, which `score` makes from a uniform number and the model's chance on the item. */
+const scoresBy =
+  (score: (luck: number, chance: number) => number) =>
+  (n: number): Columns => {
+    const { x: ease } = DATA.scored(n / 50);
+    const luck = DATA.scored(n + 1).x.subarray(1);
+    const [model, item] = [luck.map((_, i) => i % 50), luck.map((_, i) => Math.floor(i / 50))];
+    return { model, item, score: model.map((k, i) => score(luck[i], 0.2 + 0.5 * ease[item[i]] + k / 200)) };
+  };
 
 /** Battles among 100 players, whose winner is named. */
 function battles(n: number): Columns {
@@ -163,13 +165,18 @@ export const MORE: readonly Case[] = [
       }),
     peer: ["coverage"],
   },
-  {
-    name: "ranks of 50 models on 10,000 items",
-    data: answers,
-    rows: 500_000,
-    ours: (data, options) => redeal.rank(data, redeal.mean("score"), { ...options, group: "model", id: "item" }),
-    peer: ["leaderboard"],
-  },
+  ...Object.entries({
+    "right or wrong": scoresBy((luck, chance) => Number(luck < chance)),
+    continuous: scoresBy((luck, chance) => chance + luck),
+  }).map(
+    ([kind, data]): Case => ({
+      name: `ranks of 50 models on 10,000 items, ${kind}`,
+      data,
+      rows: 500_000,
+      ours: (long, options) => redeal.rank(long, redeal.mean("score"), { ...options, group: "model", id: "item" }),
+      peer: ["leaderboard"],
+    }),
+  ),
   {
     name: "ranks of 100 players from battles",
     data: battles,

@@ -25,7 +25,7 @@ function invert(k: number, n: number, tail: number, weight: number): number {
   return solve(excess, Math.max(0, (k - reach) / n), k / n);
 }
 
-/** With this many of each outcome, an expansion gives the mid-p limit to about 0.00001 standard errors. */
+/** With this many of each outcome, an expansion gives the mid-p limit to within 0.000001 standard errors. */
 const MANY = 10_000;
 
 /** The mid-p lower limit for `k` successes of `n`, with probability `tail` below it. @internal */
@@ -34,8 +34,13 @@ export function midP(k: number, n: number, tail: number): number {
   // Cornish and Fisher's expansion of the count: the incomplete beta function slows as √n, and this only gets closer.
   const z = -normalQuantile(tail);
   let share = k / n;
-  for (let i = 0; i < 12; i++)
-    share = (k - z * Math.sqrt(n * share * (1 - share)) - ((z * z - 1) * (1 - 2 * share)) / 6) / n;
+  for (let i = 0; i < 12; i++) {
+    const [spread, lean] = [share * (1 - share), 1 - 2 * share];
+    // Counting half of the observed outcome adds 1/6 to the variance.
+    const second = z / 12 + ((z ** 3 - 3 * z) * (1 - 6 * spread)) / 24 - ((2 * z ** 3 - 5 * z) * lean * lean) / 36;
+    const sd = Math.sqrt(n * spread);
+    share = (k - z * sd - ((z * z - 1) * lean) / 6 - second / sd) / n;
+  }
   return share;
 }
 

@@ -79,6 +79,7 @@ describe("the binomial interval", () => {
     [14, 20],
     [3, 100_000],
     [50_000, 100_000],
+    [30_000, 100_000],
   ])("inverts the binomial for %d of %d", (k, n) => {
     const exact = ofCount(k, n, "clopper-pearson");
     expect(exact.lower / betaQuantile(0.025, k, n - k + 1)).toBeCloseTo(1, 8);

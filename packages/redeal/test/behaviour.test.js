@@ -36,7 +36,7 @@ describe("a mistake", () => {
     [`${ci} --level 99.9%`, "write 0.999."],
     ["events.csv", "Begin with ci,"],
     ["ci events.csv x", "Name each column after its flag"],
-    ["compare events.csv --by arm", "add --help"],
+    ["compare events.csv --family normal", "add --help"],
     [`${ci} --level 0.9 --level 0.8`, "given twice"],
     [`${ci} --header --no-header`, "contradict"],
     [`${ci} --stat quantile`, "as in quantile:0.95"],
