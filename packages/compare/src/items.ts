@@ -1,4 +1,4 @@
-import { groupsOfUnits, SHARED } from "@redeal/compose";
+import { conflictIn, groupsOfUnits, SHARED } from "@redeal/compose";
 import { iid, labelsOf, list, RedealError, type Scheme, show, type Table, withColumn } from "@redeal/core";
 import { counting, eachRow, ITEM, sortByLabel, takeRows } from "@redeal/core/engine";
 import { cluster } from "@redeal/schemes";
@@ -28,13 +28,12 @@ function unmatched(sides: readonly Side[], counts: readonly Int32Array[], levels
 function checkWhole(table: Table, scheme: Scheme): void {
   const items = labelsOf(table, ITEM);
   for (const column of scheme.columns ?? []) {
-    const [{ codes, levels }, first] = [labelsOf(table, column), new Int32Array(items.levels.length).fill(-1)];
-    for (const [row, item] of items.codes.entries()) {
-      if (first[item] < 0) first[item] = codes[row];
-      if (first[item] === codes[row]) continue;
-      const found = `For the id ${show(items.levels[item])}, column ${show(column)} is both ${show(levels[first[item]])} and ${show(levels[codes[row]])}.`;
-      throw new RedealError("CONFLICTING_LABELS", `${found} An item has one cluster and stratum: correct one of them.`);
-    }
+    const labels = labelsOf(table, column);
+    const rows = conflictIn(items, labels);
+    if (!rows) continue;
+    const [first, other] = rows.map((row) => show(labels.levels[labels.codes[row]]));
+    const found = `For the id ${show(items.levels[items.codes[rows[0]]])}, column ${show(column)} is both ${first} and ${other}.`;
+    throw new RedealError("CONFLICTING_LABELS", `${found} An item has one cluster and stratum: correct one of them.`);
   }
 }
 

@@ -7,6 +7,7 @@ export { bySet, CONTRASTS, type Contrast, contrasted, contrastsOf, type Formulas
 export { type Derivable, type DeriveOptions, derive } from "./derive.js";
 export { type Mapped, type Mapping, mapEvaluator, withParents } from "./map.js";
 export {
+  conflictIn,
   type Group,
   groupsOfUnits,
   MOST_GROUPS,

@@ -1,3 +1,4 @@
+import { conflictIn } from "@redeal/compose";
 import {
   type Labels,
   labelsOf,
@@ -33,18 +34,14 @@ export function checkMatched(items: Labels, groups: readonly { name: string; row
 
 /** Refuses an item whose rows lie in different clusters or strata. */
 export function checkWhole(table: Table, items: Labels, column: string): void {
-  const { codes, levels } = labelsOf(table, column);
-  const firsts = new Int32Array(items.levels.length).fill(-1);
-  for (let row = 0; row < table.n; row++) {
-    const item = items.codes[row];
-    if (firsts[item] < 0) firsts[item] = row;
-    if (codes[firsts[item]] === codes[row]) continue;
-    const at = (where: number) => [show(levels[codes[where]]), " at ", rowIn(table, where)];
-    throw new RedealError("SPLIT_ITEM", [
-      [`The item ${show(items.levels[item])} has two values in column ${show(column)}: `, at(firsts[item])],
-      [" and ", at(row), ". A cluster or stratum must hold whole items. If ids start again in each, make them unique."],
-    ]);
-  }
+  const labels = labelsOf(table, column);
+  const rows = conflictIn(items, labels);
+  if (!rows) return;
+  const [first, other] = rows.map((row) => [show(labels.levels[labels.codes[row]]), " at ", rowIn(table, row)]);
+  throw new RedealError("SPLIT_ITEM", [
+    [`The item ${show(items.levels[items.codes[rows[0]]])} has two values in column ${show(column)}: `, first],
+    [" and ", other, ". A cluster or stratum must hold whole items. If ids start again in each, make them unique."],
+  ]);
 }
 
 /** A scheme that keeps the rows of an item together. Its columns must be constant within an item. @internal */

@@ -1,8 +1,6 @@
 import { byGroup, bySet } from "@redeal/compose";
 import {
   type BootstrapOptions,
-  type Column,
-  columnOf,
   type Data,
   iid,
   type Labels,
@@ -16,7 +14,6 @@ import {
 import {
   checkLimit,
   checkScheme,
-  gather,
   ITEM,
   type Job,
   type Key,
@@ -57,19 +54,12 @@ function matches({ weights }: Table, { codes }: Labels, each: readonly Int32Arra
   });
 }
 
-const take = (column: Column, rows: Int32Array): Column =>
-  "codes" in column
-    ? { codes: gather(column.codes, rows, rows.slice()), levels: column.levels }
-    : gather(column, rows, new Float64Array(rows.length));
-
 /** The job with a set of columns for each group, so that one pass over the items scores them all. */
 function widened(job: Job, names: readonly string[], each: readonly Int32Array[]): Job {
   const { statistic, scheme, table: long, columns } = job;
   const sets = names.map((_, g) => columns.map((column) => `${column} of group ${g + 1}`));
   const shared = takeRows(select(long, [...(scheme.columns ?? []), ITEM]), each[0]);
-  const own = sets.flatMap((set, g) =>
-    set.map((name, j) => [name, take(columnOf(long, columns[j]), each[g])] as const),
-  );
+  const own = sets.flatMap((set, g) => [...takeRows(select(long, columns, set), each[g]).columns]);
   const table = { ...shared, columns: new Map([...shared.columns, ...own]) };
   return { ...job, statistic: bySet(statistic, columns, sets, names), table, columns: sets.flat() };
 }

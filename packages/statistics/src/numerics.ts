@@ -24,7 +24,7 @@ export function centreIfOffset(column: Float64Array): Centred {
   return far ? centred : rescale(column);
 }
 
-/** The sum of a column. */
+/** The sum of a column. Unlike `sumOf`, it can be given to `map`, which also passes an index. */
 export const totalOf = (values: Float64Array): number => sumOf(values);
 
 /** The sum of the weights of the rows that `order` lists from `start` up to `end`. */
