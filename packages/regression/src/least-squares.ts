@@ -1,5 +1,4 @@
 import {
-  centre,
   type Deleter,
   type FitErrors,
   type FitFailure,
@@ -14,7 +13,7 @@ import { rowOf } from "./design.js";
 import { downdater } from "./downdate.js";
 import { LOST_PIVOT, linearPredictor, NormalEquations, WEAK_PIVOT } from "./normal-equations.js";
 import { UnitGrams } from "./unit-grams.js";
-import { dot, project, type Whitened, whiten } from "./whiten.js";
+import { dot, framed, project, type Whitened, whiten } from "./whiten.js";
 
 /** From this many rows, a resample's Gram matrix is added up in single precision, unless a pivot falls below the next. */
 const MANY_ROWS = 1000;
@@ -47,6 +46,7 @@ export class LeastSquares {
   /** Whether the factor in `equations` is that of equal weights, as under a residual scheme. */
   #even = false;
   readonly #single: boolean;
+  readonly #intercept: boolean;
 
   constructor(
     private readonly x: readonly Float64Array[],
@@ -56,7 +56,7 @@ export class LeastSquares {
     private readonly last = false,
     byRows = false,
   ) {
-    const { values, origin, scale } = centre(y);
+    const { values, origin, scale } = framed(y, whitened.intercept);
     const residuals = new Float64Array(whitened.columns[0].length);
     residuals.set(values);
     this.#start = project(residuals, whitened.columns);
@@ -69,6 +69,7 @@ export class LeastSquares {
     this.#errors = residuals;
     this.#squares = dot(residuals, residuals);
     this.spiked = whitened.spiked;
+    this.#intercept = whitened.intercept;
     this.#step = new Float64Array(this.matrix.stride);
     this.#work = new Float64Array(this.matrix.stride);
   }
@@ -140,7 +141,7 @@ export class LeastSquares {
 
   /** The standard error of a sum of coefficients if every row's error has one variance, and its degrees of freedom. */
   classical(contrast: Float64Array): { standardError: number; degrees: number } {
-    const degrees = this.y.length - this.equations.size;
+    const degrees = this.y.length - this.equations.size + Number(!this.#intercept);
     const length = Math.hypot(...this.equations.toWhitened(contrast));
     return { standardError: this.#scale * Math.sqrt(this.#squares / degrees) * length, degrees };
   }
@@ -148,7 +149,7 @@ export class LeastSquares {
   /** Visits only the rows that were left out: the other sums of squares follow from the Gram matrix. */
   errors(): FitErrors | undefined {
     const gram = this.#gram;
-    if (!gram) return undefined;
+    if (!gram || !this.#intercept) return undefined;
     const { size } = this.equations;
     const { stride, values } = this.matrix;
     const n = this.y.length;
@@ -294,7 +295,8 @@ export class LeastSquares {
     const rows = Int32Array.from(weights.keys()).filter((row) => weights[row] > 0);
     const drawn = (column: Float64Array): Float64Array => gather(column, rows, new Float64Array(rows.length));
     const [x, target] = [this.x.map(drawn), drawn(y)];
-    const fresh = new LeastSquares(x, target, whiten({ x, y: target }, this.penalty), this.penalty, true);
+    const whitened = whiten({ x, y: target, intercept: this.#intercept }, this.penalty);
+    const fresh = new LeastSquares(x, target, whitened, this.penalty, true);
     const failure = fresh.fit(drawn(weights), target, out);
     this.#direct = fresh.solution();
     return failure;

@@ -23,7 +23,7 @@ export const prepareOls: Prepare = (data, { sample }, whole) => {
     sums() {
       const quicker = x.length <= (sample.units ? FEW_WITH_UNITS : FEW_PREDICTORS);
       const fits = (y.length * (x.length + 2) ** 2) / 2 <= MOST_PRODUCTS;
-      return quicker && fits && !solver.spiked ? solver.sums() : undefined;
+      return quicker && fits && whitened.intercept && !solver.spiked ? solver.sums() : undefined;
     },
   });
 };
@@ -48,5 +48,5 @@ export function linearFitter(solver: LeastSquares, own: Partial<Fitter>): Linear
 export const ols = /* @__PURE__ */ factory(
   ORIGIN,
   { kind: "model", name: "ols" },
-  (): Regressor => ({ name: "ols", linear: true, ...bothForms(prepareOls) }),
+  (): Regressor => ({ name: "ols", linear: true, link: "identity", ...bothForms(prepareOls) }),
 );

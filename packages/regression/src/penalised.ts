@@ -108,7 +108,7 @@ export const ridge = /* @__PURE__ */ factory(
   (options: PenaltyOptions = {}): Regressor => {
     checkPenalty(options);
     const prepare = options.alpha === 0 ? prepareOls : prepareRidge(options.alpha);
-    return { name: "ridge", linear: true, ...bothForms(prepare) };
+    return { name: "ridge", linear: true, link: "identity", ...bothForms(prepare) };
   },
 );
 

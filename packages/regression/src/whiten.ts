@@ -1,4 +1,4 @@
-import { centre, list, RedealError, show, type TrainingColumns } from "@redeal/core";
+import { type Centred, centre, list, RedealError, show, type TrainingColumns } from "@redeal/core";
 import { rescaleInto, scaleOf } from "@redeal/core/engine";
 import { addColumns, weightedSums } from "@redeal/kernels";
 import { AccurateSums } from "./accurate-sums.js";
@@ -14,6 +14,7 @@ export interface Dependence {
 
 /** The intercept and the predictors, turned into orthonormal columns so that fits on them keep their digits. */
 export interface Whitened {
+  readonly intercept: boolean;
   /** A dependent column is all zeros. */
   readonly columns: Float64Array[];
   /** Upper triangular, by row: takes coefficients of `columns` to those of the intercept and the predictors. */
@@ -58,17 +59,24 @@ function isSpiked(values: Float64Array): boolean {
   return balance > 0;
 }
 
+/** A column near 1 in size. It is also centred, if an intercept can make up for that. */
+export function framed(column: Float64Array, intercept = true): Centred {
+  if (intercept) return centre(column);
+  const scale = scaleOf(column.reduce((most, value) => Math.max(most, Math.abs(value)), 0));
+  return { values: column.map((value) => value / scale), origin: 0, scale };
+}
+
 /**
- * Whitens the predictors by Gram–Schmidt. A `penalty` adds a row for each predictor, which turns least squares into ridge
- * regression.
+ * Whitens the predictors by Gram–Schmidt. Rows past the data's count once in every fit, with a target of 0. A `penalty`
+ * adds one for each predictor, which turns least squares into ridge regression. With no intercept, a last one pins it at 0.
  */
-export function whiten({ x, y, offsets }: Omit<TrainingColumns, "names">, penalty = 0): Whitened {
+export function whiten({ x, y, offsets, intercept = true }: Omit<TrainingColumns, "names">, penalty = 0): Whitened {
   const n = y.length;
   const size = x.length + 1;
-  const height = penalty > 0 ? n + x.length : n;
-  const columns: Float64Array[] = [new Float64Array(height).fill(n ** -0.5, 0, n)];
+  const height = n + (penalty > 0 ? x.length : 0) + Number(!intercept);
   const back = new Float64Array(size * size);
-  back[0] = n ** -0.5;
+  back[0] = intercept ? n ** -0.5 : 1;
+  const columns: Float64Array[] = [new Float64Array(height).fill(back[0], intercept ? 0 : -1, intercept ? n : height)];
   const [scales, noises] = [[1], [0]];
   const dependent: Dependence[] = [];
   /** Takes the earlier columns out of column `j`, notes that in `back`, and returns the length that is left. */
@@ -91,10 +99,10 @@ export function whiten({ x, y, offsets }: Omit<TrainingColumns, "names">, penalt
   };
   let spiked = false;
   for (let j = 1; j < size; j++) {
-    const { values, origin, scale } = centre(x[j - 1]);
+    const { values, origin, scale } = framed(x[j - 1], intercept);
     spiked ||= isSpiked(values);
     scales[j] = penalty > 0 ? Math.max(scale, scaleOf(Math.sqrt(penalty))) : scale;
-    const column = penalty > 0 ? rescaleInto(values, scale / scales[j], 0, new Float64Array(height)) : values;
+    const column = height > n ? rescaleInto(values, scale / scales[j], 0, new Float64Array(height)) : values;
     if (penalty > 0) column[n + j - 1] = Math.sqrt(penalty) / scales[j];
     // What rounding may have left in the column: from storing it with its offset, or from printing it.
     const stored = (2 * Number.EPSILON * Math.abs(origin + (offsets?.[j - 1] ?? 0)) * Math.sqrt(n)) / scales[j];
@@ -118,7 +126,7 @@ export function whiten({ x, y, offsets }: Omit<TrainingColumns, "names">, penalt
   }
   const condition = Math.sqrt(n) * back.subarray(size).reduce((most, entry) => Math.max(most, Math.abs(entry)), 0);
   for (let a = 1; a < size; a++) for (let j = a; j < size; j++) back[a * size + j] /= scales[a];
-  return { columns, back, condition, dependent, spiked };
+  return { intercept, columns, back, condition, dependent, spiked };
 }
 
 /** Throws unless there are more rows than coefficients. */

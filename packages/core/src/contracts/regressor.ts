@@ -36,6 +36,13 @@ export interface Regressor {
   readonly linear?: boolean;
   /** Set if it selects predictors, by making the other coefficients exactly 0. */
   readonly sparse?: boolean;
+  /**
+   * Set if its prediction is the intercept plus each slope times its predictor, on this scale, and its `prepare` honours
+   * `intercept`. Under `"log"` and `"logit"` it honours `baseline` too, and its coefficients are logarithms of ratios.
+   */
+  readonly link?: "identity" | "log" | "logit";
+  /** What its fit makes small, if not squared error or misclassification. Predictions are scored by it. */
+  readonly loss?: { readonly name: string; of(actual: number, predicted: number): number };
   /** Set if `fit` honours `weights`. Without this or `prepare`, sampling weights and reweighting schemes are refused. */
   readonly weighted?: boolean;
   /** The names of the coefficients, where they are not an intercept and the predictors. */
@@ -68,6 +75,10 @@ export interface TrainingColumns {
   readonly x: readonly Float64Array[];
   readonly y: Float64Array;
   readonly names: readonly string[];
+  /** False if the fit must go through the origin. The first coefficient is then written as 0. */
+  readonly intercept?: boolean;
+  /** A known part of each row's prediction, on the scale of the link: a formula's `offset`. */
+  readonly baseline?: Float64Array;
   /** After standardising, how many standard deviations each column lay from zero: its rounding errors grew with that. */
   readonly offsets?: readonly number[];
 }
@@ -114,7 +125,7 @@ export interface Fitter {
   /** The last fit's errors, where they come quicker than from `predict`. The next call may overwrite them. */
   errors?(): FitErrors | undefined;
   /** The prediction for a new row. Without it, new rows are predicted through the regressor's own `fit`. */
-  predictAt?(x: readonly number[], coefficients: Float64Array): number;
+  predictAt?(x: readonly number[], coefficients: Float64Array, baseline?: number): number;
   /** Prepares deletions that cost less than fitting afresh. */
   leaveOut?(weights: Float64Array, y: Float64Array): Deleter;
   /** The coefficients as a function of sums, where that is quicker than `fit`. */
