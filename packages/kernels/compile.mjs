@@ -15,6 +15,7 @@ async function compile(entry, flags, target) {
   writeFileSync(`src/${target}.generated.ts`, `export const base64: string = "${base64}";\n`);
 }
 
-await compile("index", "--initialMemory 128", "wasm");
-// A module of its own, which bundles that fit no model leave out.
+await compile("index", "--initialMemory 64", "wasm");
+// Modules of their own, which a bundle that has no use for them leaves out.
+await compile("ranks", "--initialMemory 96", "ranks");
 await compile("linear", "--importMemory", "linear");

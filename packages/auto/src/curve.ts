@@ -1,5 +1,5 @@
 import { type Jackknife, jackknife, type RunTerm, replicates, type Steps, type Textbook } from "@redeal/core";
-import { lostVariance } from "@redeal/core/engine";
+import { lostVariance, powerSums } from "@redeal/core/engine";
 import { normalQuantile } from "@redeal/distributions";
 import { betweenBlocks, serialDegrees } from "@redeal/nonsmooth";
 import { asGroups } from "./classes.js";
@@ -64,13 +64,8 @@ const CUT = 5;
 /** The mean, standard deviation and skewness of a term's replicates, about its estimate and in units of `scale`. */
 function* momentsOf(term: RunTerm, scale: number): Steps<[number, number, number]> {
   const { values, size } = yield* replicates(term);
-  let [first, second, third] = [0, 0, 0];
-  for (let i = 0; i < values.length; i++) {
-    const distance = Math.max(-CUT, Math.min(CUT, (values[i] - term.estimate) / scale)) || 0;
-    first += distance / size;
-    second += (distance * distance) / size;
-    third += (distance * distance * distance) / size;
-  }
+  const { sum, squares, cubes } = powerSums(values, term.estimate, scale, CUT);
+  const [first, second, third] = [sum / size, squares / size, cubes / size];
   const variance = Math.max(0, second - first * first);
   return [first, Math.sqrt(variance), (third - first * (3 * variance + first * first)) / variance ** 1.5 || 0];
 }

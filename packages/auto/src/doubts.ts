@@ -1,5 +1,5 @@
 import { columnOf, type Diagnostic, Distribution, diagnostic, jackknife, type RunTerm, type Steps } from "@redeal/core";
-import { proportionTraits, unitLabel, unitTotals } from "@redeal/core/engine";
+import { powerSums, proportionTraits, unitLabel, unitTotals } from "@redeal/core/engine";
 
 /** A value this many standard deviations from the others is out of line. Normal samples of 15 or more hold one in under 1%. */
 const FAR = 6;
@@ -19,18 +19,15 @@ function isOutlying(column: Float64Array, at: number): boolean {
   return Math.abs(column[at] - mean) > FAR * sd;
 }
 
-/** The three units with the most influence, and the sum of the squares of them all, in units of `scale`. */
-function largestOf(influence: Float64Array, scale: number): [number[], number] {
+/** The three units with the most influence. */
+function largestOf(influence: Float64Array): number[] {
   let top: number[] = [];
-  let total = 0;
-  for (let unit = 0, least = -1, inverse = 1 / scale; unit < influence.length; unit++) {
-    const size = Math.abs(influence[unit]);
-    total += size * inverse * (size * inverse);
-    if (!(size > least)) continue;
+  for (let unit = 0, least = -1; unit < influence.length; unit++) {
+    if (!(Math.abs(influence[unit]) > least)) continue;
     top = [...top, unit].sort((a, b) => Math.abs(influence[b]) - Math.abs(influence[a])).slice(0, 3);
     if (top.length === 3) least = Math.abs(influence[top[2]]);
   }
-  return [top, total];
+  return top;
 }
 
 /** Doubts about a term whose variance comes mostly from one unit, or from three, whose values are out of line. */
@@ -38,7 +35,10 @@ export function* doubtsOf(term: RunTerm): Steps<Diagnostic[]> {
   const { design, resampler } = term.run;
   if (design.units < LEAST_UNITS || resampler.sampler.pooledDegrees) return [];
   const { influence, standardError } = yield* jackknife(term);
-  const [top, total] = largestOf(influence, standardError);
+  const { squares: total, sixths } = powerSums(influence, 0, standardError);
+  // Three shares that add up to a half have cubes that add up to at least 1/72.
+  if (!(72 * sixths > total ** 3)) return [];
+  const top = largestOf(influence);
   const shares = top.map((unit) => (influence[unit] / standardError) ** 2 / total);
   if (!(shares[0] + shares[1] + shares[2] > 0.5)) return [];
   const { sample } = resampler.sampler;
@@ -48,12 +48,14 @@ export function* doubtsOf(term: RunTerm): Steps<Diagnostic[]> {
     .map((name) => columnOf(table, name))
     .filter((column) => column instanceof Float64Array)
     .filter((column) => !proportionTraits(column));
-  const sizes = unitTotals(sample);
-  const values =
+  const sizes = sample.units && unitTotals(sample);
+  const meansOf = (column: Float64Array): Float64Array =>
+    sizes ? unitTotals(sample, column).map((sum, unit) => sum / sizes[unit]) : unitTotals(sample, column);
+  const outlying =
     grouped || columns.length === 0
-      ? [influence]
-      : numeric.map((column) => unitTotals(sample, column).map((sum, unit) => sum / sizes[unit]));
-  if (!values.some((column) => isOutlying(column, top[0]))) return [];
+      ? isOutlying(influence, top[0])
+      : numeric.some((column) => isOutlying(meansOf(column), top[0]));
+  if (!outlying) return [];
   if (shares[0] <= 0.5) return [HEAVY_TAILS];
   const which = grouped ? "one group of rows" : unitLabel(resampler.sampler, top[0]);
   return [

@@ -1,5 +1,5 @@
 import type { Jackknife, RunTerm } from "@redeal/core";
-import { eachRow, meanOf } from "@redeal/core/engine";
+import { eachRow, gather, meanOf, powerSums, rescaleInto, sortByLabel } from "@redeal/core/engine";
 import { LONGER, SHORTER, SKEW_PRIOR } from "./constants.js";
 
 /** The influence values of one stratum or class, in units of the term's standard error: the sums of their powers. */
@@ -35,18 +35,7 @@ export function bend(x: number, c: number): number {
 
 function pieceOf(values: Float64Array, scale: number): Piece {
   const size = values.length;
-  let squares = 0;
-  let cubes = 0;
-  let fourths = 0;
-  let sixths = 0;
-  for (let i = 0; i < size; i++) {
-    const value = values[i] / scale;
-    const square = value * value;
-    squares += square;
-    cubes += square * value;
-    fourths += square * square;
-    sixths += square * square * square;
-  }
+  const { squares, cubes, fourths, sixths } = powerSums(values, 0, scale);
   return { size, variance: size > 1 ? (squares * size) / (size - 1) : 0, squares, cubes, fourths, sixths };
 }
 
@@ -90,17 +79,16 @@ export function byClass({ run, classes }: RunTerm, { influence }: Jackknife): Fl
   const { units, strata } = run.design;
   if (!classes || strata > 1 || influence.length < units) return undefined;
   // A unit with any row of class 1 is in it, as a cluster that is treated for part of the time is.
-  const marks = new Uint8Array(units).fill(2);
+  const marks = new Int32Array(units).fill(2);
   eachRow(run.resampler.sampler.sample, (row, unit) => {
     if (marks[unit] !== 1 && classes[row] !== 2) marks[unit] = classes[row];
   });
-  const parts = [0, 1, 2]
-    .map((mark) => influence.filter((_, unit) => marks[unit] === mark))
-    .filter((part, mark) => mark < 2 || part.length > 0);
-  if (parts[0].length === 0 || parts[1].length === 0) return undefined;
-  return parts.map((part) => {
-    const [mean, factor] = [meanOf(part), (1 - 1 / part.length) / (1 - 1 / units)];
-    return part.map((value) => (value - mean) * factor);
+  const { rows, bounds } = sortByLabel({ codes: marks, levels: [0, 1, 2] });
+  if (bounds[1] === 0 || bounds[2] === bounds[1]) return undefined;
+  const sorted = gather(influence, rows, new Float64Array(units));
+  return byStratum({ influence: sorted, strata: bounds[2] < units ? bounds : bounds.subarray(0, 3) }).map((part) => {
+    const factor = (1 - 1 / part.length) / (1 - 1 / units);
+    return rescaleInto(part, factor, -meanOf(part) * factor, part);
   });
 }
 

@@ -3,7 +3,20 @@
  * for executors, and for intervals that define a pass of their own. It holds all of the main entry too.
  * @module
  */
-export { childKey, fitsRanked, type Key, type RankKernels, rankedDraws, rescaleInto, sumOf } from "@redeal/kernels";
+export {
+  addColumns,
+  childKey,
+  fitsRanked,
+  type Key,
+  type PowerSums,
+  powerSums,
+  type RankKernels,
+  rankedDraws,
+  rescaleInto,
+  type Survey,
+  sumOf,
+  weightedSums,
+} from "@redeal/kernels";
 export { factoriesIn, isFactory } from "./contracts/factory.js";
 export { fromRecipe, type Loader, toRecipe } from "./contracts/recipe.js";
 export { unitLabel } from "./contracts/scheme.js";
@@ -26,10 +39,10 @@ export { invalidOption } from "./messages/checks.js";
 export { inPlace, placed, reasonOf } from "./messages/errors.js";
 export { checkLimit } from "./messages/limits.js";
 export { prefixed, type Voice, wordsOf } from "./messages/wording.js";
-export { scaleOf } from "./numbers/centre.js";
+export { frameOf, scaleOf } from "./numbers/centre.js";
 export { evenlyWeighted, meanOf } from "./numbers/distribution.js";
 export { chooseSeed, keyOf } from "./numbers/random.js";
-export { allFinite, onesAmong } from "./numbers/sums.js";
+export { onesAmong, surveyOf } from "./numbers/survey.js";
 export { designOf } from "./resampling/design.js";
 export type { Distinct } from "./resampling/distinct.js";
 export { errorMethods, errorPass } from "./resampling/error-pass.js";
@@ -38,6 +51,7 @@ export { prepare, Resampler, samplerOf } from "./resampling/resampler.js";
 export { Run, type Source as RunSource } from "./resampling/run.js";
 export { fillRows, runAsync, unlessAborted } from "./resampling/run-async.js";
 export { checkScheme } from "./resampling/schemes.js";
+export { totalsByUnit } from "./resampling/sums-path.js";
 export {
   BOOTSTRAP_OPTIONS,
   bootstrapSteps,

@@ -1,6 +1,6 @@
 import { binomial } from "./binomial";
-import { Form, generate, generateBits, open, setRange, setWideRange, toUniform } from "./generator";
-import { BLOCK, DRAWS, OUT, PICKED, REMAINING, TILES } from "./memory";
+import { Form, generate, generateBits, open, resume, seed, setRange, setWideRange, toUniform } from "./generator";
+import { BLOCK, DRAWS, OUT, PICKED, REMAINING, STATES, TILES } from "./memory";
 
 /**
  * Makes one replicate's draws from a block of `size` rows and writes them at `to`, padded with the zero row.
@@ -71,17 +71,19 @@ export function blockCounts(replicate: i32, size: i32, rest: i32, remaining: i32
  * heaps' sizes, and `rest` units are left with the first.
  */
 export function heapCounts(first: i32, count: i32, heaps: i32, rest: i32): void {
-  for (let r = 0, at = OUT; r < count; r++) {
-    open(first + r);
-    let remaining = load<i32>(r << 2, REMAINING);
-    for (let h = 0, left = rest; h < heaps; h++, at += 8) {
-      const size = load<i32>(h << 2, TILES);
-      const drawn = size === left ? remaining : binomial(remaining, <f64>size / <f64>left);
-      store<f64>(at, drawn);
-      remaining -= drawn;
-      left -= size;
+  for (let r = 0; r < count; r++) seed(first + r, STATES + (r << 6));
+  // A replicate's draws wait on one another. Heap by heap, those of several replicates overlap.
+  for (let h = 0; h < heaps; h++) {
+    const size = load<i32>(h << 2, TILES);
+    const share = <f64>size / <f64>rest;
+    for (let r = 0; r < count; r++) {
+      const remaining = load<i32>(r << 2, REMAINING);
+      resume(STATES + (r << 6));
+      const drawn = size === rest ? remaining : binomial(remaining, share);
+      store<f64>((r * heaps + h) << 3, drawn, OUT);
+      store<i32>(r << 2, remaining - drawn, REMAINING);
     }
-    store<i32>(r << 2, remaining, REMAINING);
+    rest -= size;
   }
 }
 

@@ -212,16 +212,17 @@ export function unweighted(
   store<f64>(out, <f64>count, 8);
 }
 
-/** Adds weight × row to four columns at `out`, or to twelve if `wide`, for the weights up to `last`. */
-function crossColumns(row: usize, stride: usize, at: usize, last: usize, out: usize, wide: bool): void {
+/** Adds weight × row, for the listed rows, to four columns at `out`, or to twelve if `wide`. */
+function crossColumns(matrix: usize, stride: usize, weights: usize, listed: usize, out: usize, wide: bool): void {
   let a = f64x2.splat(0);
   let b = a;
   let c = a;
   let d = a;
   let e = a;
   let f = a;
-  for (; at < last; at += 8, row += stride) {
-    const weight = v128.load64_splat(at);
+  for (let at = LIST; at < listed; at += 4) {
+    const weight = v128.load64_splat(weights + (load<usize>(at) << 3));
+    const row = matrix + load<usize>(at) * stride;
     a = f64x2.add(a, f64x2.mul(v128.load(row), weight));
     b = f64x2.add(b, f64x2.mul(v128.load(row, 16), weight));
     if (!wide) continue;
@@ -243,13 +244,11 @@ function crossColumns(row: usize, stride: usize, at: usize, last: usize, out: us
 export function cross(matrix: usize, rows: usize, stride: usize, weights: usize, out: usize): void {
   for (let column: usize = 0; column < stride; column += 16) v128.store(out + column, f64x2.splat(0));
   for (let first: usize = 0; first < rows; first += RUN) {
-    const from = weights + (first << 3);
-    const last = weights + (min(rows, first + RUN) << 3);
-    const row = matrix + first * stride;
+    const listed = inline.always(pick(weights, first, rows, true));
     let column: usize = 0;
     for (; column + 96 <= stride; column += 96)
-      inline.always(crossColumns(row + column, stride, from, last, out + column, true));
+      inline.always(crossColumns(matrix + column, stride, weights, listed, out + column, true));
     for (; column < stride; column += 32)
-      inline.always(crossColumns(row + column, stride, from, last, out + column, false));
+      inline.always(crossColumns(matrix + column, stride, weights, listed, out + column, false));
   }
 }

@@ -87,3 +87,37 @@ export function gramSingle(matrix: usize, rows: usize, stride: usize, weights: u
     }
   }
 }
+
+/** Like `cross`, on every row. */
+export function crossSingle(matrix: usize, rows: usize, stride: usize, weights: usize, out: usize): void {
+  memory.fill(out, 0, stride << 1);
+  for (let first: usize = 0; first < rows; first += RUN) {
+    const count = min(RUN, rows - first);
+    for (let k: usize = 0; k < count; k += 2)
+      v128.store(k << 2, f32x4.demote_f64x2_zero(v128.load(weights + ((first + k) << 3))), LIST);
+    // Three at a time, of which any past the row's end are dropped.
+    for (let column: usize = 0; column < stride; column += 48) {
+      let a0 = f32x4.splat(0);
+      let a1 = a0;
+      let b0 = a0;
+      let b1 = a0;
+      let c0 = a0;
+      let c1 = a0;
+      for (let at = LIST, row = matrix + first * stride + column; at < LIST + (count << 2); at += 8) {
+        const early = v128.load32_splat(at);
+        const late = v128.load32_splat(at, 4);
+        a0 = f32x4.add(a0, f32x4.mul(early, v128.load(row)));
+        b0 = f32x4.add(b0, f32x4.mul(early, v128.load(row, 16)));
+        c0 = f32x4.add(c0, f32x4.mul(early, v128.load(row, 32)));
+        row += stride;
+        a1 = f32x4.add(a1, f32x4.mul(late, v128.load(row)));
+        b1 = f32x4.add(b1, f32x4.mul(late, v128.load(row, 16)));
+        c1 = f32x4.add(c1, f32x4.mul(late, v128.load(row, 32)));
+        row += stride;
+      }
+      inline.always(addFour(out + (column << 1), f32x4.add(a0, a1)));
+      if (column + 16 < stride) inline.always(addFour(out + (column << 1) + 32, f32x4.add(b0, b1)));
+      if (column + 32 < stride) inline.always(addFour(out + (column << 1) + 64, f32x4.add(c0, c1)));
+    }
+  }
+}

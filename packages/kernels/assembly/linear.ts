@@ -13,4 +13,5 @@ export {
   times,
   unweighted,
 } from "./linear-matrix";
-export { gramSingle, narrowTile, packSingle, wideTile } from "./linear-single";
+export { setColumn, transform } from "./linear-prepare";
+export { crossSingle, gramSingle, narrowTile, packSingle, wideTile } from "./linear-single";

@@ -1,4 +1,4 @@
-// Memory is fixed scratch space: it never grows, and nothing below COUNTS outlives a call from JavaScript.
+// Memory is fixed scratch space: it never grows, and nothing here outlives a call from JavaScript.
 
 /** Rows that are drawn from at once. A block's pair of features fits the first-level cache. */
 export const BLOCK: i32 = 2048;
@@ -18,10 +18,3 @@ export const STATES: usize = 0x30000;
 export const TILES: usize = 0x40000;
 export const OUT: usize = 0x180000;
 export const PICKED: usize = OUT + 0x20000;
-
-/** The most rows for the rank kernels, whose three regions do outlive a call: see `src/ranked.ts`. */
-export const MOST_RANKED: i32 = 131072;
-/** How often each place is drawn; what is known of each; and running totals, or ranks. */
-export const COUNTS: usize = 0x400000;
-export const KNOWN: usize = 0x490000;
-export const TOTALS: usize = 0x620000;

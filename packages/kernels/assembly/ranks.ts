@@ -1,9 +1,17 @@
 // Rank statistics of one resample of rows that are in order, on whole counts. Zeros pad each array to a multiple of four.
+// It is a module of its own, which bundles with no rank statistic leave out.
 
 import { drawBlock } from "./draws";
 import { open, setRange } from "./generator";
-import { BLOCK, COUNTS, DRAWS, KNOWN, OUT, TOTALS } from "./memory";
+import { BLOCK, DRAWS, OUT } from "./memory";
 
+export { select } from "./generator";
+export { OUT };
+
+/** How often each place is drawn; what is known of each; and running totals, or ranks. These outlive a call. */
+export const COUNTS: usize = 0x190000;
+export const KNOWN: usize = 0x220000;
+export const TOTALS: usize = 0x3b0000;
 const SECOND: usize = TOTALS + 0x90000;
 const THIRD: usize = SECOND + 0x90000;
 

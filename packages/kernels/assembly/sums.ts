@@ -67,35 +67,3 @@ export function blockSums(first: i32, count: i32, size: i32, rest: i32, tiles: i
     done = last;
   }
 }
-
-function weighed(at: usize, weighted: bool): v128 {
-  return weighted ? f64x2.mul(v128.load(at, TILES), v128.load(at, OUT)) : v128.load(at, TILES);
-}
-
-/** The sum of the `count` doubles at TILES, each times that at OUT if `weighted`. */
-export function dot(count: i32, weighted: bool): f64 {
-  let a = f64x2.splat(0);
-  let b = a;
-  let at: usize = 0;
-  for (const end: usize = (count & ~7) << 3; at < end; at += 64) {
-    a = f64x2.add(a, f64x2.add(inline.always(weighed(at, weighted)), inline.always(weighed(at + 16, weighted))));
-    b = f64x2.add(b, f64x2.add(inline.always(weighed(at + 32, weighted)), inline.always(weighed(at + 48, weighted))));
-  }
-  a = f64x2.add(a, b);
-  let total = f64x2.extract_lane(a, 0) + f64x2.extract_lane(a, 1);
-  for (const end: usize = count << 3; at < end; at += 8)
-    total += f64x2.extract_lane(inline.always(weighed(at, weighted)), 0);
-  return total;
-}
-
-/** Sets the `count` doubles at OUT to `factor` times those at TILES, plus themselves if `keep`, and otherwise plus `shift`. */
-export function blend(count: i32, keep: bool, factor: f64, shift: f64): void {
-  const times = f64x2.splat(factor);
-  const plus = f64x2.splat(shift);
-  for (let at: usize = 0, end: usize = count << 3; at < end; at += 32) {
-    const early = f64x2.mul(v128.load(at, TILES), times);
-    const late = f64x2.mul(v128.load(at, TILES + 16), times);
-    v128.store(at, f64x2.add(early, keep ? v128.load(at, OUT) : plus), OUT);
-    v128.store(at, f64x2.add(late, keep ? v128.load(at, OUT + 16) : plus), OUT + 16);
-  }
-}

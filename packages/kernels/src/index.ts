@@ -5,10 +5,18 @@
 export { drawCounts, drawIndices, drawSequence, drawValues, MOST_VALUES, type Urn } from "./draws.js";
 export { cellCounter, drawHeaps, type HeapedUrn, unitsIn } from "./heaps.js";
 export { Cholesky } from "./linear-cholesky.js";
-export { Matrix } from "./linear-matrix.js";
-export type { RankKernels } from "./module.js";
+export { Matrix, type Rescaled } from "./linear-matrix.js";
 export { poissonSums } from "./poisson-sums.js";
-export { fitsRanked, rankedDraws } from "./ranked.js";
+export { fitsRanked, type RankKernels, rankedDraws } from "./ranked.js";
 export { childKey, fillRandom, type Key, type Law } from "./streams.js";
 export { drawSums, type Summand } from "./sums.js";
-export { addColumns, rescaleInto, sumOf, weightedSums } from "./vectors.js";
+export {
+  addColumns,
+  type PowerSums,
+  powerSums,
+  rescaleInto,
+  type Survey,
+  sumOf,
+  survey,
+  weightedSums,
+} from "./vectors.js";

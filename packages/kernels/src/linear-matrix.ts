@@ -2,6 +2,16 @@ import { newSpace, SHARED_BYTES, type Space, START } from "./linear-space.js";
 
 let shared: Space | undefined;
 
+/** Rows that are filled in while they are in cache. */
+const BLOCK = 1024;
+
+/** A column, each of whose values is to be multiplied by `factor` and then have `shift` added. */
+export interface Rescaled {
+  readonly values: Float64Array;
+  readonly factor: number;
+  readonly shift: number;
+}
+
 /** A matrix that is multiplied many times. Each result is a view that the next call, on any matrix, may overwrite. */
 export class Matrix {
   /** The distance between rows, in `values` and in the result of `gram`. */
@@ -9,6 +19,7 @@ export class Matrix {
   /** The entries by row, and then the offsets. Read only. */
   readonly values: Float64Array;
   readonly #rows: number;
+  #copied = false;
   readonly #space: Space;
   readonly #resident: Float64Array;
   readonly #byRow: Float64Array;
@@ -17,9 +28,14 @@ export class Matrix {
   readonly #spare: Float64Array;
   readonly #addresses: Readonly<Record<"offsets" | "single" | "byRow" | "byColumn" | "square" | "spare", number>>;
 
-  /** `offsets` are added to the result of `times`. With `single`, it keeps a copy in single precision for `gram`. */
-  constructor(columns: readonly Float64Array[], offsets?: Float64Array, single = false) {
-    const rows = columns[0].length;
+  /** `offsets` are added to the result of `times`. With `single`, it has room for the copy in single precision that `rough` reads. */
+  constructor(
+    given: readonly (Float64Array | Rescaled)[],
+    offsets?: Float64Array,
+    readonly single = false,
+  ) {
+    const columns = given.map((column) => ("factor" in column ? column : { values: column, factor: 1, shift: 0 }));
+    const rows = columns[0].values.length;
     const [height, stride] = [(rows + 3) & ~3, (columns.length + 3) & ~3];
     const doubles = height * (stride + 1);
     const size = doubles + (single ? (height * stride) / 2 : 0);
@@ -46,16 +62,31 @@ export class Matrix {
     this.#byColumn = new Float64Array(buffer, byColumn, stride);
     this.#square = new Float64Array(buffer, square, stride * stride);
     this.#spare = new Float64Array(buffer, spare, 2 * height + 2);
-    const values = this.#space === shared ? new Float64Array(size) : this.#resident;
-    for (let first = 0; first < rows; first += 256) {
-      for (let j = 0, last = Math.min(rows, first + 256); j < columns.length; j++) {
-        for (let i = first, column = columns[j]; i < last; i++) values[i * stride + j] = column[i];
+    const { loops } = this.#space;
+    if (this.#space === shared) this.#resident.fill(0);
+    for (let first = 0; first < rows; first += BLOCK) {
+      const count = Math.min(BLOCK, rows - first);
+      for (const [j, { values, factor, shift }] of columns.entries()) {
+        this.#spare.set(values.subarray(first, first + count));
+        loops.setColumn(spare, count, factor, shift, START + 8 * (first * stride + j), 8 * stride);
       }
     }
-    if (offsets) values.set(offsets, height * stride);
-    if (single)
-      new Float32Array(values.buffer, values.byteOffset + 8 * doubles).set(values.subarray(0, height * stride));
-    this.values = values;
+    if (offsets) this.#resident.set(offsets, height * stride);
+    this.values = this.#space === shared ? this.#resident.slice() : this.#resident;
+    this.#space.holds = this.values;
+  }
+
+  /** Multiplies the matrix by an upper triangular one, whose rows are `stride` apart. Call it before anything `rough`. */
+  transform(triangle: Float64Array): void {
+    this.#square.set(triangle);
+    this.#loops().transform(START, this.#rows, 8 * this.stride, this.#addresses.square);
+    if (this.values !== this.#resident) this.values.set(this.#resident);
+  }
+
+  /** Replaces the offsets. */
+  setOffsets(offsets: Float64Array): void {
+    this.#loops();
+    for (const each of new Set([this.values, this.#resident])) each.set(offsets, this.#byRow.length * this.stride);
   }
 
   /**
@@ -66,7 +97,7 @@ export class Matrix {
     const { byRow, spare, square, single } = this.#addresses;
     this.#byRow.set(weights);
     for (let i = weights.length; i < this.#byRow.length; i++) this.#byRow[i] = 1;
-    if (rough) this.#loops().gramSingle(single, this.#rows, 4 * this.stride, byRow, spare, square);
+    if (rough) this.#singleLoops().gramSingle(single, this.#rows, 4 * this.stride, byRow, spare, square);
     else this.#loops().gram(START, this.#rows, 8 * this.stride, byRow, spare, square);
     return this.#square;
   }
@@ -105,13 +136,28 @@ export class Matrix {
     return this.#spare;
   }
 
-  /** The sum of weight × row. Rows past the end of `weights` have none. */
-  cross(weights: Float64Array): Float64Array {
-    const { byRow, byColumn } = this.#addresses;
+  /** The sum of weight × row, `rough` as in `gram`. Rows past the end of `weights` have none. */
+  cross(weights: Float64Array, rough = false): Float64Array {
+    const { byRow, byColumn, single } = this.#addresses;
     this.#byRow.set(weights);
     for (let i = weights.length; i < this.#byRow.length; i++) this.#byRow[i] = 0;
-    this.#loops().cross(START, this.#rows, 8 * this.stride, byRow, byColumn);
+    if (rough) this.#singleLoops().crossSingle(single, this.#rows, 4 * this.stride, byRow, byColumn);
+    else this.#loops().cross(START, this.#rows, 8 * this.stride, byRow, byColumn);
     return this.#byColumn;
+  }
+
+  /** The loops, once the copy in single precision has been made. */
+  #singleLoops(): Space["loops"] {
+    if (!this.#copied) {
+      const { values } = this;
+      const length = this.#byRow.length * this.stride;
+      new Float32Array(values.buffer, values.byteOffset + this.#addresses.single - START).set(
+        values.subarray(0, length),
+      );
+      this.#copied = true;
+      if (this.#space.holds === values) this.#space.holds = undefined;
+    }
+    return this.#loops();
   }
 
   #loops(): Space["loops"] {

@@ -1,4 +1,5 @@
 import { base64 } from "./linear.generated.js";
+import { moduleOf } from "./load.js";
 
 /** The compiled loops. Every argument is an address or a size, as in `assembly/linear-*.ts`, but `scale` and `floor`. */
 interface Loops {
@@ -18,6 +19,9 @@ interface Loops {
   ): void;
   times(matrix: number, rows: number, stride: number, vector: number, base: number, out: number): void;
   cross(matrix: number, rows: number, stride: number, weights: number, out: number): void;
+  crossSingle(matrix: number, rows: number, stride: number, weights: number, out: number): void;
+  setColumn(from: number, count: number, factor: number, shift: number, to: number, stride: number): void;
+  transform(matrix: number, rows: number, stride: number, square: number): void;
   factor(matrix: number, stride: number, size: number, floor: number, inverses: number, column: number): number;
   solve(matrix: number, stride: number, size: number, inverses: number, values: number): void;
   substitute(matrix: number, stride: number, size: number, inverses: number, values: number): void;
@@ -41,7 +45,7 @@ let compiled: WebAssembly.Module | undefined;
 
 /** A new memory of at least `bytes`. */
 export function newSpace(bytes: number): Space {
-  compiled ??= new WebAssembly.Module(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)));
+  compiled ??= moduleOf(base64);
   const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE) });
   const { exports } = new WebAssembly.Instance(compiled, { env: { memory } });
   return { loops: exports as unknown as Loops, buffer: memory.buffer };

@@ -1,17 +1,7 @@
+import { instanceOf } from "./load.js";
 import { base64 } from "./wasm.generated.js";
 
-/** The loops of `assembly/ranks.ts`, and their results. */
-export interface RankKernels {
-  accumulate(n: number): void;
-  countedSum(first: number, last: number): number;
-  orderedPairs(n: number): number;
-  rankMoments(n: number, between: number, end: number): void;
-  readonly counts: Int32Array;
-  readonly totals: Int32Array;
-  readonly doubles: Float64Array;
-}
-
-interface Exports extends Omit<RankKernels, "counts" | "totals" | "doubles"> {
+interface Exports {
   select(k0: number, k1: number, k2: number, k3: number, part: number): void;
   words(index: number): void;
   uniforms(replicate: number, count: number): void;
@@ -27,11 +17,12 @@ interface Exports extends Omit<RankKernels, "counts" | "totals" | "doubles"> {
   pickValues(count: number): void;
   dot(count: number, weighted: boolean): number;
   blend(count: number, keep: boolean, factor: number, shift: number): void;
-  countPlaces(n: number): void;
+  survey(count: number): void;
+  powers(count: number, origin: number, unit: number, cut: number): void;
 }
 
 /** The compiled loops, with views of the regions that `assembly/memory.ts` lays out. */
-export interface Kernels extends Exports, RankKernels {
+export interface Kernels extends Exports {
   readonly block: number;
   /** Doubles in one tile. */
   readonly tile: number;
@@ -39,8 +30,7 @@ export interface Kernels extends Exports, RankKernels {
   readonly maxBatch: number;
   /** Where the input of `poissonRows` starts in `doubles`. */
   readonly rowsAt: number;
-  readonly mostRanked: number;
-  readonly known: Uint8Array;
+  readonly doubles: Float64Array;
   readonly remaining: Int32Array;
   readonly tiles: Float64Array;
   /** The same memory, for the sizes of heaps and the cells of rows. */
@@ -64,10 +54,7 @@ function heads<T extends Float64Array | Int32Array>(array: T): (count: number) =
 }
 
 function instantiate(): Kernels {
-  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(bytes));
-  const { buffer } = exports.memory as WebAssembly.Memory;
-  const constant = (name: string): number => (exports[name] as WebAssembly.Global).value;
+  const { exports, buffer, constant } = instanceOf(base64);
   const doubles = new Float64Array(buffer, constant("OUT"));
   const integers = new Int32Array(buffer, constant("OUT"));
   return {
@@ -77,10 +64,6 @@ function instantiate(): Kernels {
     maxTiles: constant("MAX_TILES"),
     maxBatch: constant("MAX_BATCH"),
     rowsAt: (constant("ROWS") - constant("OUT")) / 8,
-    mostRanked: constant("MOST_RANKED"),
-    counts: new Int32Array(buffer, constant("COUNTS")),
-    totals: new Int32Array(buffer, constant("TOTALS")),
-    known: new Uint8Array(buffer, constant("KNOWN")),
     remaining: new Int32Array(buffer, constant("REMAINING")),
     tiles: new Float64Array(buffer, constant("TILES")),
     sizes: new Int32Array(buffer, constant("TILES")),

@@ -1,14 +1,45 @@
-import { kernels, type RankKernels } from "./module.js";
+import { instanceOf } from "./load.js";
+import { base64 } from "./ranks.generated.js";
 
+/** The loops of `assembly/ranks.ts`, and their results. */
+export interface RankKernels {
+  accumulate(n: number): void;
+  countedSum(first: number, last: number): number;
+  orderedPairs(n: number): number;
+  rankMoments(n: number, between: number, end: number): void;
+  readonly counts: Int32Array;
+  readonly totals: Int32Array;
+  readonly doubles: Float64Array;
+}
+
+interface Loaded extends RankKernels {
+  select(k0: number, k1: number, k2: number, k3: number, part: number): void;
+  countPlaces(n: number): void;
+  readonly known: Uint8Array;
+}
+
+let loaded: Loaded | undefined;
 /** What the kernels now know. It stays from call to call, since copying it would cost as much as a resample. */
 let held: Uint8Array | undefined;
 
-/** Whether so many rows fit the rank kernels. */
-export const fitsRanked = (n: number): boolean => n <= kernels().mostRanked;
+function load(): Loaded {
+  const { exports, buffer, constant } = instanceOf(base64);
+  return {
+    ...(exports as Loaded),
+    counts: new Int32Array(buffer, constant("COUNTS")),
+    totals: new Int32Array(buffer, constant("TOTALS")),
+    known: new Uint8Array(buffer, constant("KNOWN")),
+    doubles: new Float64Array(buffer, constant("OUT")),
+  };
+}
+
+/** Whether so many rows fit the rank kernels' memory. */
+export const fitsRanked = (n: number): boolean => n <= 131072;
 
 /** A function that draws `n` of `n` places, keyed by four uniform numbers, and returns the kernels, which then know `known`. */
 export function rankedDraws(n: number, known: Float64Array | Int32Array): (random: { next(): number }) => RankKernels {
-  const wasm = kernels();
+  loaded ??= load();
+  const wasm = loaded;
   const bytes = new Uint8Array(known.buffer, known.byteOffset, known.byteLength);
   const word = (random: { next(): number }): number => (random.next() * 2 ** 32) | 0;
   return (random) => {

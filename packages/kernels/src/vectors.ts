@@ -8,15 +8,11 @@ const SHORT = 48;
 const cut = (values: Float64Array, start: number, end: number): Float64Array =>
   start === 0 && end === values.length ? values : values.subarray(start, end);
 
-/** Sets `out[j]` to the sum of `features[j]`, each entry times its weight if there are any. */
-export function weightedSums(
-  features: readonly Float64Array[],
-  weights: Float64Array | undefined,
-  out: Float64Array,
-): void {
+/** Sets `out[j]` to the sum of `features[j]`, each entry times its weight. */
+export function weightedSums(features: readonly Float64Array[], weights: Float64Array, out: Float64Array): void {
   const { block, tiles, doubles, dot } = kernels();
-  for (let j = 0; j < features.length; j++) out[j] = weights ? 0 : sumOf(features[j]);
-  for (let start = 0; weights && start < weights.length; start += block) {
+  for (let j = 0; j < features.length; j++) out[j] = 0;
+  for (let start = 0; start < weights.length; start += block) {
     const end = Math.min(start + block, weights.length);
     doubles.set(cut(weights, start, end));
     for (let j = 0; j < features.length; j++) {
@@ -82,4 +78,59 @@ export function addColumns(
     }
     target.set(firstDoubles(end - start), start);
   }
+}
+
+/** What one pass over some values shows. */
+export interface Survey {
+  /** It may overflow although the values are finite. */
+  readonly sum: number;
+  readonly least: number;
+  readonly most: number;
+  /** Whether none is NaN or infinite. If any is, the rest says nothing. */
+  readonly finite: boolean;
+  /** Whether all are whole numbers. */
+  readonly whole: boolean;
+}
+
+/** Looks at every value once. */
+export function survey(values: Float64Array): Survey {
+  const { block, tiles, doubles: found, survey: look } = kernels();
+  const end = values.length < SHORT ? 0 : values.length & ~3;
+  found[0] = 0;
+  found[1] = 0;
+  found[2] = Infinity;
+  found[3] = -Infinity;
+  for (let at = 0; at < end; at += block) {
+    tiles.set(cut(values, at, Math.min(at + block, end)));
+    look(Math.min(block, end - at));
+  }
+  let { 0: sum, 1: strays, 2: least, 3: most } = found;
+  for (let i = end; i < values.length; i++) {
+    sum += values[i];
+    strays += values[i] - Math.floor(values[i]);
+    if (values[i] < least) least = values[i];
+    if (values[i] > most) most = values[i];
+  }
+  return { sum, least, most, finite: strays >= 0, whole: strays === 0 };
+}
+
+/** The sums of some powers of some values. */
+export interface PowerSums {
+  readonly sum: number;
+  readonly squares: number;
+  readonly cubes: number;
+  readonly fourths: number;
+  readonly sixths: number;
+}
+
+/** Those of each value's distance from `origin`, in units of `unit` and at most `most` either way. NaN counts as 0. */
+export function powerSums(values: Float64Array, origin: number, unit: number, most = Infinity): PowerSums {
+  const { block, tiles, doubles: sums, powers } = kernels();
+  for (let k = 0; k < 5; k++) sums[k] = 0;
+  for (let at = 0; at < values.length; at += block) {
+    const stop = Math.min(at + block, values.length);
+    tiles.set(cut(values, at, stop));
+    powers(stop - at, origin, unit, most);
+  }
+  return { sum: sums[0], squares: sums[1], cubes: sums[2], fourths: sums[3], sixths: sums[4] };
 }

@@ -25,7 +25,7 @@ function expectOneLaw(first, second) {
 const oneByOne = (scheme) => ({
   ...scheme,
   fit(...args) {
-    const { weighKinds: _kinds, stretches: _stretches, perturbation: _linear, ...sampler } = scheme.fit(...args);
+    const { weighKinds: _kinds, sums: _sums, perturbation: _linear, ...sampler } = scheme.fit(...args);
     const { table, rows, units, strata = [0, units?.starts.length ?? table.n] } = sampler.sample;
     const draw = (random) => {
       const picks = Int32Array.from({ length: strata.at(-1) }, (_, u) => {

@@ -7,17 +7,20 @@ import {
   type UnitFitter,
   unitCount,
 } from "@redeal/core";
-import { counting, gather, spread } from "@redeal/core/engine";
+import { eachRow, gather, onesAmong, spread } from "@redeal/core/engine";
 import { Matrix } from "@redeal/kernels";
+import { type Basis, basisOf, MANY_ROWS } from "./basis.js";
 import { rowOf } from "./design.js";
 import { downdater } from "./downdate.js";
 import { LOST_PIVOT, linearPredictor, NormalEquations, WEAK_PIVOT } from "./normal-equations.js";
 import { UnitGrams } from "./unit-grams.js";
-import { dot, framed, project, type Whitened, whiten } from "./whiten.js";
 
-/** From this many rows, a resample's Gram matrix is added up in single precision, unless a pivot falls below the next. */
-const MANY_ROWS = 1000;
+/** Below this pivot, what was added up in single precision is added up again in double. */
 const FIRM_PIVOT = 0.05;
+
+function isEven(weights: Float64Array): boolean {
+  return weights[0] === 1 && onesAmong(weights) === weights.length;
+}
 
 /**
  * Weighted least squares, or ridge regression, on the Gram matrix of whitened columns. The matrix's last column is
@@ -47,29 +50,21 @@ export class LeastSquares {
   #even = false;
   readonly #single: boolean;
   readonly #intercept: boolean;
+  /** The Gram matrix when every row counts once, if that is known. */
+  readonly #plain: Float64Array | undefined;
 
   constructor(
     private readonly x: readonly Float64Array[],
     private readonly y: Float64Array,
-    whitened: Whitened,
+    basis: Basis,
     private readonly penalty = 0,
     private readonly last = false,
-    byRows = false,
   ) {
-    const { values, origin, scale } = framed(y, whitened.intercept);
-    const residuals = new Float64Array(whitened.columns[0].length);
-    residuals.set(values);
-    this.#start = project(residuals, whitened.columns);
-    this.#origin = origin;
-    this.#scale = scale;
-    for (let i = 0; i < y.length; i++) values[i] = y[i] - scale * residuals[i];
-    this.#single = byRows && y.length >= MANY_ROWS && !whitened.spiked;
-    this.matrix = new Matrix([...whitened.columns, residuals], values, this.#single);
-    this.equations = new NormalEquations(whitened, this.matrix.stride);
-    this.#errors = residuals;
-    this.#squares = dot(residuals, residuals);
-    this.spiked = whitened.spiked;
-    this.#intercept = whitened.intercept;
+    ({ start: this.#start, origin: this.#origin, scale: this.#scale, squares: this.#squares } = basis);
+    ({ matrix: this.matrix, spiked: this.spiked, intercept: this.#intercept, gram: this.#plain } = basis);
+    this.#single = this.matrix.single && !this.spiked;
+    this.equations = new NormalEquations(basis, this.matrix.stride);
+    this.#errors = new Float64Array(basis.height);
     this.#step = new Float64Array(this.matrix.stride);
     this.#work = new Float64Array(this.matrix.stride);
   }
@@ -78,7 +73,8 @@ export class LeastSquares {
     const { cholesky } = this.equations;
     this.#direct = undefined;
     this.#gram = undefined;
-    const gram = y === this.y ? this.matrix.gram(weights, rough && this.#single) : undefined;
+    const known = !rough && y === this.y ? this.#knownGram(weights) : undefined;
+    const gram = known ?? (y === this.y ? this.matrix.gram(weights, rough && this.#single) : undefined);
     if (gram) this.#load(gram);
     else this.#loadTarget(weights, y);
     if (rough && this.#single && (cholesky.dropped > 0 || cholesky.smallest < FIRM_PIVOT))
@@ -86,7 +82,7 @@ export class LeastSquares {
     if (!this.last && (cholesky.smallest < WEAK_PIVOT || (cholesky.dropped > 0 && this.spiked))) {
       return this.#refit(weights, y, out);
     }
-    if (cholesky.dropped === 0) this.#gram = gram;
+    if (cholesky.dropped === 0 && !known) this.#gram = gram;
     return this.#solve(out);
   }
 
@@ -117,25 +113,26 @@ export class LeastSquares {
   ): (multipliers: Float64Array, out: Float64Array) => void {
     const { size } = this.equations;
     const { values, stride } = this.matrix;
-    const scores = new Float64Array(unitCount(sample) * size);
-    const owners = spread(sample, new Float64Array(counting(unitCount(sample))), new Float64Array(errors.length));
+    const [count, scale] = [unitCount(sample), this.#scale];
+    const owners = new Int32Array(errors.length);
+    eachRow(sample, (row, unit) => {
+      owners[row] = unit;
+    });
+    const byUnit = new Float64Array(count * size);
     for (let row = 0; row < errors.length; row++) {
-      const error = errors[row];
-      for (let j = 0, at = (owners[row] | 0) * size, from = row * stride; j < size; j++)
-        scores[at + j] += error * values[from + j];
+      const error = errors[row] / scale;
+      for (let j = 0, at = owners[row] * size, from = row * stride; j < size; j++)
+        byUnit[at + j] += error * values[from + j];
     }
-    const [base, moved] = [new Float64Array(size), new Float64Array(size)];
-    const columns = Array.from(base, () => new Float64Array(unitCount(sample)));
-    // The whitened columns' Gram matrix is the identity.
-    for (let unit = 0; unit < columns[0].length; unit++) {
-      this.equations.toCoefficients(scores.subarray(unit * size), moved);
-      for (let j = 0; j < size; j++) columns[j][unit] = moved[j];
-    }
-    const effects = new Matrix(columns);
+    const base = new Float64Array(size);
+    const scores = Array.from(base, (_, j) => new Float64Array(count).map((_, unit) => byUnit[unit * size + j]));
+    const effects = new Matrix(scores, undefined, count >= MANY_ROWS);
+    const moved = this.#work;
     this.#write(this.#rightSide(new Float64Array(target.length).fill(1), target), base);
     return (multipliers, out) => {
-      const sums = effects.cross(multipliers);
-      for (let j = 0; j < size; j++) out[j] = base[j] + sums[j];
+      // The whitened columns' Gram matrix is the identity.
+      this.equations.toCoefficients(effects.cross(multipliers, effects.single), moved);
+      for (let j = 0; j < size; j++) out[j] = base[j] + scale * moved[j];
     };
   }
 
@@ -199,8 +196,8 @@ export class LeastSquares {
 
   leaveOut(weights: Float64Array, y: Float64Array): Deleter {
     const kept = weights.slice();
-    const target = this.#rightSide(kept, y).slice();
-    const downdate = downdater(this.matrix, this.equations.size, kept, this.#errorsOf(y).slice(), target, y === this.y);
+    const other = y === this.y ? undefined : this.#errorsOf(y).slice();
+    const downdate = downdater(this.matrix, this.equations.size, kept, other, this.#knownGram(kept));
     return (rows, count, out) => {
       const step = downdate(rows, count);
       if (step) return this.#write(step, out);
@@ -233,6 +230,10 @@ export class LeastSquares {
     return { features, combine };
   }
 
+  #knownGram(weights: Float64Array): Float64Array | undefined {
+    return this.#plain && isEven(weights) ? this.#plain : undefined;
+  }
+
   #load(gram: Float64Array, floor = LOST_PIVOT): void {
     const { size, cholesky } = this.equations;
     const { stride } = this.matrix;
@@ -243,8 +244,7 @@ export class LeastSquares {
 
   /** Loads the equations for another target. With equal weights, the last factor serves again. */
   #loadTarget(weights: Float64Array, y: Float64Array): void {
-    let even = true;
-    for (let i = 0; i < y.length && even; i++) even = weights[i] === 1;
+    const even = isEven(weights);
     if (!(even && this.#even)) this.#load(this.matrix.gram(weights));
     this.#even = even;
     this.#step.set(this.#rightSide(weights, y));
@@ -295,8 +295,8 @@ export class LeastSquares {
     const rows = Int32Array.from(weights.keys()).filter((row) => weights[row] > 0);
     const drawn = (column: Float64Array): Float64Array => gather(column, rows, new Float64Array(rows.length));
     const [x, target] = [this.x.map(drawn), drawn(y)];
-    const whitened = whiten({ x, y: target, intercept: this.#intercept }, this.penalty);
-    const fresh = new LeastSquares(x, target, whitened, this.penalty, true);
+    const basis = basisOf({ x, y: target, intercept: this.#intercept }, this.penalty);
+    const fresh = new LeastSquares(x, target, basis, this.penalty, true);
     const failure = fresh.fit(drawn(weights), target, out);
     this.#direct = fresh.solution();
     return failure;

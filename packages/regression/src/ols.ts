@@ -1,9 +1,10 @@
 import { type Fitter, factory, type Regressor } from "@redeal/core";
+import { basisOf } from "./basis.js";
 import { LeastSquares } from "./least-squares.js";
 import { bothForms, type LinearFitter, type Prepare } from "./linear-model.js";
 import { linearPredictor } from "./normal-equations.js";
 import { ORIGIN } from "./origin.js";
-import { checkRank, checkRows, whiten } from "./whiten.js";
+import { checkRank, checkRows } from "./whiten.js";
 
 /** The most numbers to hold as products of columns. */
 const MOST_PRODUCTS = 10_000_000;
@@ -16,14 +17,14 @@ const FEW_WITH_UNITS = 4;
 export const prepareOls: Prepare = (data, { sample }, whole) => {
   const { x, y, names } = data;
   if (whole) checkRows(names, y.length);
-  const whitened = whiten(data);
-  if (whole) checkRank(whitened, names);
-  const solver = new LeastSquares(x, y, whitened, 0, false, !sample.units);
+  const basis = basisOf(data);
+  if (whole) checkRank(basis, names);
+  const solver = new LeastSquares(x, y, basis);
   return linearFitter(solver, {
     sums() {
       const quicker = x.length <= (sample.units ? FEW_WITH_UNITS : FEW_PREDICTORS);
       const fits = (y.length * (x.length + 2) ** 2) / 2 <= MOST_PRODUCTS;
-      return quicker && fits && whitened.intercept && !solver.spiked ? solver.sums() : undefined;
+      return quicker && fits && basis.intercept && !solver.spiked ? solver.sums() : undefined;
     },
   });
 };

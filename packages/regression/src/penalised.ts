@@ -1,5 +1,6 @@
 import { type FitFailure, factory, RedealError, type Regressor } from "@redeal/core";
 import { invalidOption } from "@redeal/core/engine";
+import { basisOf } from "./basis.js";
 import { crossValidate, type PenaltyOf } from "./cross-validation.js";
 import { ElasticNet } from "./elastic-net.js";
 import { LeastSquares } from "./least-squares.js";
@@ -38,9 +39,9 @@ function prepareRidge(given: number | undefined): Prepare {
     const { x, y, names } = data;
     const details =
       given === undefined ? crossValidate(new ElasticNet(x, y), y, ridgePenalty, context) : { alpha: given };
-    const whitened = whiten(data, details.alpha);
-    if (whole) checkRank(whitened, names);
-    const solver = new LeastSquares(x, y, whitened, details.alpha, false, !context.sample.units);
+    const basis = basisOf(data, details.alpha);
+    if (whole) checkRank(basis, names);
+    const solver = new LeastSquares(x, y, basis, details.alpha);
     return linearFitter(solver, {
       details,
       fit(weights, target, out, rough) {

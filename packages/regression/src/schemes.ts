@@ -14,7 +14,7 @@ import {
   unitCount,
   withColumn,
 } from "@redeal/core";
-import { sortByLabel, spread, unitsBetween } from "@redeal/core/engine";
+import { frameOf, sortByLabel, spread, unitsBetween } from "@redeal/core/engine";
 import { ORIGIN } from "./origin.js";
 import { type Split, split } from "./residuals.js";
 
@@ -92,12 +92,13 @@ export const residual = /* @__PURE__ */ factory(
       const parts = split(table, columns, { ...model, ...options });
       const pool = rescaled(parts).filter((_, i) => parts.slack[i] >= NO_SLACK);
       const mean = pool.reduce((sum, value) => sum + value / pool.length, 0);
-      const centred = pool.map((value) => value - mean);
+      const { scale } = frameOf(pool);
+      const centred = pool.map((value) => (value - mean) / scale);
       const sampler = samplerOf(
         (other) => fit(other, columns, model),
         { table },
         parts,
-        new Float64Array(table.n).fill(1),
+        new Float64Array(table.n).fill(scale),
         (random, out) => random.pick(centred, out),
       );
       const pooledDegrees = Math.round(parts.slack.reduce((sum, share) => sum + share));

@@ -52,10 +52,13 @@ export function project(column: Float64Array, basis: readonly Float64Array[], we
   return parts;
 }
 
-function isSpiked(values: Float64Array): boolean {
+/** Whether most of a column's values that differ from its origin are dwarfed by the farthest. */
+export function isSpiked(column: Float64Array, { origin, scale }: Omit<Centred, "values">): boolean {
   let balance = 0;
-  for (let i = 0; i < values.length && balance + values.length > i; i++)
-    if (values[i] !== 0) balance += Math.abs(values[i]) < 1e-4 ? 1 : -1;
+  for (let i = 0, small = 1e-4 * scale; i < column.length && balance + column.length > i; i++) {
+    const distance = Math.abs(column[i] - origin);
+    balance += Number(distance > 0) - 2 * Number(distance >= small);
+  }
   return balance > 0;
 }
 
@@ -100,7 +103,7 @@ export function whiten({ x, y, offsets, intercept = true }: Omit<TrainingColumns
   let spiked = false;
   for (let j = 1; j < size; j++) {
     const { values, origin, scale } = framed(x[j - 1], intercept);
-    spiked ||= isSpiked(values);
+    spiked ||= isSpiked(x[j - 1], { origin, scale });
     scales[j] = penalty > 0 ? Math.max(scale, scaleOf(Math.sqrt(penalty))) : scale;
     const column = height > n ? rescaleInto(values, scale / scales[j], 0, new Float64Array(height)) : values;
     if (penalty > 0) column[n + j - 1] = Math.sqrt(penalty) / scales[j];
@@ -143,7 +146,7 @@ export function checkRows(names: readonly string[], n: number): void {
 }
 
 /** Throws if any predictor depends on the others, and names them. */
-export function checkRank({ dependent }: Whitened, names: readonly string[]): void {
+export function checkRank({ dependent }: Pick<Whitened, "dependent">, names: readonly string[]): void {
   if (dependent.length === 0) return;
   const found = dependent.slice(0, 12).map(({ column, on }) => {
     const others = on.filter((j) => j > 0).map((j) => names[j - 1]);

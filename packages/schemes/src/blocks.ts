@@ -4,18 +4,16 @@ import {
   columnOf,
   type Diagnostic,
   factory,
-  type Random,
   RedealError,
-  rowsOf,
   type Sample,
   type Sampler,
   type Scheme,
-  type Stretches,
   type Table,
 } from "@redeal/core";
 import { unitsBetween } from "@redeal/core/engine";
 import { optimalLength, outlasts } from "./block-length.js";
 import { ORIGIN } from "./origin.js";
+import { stationary } from "./stationary.js";
 
 /** The options of {@link blocks}. */
 export interface BlockOptions {
@@ -52,47 +50,6 @@ function overlapping(table: Table, length: number, wrap: boolean): Sampler["pool
     strata: rest > 0 ? Int32Array.of(0, whole, count) : undefined,
   };
   return { sample, draws: rest > 0 ? [(n - rest) / length, 1] : [n / length] };
-}
-
-/** Politis & Romano (1994). A resample is cut where the data is, so that its standard error has the same bias. */
-function stationary(sample: Sample, length: number): Sampler {
-  const series = rowsOf(sample);
-  const n = series.length;
-  const rows = new Int32Array(n);
-  const resample = { table: sample.table, rows, units: sample.units };
-  const perLog = -1 / Math.log1p(-1 / length);
-  const room = Math.ceil(n / length + 2 * Math.sqrt(n / length)) + 1;
-  const [places, spans] = [new Int32Array(room), new Float64Array(room)];
-  const drawn = { starts: new Int32Array(n + room), lengths: new Int32Array(n), count: 0 };
-  const stretches = (random: Random): Stretches => {
-    const { starts, lengths } = drawn;
-    let count = 0;
-    for (let left = n; left > 0; ) {
-      starts.set(random.integers(n, places), count);
-      const drawnSpans = random.fill(spans, "exponentials");
-      for (let k = 0, scale = perLog; k < drawnSpans.length && left > 0; k++) {
-        const span = 1 + ((drawnSpans[k] * scale) | 0);
-        lengths[count++] = Math.min(span, left);
-        left -= span;
-      }
-    }
-    drawn.count = count;
-    return drawn;
-  };
-  return {
-    sample,
-    kind: "serial",
-    stretches,
-    draw(random) {
-      const { starts, lengths, count } = stretches(random);
-      for (let k = 0, at = 0; k < count; k++) {
-        for (let from = starts[k], end = at + lengths[k]; at < end; from = from + 1 === n ? 0 : from + 1)
-          rows[at++] = series[from];
-      }
-      return resample;
-    },
-    refit: (other) => stationary(other, length),
-  };
 }
 
 function chooseLength(series: readonly Float64Array[], type: BlockOptions["type"]): number {

@@ -9,11 +9,18 @@ import {
   type Table,
   withColumn,
 } from "@redeal/core";
-import { allFinite } from "@redeal/core/engine";
+import { surveyOf } from "@redeal/core/engine";
 import { FAMILIES, type Family, type FamilyName } from "./families.js";
 import { ORIGIN } from "./origin.js";
 
-function modelSampler(table: Table, column: string, family: Family): Sampler {
+function checkFilled(values: Float64Array): void {
+  if (surveyOf(values).finite) return;
+  const index = values.findIndex((value) => !Number.isFinite(value));
+  const rule = "It must fill the whole array with finite numbers.";
+  throw new RedealError("INVALID_PLUGIN", `The parametric family left ${values[index]} at index ${index}. ${rule}`);
+}
+
+function modelSampler(table: Table, column: string, family: Family, custom: boolean): Sampler {
   if (table.weights && family.length < 2) {
     throw new RedealError(
       "UNSUPPORTED",
@@ -27,14 +34,13 @@ function modelSampler(table: Table, column: string, family: Family): Sampler {
     sample: { table },
     kind: "model",
     draw(random) {
-      generate(random, values.fill(Number.NaN));
+      if (custom) values.fill(Number.NaN);
+      generate(random, values);
+      if (custom) checkFilled(values);
       // A table of its own each time, since what is known of one is remembered.
-      if (allFinite(values)) return { table: { ...generated } };
-      const index = values.findIndex((value) => !Number.isFinite(value));
-      const rule = "It must fill the whole array with finite numbers.";
-      throw new RedealError("INVALID_PLUGIN", `The parametric family left ${values[index]} at index ${index}. ${rule}`);
+      return { table: { ...generated } };
     },
-    refit: (resample) => modelSampler(resample.table, column, family),
+    refit: (resample) => modelSampler(resample.table, column, family, custom),
   };
 }
 
@@ -60,7 +66,7 @@ export const parametric = /* @__PURE__ */ factory(
             `The parametric scheme models one column, and the statistic reads ${list(columns)}. Use a scheme that draws rows.`,
           );
         }
-        return { ...modelSampler(table, columns[0], fit), details: { family: custom ? "custom" : family } };
+        return { ...modelSampler(table, columns[0], fit, custom), details: { family: custom ? "custom" : family } };
       },
     };
   },

@@ -1,73 +1,24 @@
-import { factory, type Scheme, strataOf, unitCount } from "@redeal/core";
-import { HEAP, Reusable, rescaleInto, sumOf } from "@redeal/core/engine";
+import { factory, type Scheme } from "@redeal/core";
 import { randomGamma, randomPoisson } from "d3-random";
 import { unitSampler } from "./grouped.js";
 import { ORIGIN } from "./origin.js";
+import { reweighted, type Weighing } from "./reweighted.js";
 import { designColumns, type UnitOptions } from "./units.js";
 
-/** The law of a unit's weight. */
-interface Weighing {
-  readonly law: "exponentials" | "poissons";
-  /** The law of the sum of so many. */
-  total(source: () => number, units: number): number;
-  /** Finishes the weights of units, or of kinds of them, and says whether they will do. */
-  settle(weights: Float64Array, bounds: Int32Array, strata: Int32Array): boolean;
-}
-
-function reweighting(name: string, design: UnitOptions, { law, total, settle }: Weighing): Scheme {
-  return {
-    name,
-    columns: designColumns(design),
-    fit(table) {
-      const sampler = unitSampler(table, design);
-      const strata = strataOf(sampler.sample);
-      const resample = { ...sampler.sample, weights: new Float64Array(unitCount(sampler.sample)) };
-      const singles = new Reusable<Float64Array>(Float64Array);
-      return {
-        ...sampler,
-        kind: "weights",
-        draw(random) {
-          while (!settle(random.fill(resample.weights, law), strata, strata));
-          return resample;
-        },
-        weighKinds(random, { sizes, strata: bounds }, out) {
-          const [loose, source] = [
-            singles.sized(sizes.reduce((sum, size) => sum + (size < HEAP ? size : 0), 0)),
-            (): number => random.next(),
-          ];
-          do {
-            random.fill(loose, law);
-            for (let kind = 0, at = 0; kind < sizes.length; kind++) {
-              if (sizes[kind] >= HEAP) out[kind] = total(source, sizes[kind]);
-              else {
-                out[kind] = sumOf(loose, at, at + sizes[kind]);
-                at += sizes[kind];
-              }
-            }
-          } while (!settle(out, bounds, strata));
-        },
-      };
-    },
-  };
+function reweighting(name: string, design: UnitOptions, weighing: Weighing): Scheme {
+  return { name, columns: designColumns(design), fit: (table) => reweighted(unitSampler(table, design), weighing) };
 }
 
 const DIRICHLET: Weighing = {
   law: "exponentials",
   total: (source, units) => randomGamma.source(source)(units)(),
-  settle(weights, bounds, strata) {
-    for (let h = 0; h + 1 < bounds.length; h++) {
-      const scale = (strata[h + 1] - strata[h]) / sumOf(weights, bounds[h], bounds[h + 1]);
-      rescaleInto(weights, scale, 0, weights, bounds[h], bounds[h + 1]);
-    }
-    return true;
-  },
+  normalised: true,
 };
 
-/** The law is conditional on there being any data, which matters only below about ten units. */
 const COUNTS: Weighing = {
   law: "poissons",
   total: (source, units) => randomPoisson.source(source)(units)(),
-  settle: (weights) => weights.some(Boolean),
+  normalised: false,
 };
 
 /**

@@ -10,6 +10,7 @@ import {
   type Table,
   type Text,
 } from "@redeal/core";
+import { addColumns } from "@redeal/core/engine";
 import { macroScore, type PerClass, weightedScore } from "./class-averages.js";
 import { confusionEvaluator } from "./confusion.js";
 import { define, defineSums, type Form, outOfDomain, type Reader, statistic } from "./define.js";
@@ -39,7 +40,7 @@ function agreement(name: string, table: Table, names: readonly string[]): Float6
 
 function halfway(a: Float64Array, b: Float64Array): Float64Array {
   const middle = new Float64Array(a.length);
-  for (let i = 0; i < middle.length; i++) middle[i] = (a[i] + b[i]) / 2;
+  addColumns(middle, [a, b], [0.5, 0.5]);
   return middle;
 }
 

@@ -1,5 +1,5 @@
 import { columnOf, labelsOf, type Preparation, RedealError, show, suggest, type Table, type Text } from "@redeal/core";
-import { gather, invalidOption, onesAmong } from "@redeal/core/engine";
+import { gather, invalidOption, onesAmong, surveyOf } from "@redeal/core/engine";
 import { outOfDomain } from "./define.js";
 
 /** The columns of a score of predicted classes. */
@@ -24,11 +24,8 @@ export function labelOption<K extends string>(options: { readonly [key in K]?: L
 /** Throws unless a numeric column holds whole numbers: scores that are passed as classes would never match. */
 export function checkClasses(name: string, table: Table, column: string): void {
   const values = columnOf(table, column);
-  if (!(values instanceof Float64Array)) return;
-  let row = 0;
-  while (row < values.length && Number.isInteger(values[row])) row++;
-  const bad = values[row];
-  if (bad === undefined) return;
+  if (!(values instanceof Float64Array) || surveyOf(values).whole) return;
+  const bad = values.find((value) => !Number.isInteger(value)) as number;
   const remedy = "The prediction comes first and the truth second; cut scores at a threshold to get classes.";
   throw outOfDomain(name, "classes", column, bad, remedy);
 }

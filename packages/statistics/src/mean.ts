@@ -1,7 +1,7 @@
 import { centre, type Named, type Statistic, type Traits } from "@redeal/core";
 import { proportionTraits } from "@redeal/core/engine";
 import { defineSums, type Form, numbers, outOfDomain, statistic, VALUE } from "./define.js";
-import { byWeight, centreIfOffset, centreLike, NON_NEGATIVE } from "./numerics.js";
+import { byWeight, centreIfOffset, NON_NEGATIVE, powersLike } from "./numerics.js";
 
 /** The mean of `x`, which several scores also are. */
 export function meanForm(x: Float64Array, traits: Traits | undefined, centring = centre): Form {
@@ -9,7 +9,7 @@ export function meanForm(x: Float64Array, traits: Traits | undefined, centring =
   return {
     traits: { ...traits, mean: true },
     features: [values],
-    featuresOf: (other) => [centreLike({ origin, scale }, other)],
+    featuresOf: powersLike({ origin, scale }),
     combine(sums, weight, out) {
       out[0] = origin + scale * (sums[0] / weight);
     },
@@ -40,7 +40,7 @@ export const sum = /* @__PURE__ */ statistic(
       const { values, origin, scale } = centreIfOffset(x);
       return {
         features: [values],
-        featuresOf: (other) => [centreLike({ origin, scale }, other)],
+        featuresOf: powersLike({ origin, scale }),
         combine(sums, weight, out) {
           out[0] = origin * weight + scale * sums[0];
         },

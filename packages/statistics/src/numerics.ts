@@ -1,5 +1,5 @@
 import { type Centred, centre } from "@redeal/core";
-import { rescaleInto, scaleOf, sumOf } from "@redeal/core/engine";
+import { frameOf, rescaleInto, scaleOf, sumOf, surveyOf } from "@redeal/core/engine";
 
 /** The range of a statistic that is never negative. */
 export const NON_NEGATIVE = [0, Number.POSITIVE_INFINITY] as const;
@@ -9,19 +9,32 @@ export function centreLike({ origin, scale }: Omit<Centred, "values">, column: F
   return rescaleInto(column, 1 / scale, -origin / scale, new Float64Array(column.length));
 }
 
+/** A `featuresOf` that gives the first `count` powers of a column that is centred as `like` was. It reuses its arrays. */
+export function powersLike(
+  { origin, scale }: Omit<Centred, "values">,
+  count = 1,
+): (column: Float64Array) => Float64Array[] {
+  let powers: Float64Array[] = [];
+  return (column) => {
+    if (powers[0]?.length !== column.length)
+      powers = Array.from({ length: count }, () => new Float64Array(column.length));
+    rescaleInto(column, 1 / scale, -origin / scale, powers[0]);
+    for (let k = 1; k < count; k++) times(powers[k - 1], powers[0], powers[k]);
+    return powers;
+  };
+}
+
 /** Scales a column to near 1 and leaves its zeros as zeros. */
 export function rescale(column: Float64Array): Centred {
-  let largest = 0;
-  for (let i = 0; i < column.length; i++) largest = Math.max(largest, Math.abs(column[i]));
-  const scale = scaleOf(largest);
+  const { least, most } = surveyOf(column);
+  const scale = scaleOf(Math.max(-least, most));
   return { values: centreLike({ origin: 0, scale }, column), origin: 0, scale };
 }
 
 /** Centres a column only if it stays far from 0, so that a sum of zeros is exactly 0. */
 export function centreIfOffset(column: Float64Array): Centred {
-  const centred = centre(column);
-  const far = column.every((value) => Math.abs(value - centred.origin) < Math.abs(centred.origin) / 2);
-  return far ? centred : rescale(column);
+  const [{ origin }, { least, most }] = [frameOf(column), surveyOf(column)];
+  return Math.max(most - origin, origin - least) < Math.abs(origin) / 2 ? centre(column) : rescale(column);
 }
 
 /** The sum of a column. Unlike `sumOf`, it can be given to `map`, which also passes an index. */
@@ -38,8 +51,11 @@ export function weightAmong(order: Int32Array, weights: Float64Array, start: num
 }
 
 /** The product of two columns, row by row. */
-export function times(a: Float64Array, b: Float64Array): Float64Array {
-  const product = new Float64Array(a.length);
+export function times(
+  a: Float64Array,
+  b: Float64Array,
+  product: Float64Array = new Float64Array(a.length),
+): Float64Array {
   for (let i = 0; i < product.length; i++) product[i] = a[i] * b[i];
   return product;
 }

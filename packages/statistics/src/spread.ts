@@ -1,16 +1,13 @@
 import { type Centred, centre, type Named, type Statistic } from "@redeal/core";
 import { spreadTraits } from "@redeal/core/engine";
 import { defineSums, type Form, statistic, VALUE } from "./define.js";
-import { beyondRounding, byWeight, centreLike, NON_NEGATIVE, squaresAbout, times, totalOf } from "./numerics.js";
+import { beyondRounding, byWeight, NON_NEGATIVE, powersLike, squaresAbout, times, totalOf } from "./numerics.js";
 
 /** The first `count` powers of a centred column, as features. */
 function powers(centred: Centred, count: number): Pick<Form, "features" | "featuresOf"> {
-  const raise = (x: Float64Array): Float64Array[] => {
-    const features = [x];
-    while (features.length < count) features.push(times(features[features.length - 1], x));
-    return features;
-  };
-  return { features: raise(centred.values), featuresOf: (other) => raise(centreLike(centred, other)) };
+  const features = [centred.values];
+  while (features.length < count) features.push(times(features[features.length - 1], centred.values));
+  return { features, featuresOf: powersLike(centred, count) };
 }
 
 /** The variance of the scaled values. */

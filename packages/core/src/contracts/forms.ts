@@ -43,7 +43,7 @@ export interface Sums {
    * Optional: it makes standard errors quicker, and exact under huge offsets.
    */
   gradient?(sums: Float64Array, weight: number, out: Float64Array): void;
-  /** The features of other rows, centred and coded as these were. A stream needs it if they depend on the data. */
+  /** The features of other rows, centred and coded as these were. A stream needs it if they depend on the data. The next call may overwrite them. */
   featuresOf?(table: Table): readonly Float64Array[];
 }
 
@@ -71,13 +71,16 @@ export interface Perturbation {
   readonly column: string;
   readonly centre: Float64Array;
   readonly errors: Float64Array;
-  /** Writes the multipliers of the resample that the sampler's `draw` makes from the same stream. */
+  /** Writes the multipliers of the resample that the sampler's `draw` makes from the same stream. They are about 1 in size. */
   multipliers(random: Random, out: Float64Array): void;
 }
 
-/** Stretches of a series that may wrap round its end: the first `count` of `starts`, with their `lengths`. */
-export interface Stretches {
-  readonly starts: Int32Array;
-  readonly lengths: Int32Array;
-  readonly count: number;
+/** Resamples that are drawn as the totals of some features, a batch at a time, with no list of their rows. */
+export interface DrawnSums {
+  /** The resamples that share one stream. */
+  readonly batch: number;
+  /** About how many units one of them visits. */
+  readonly cost: number;
+  /** Writes, for each in turn, every feature's sum and then the total weight. */
+  draw(random: Random, out: Float64Array): void;
 }

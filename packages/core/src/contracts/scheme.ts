@@ -4,7 +4,7 @@ import type { Sample } from "../data/sample.js";
 import { rowIn, type Table } from "../data/table.js";
 import type { Diagnostic, Text } from "../messages/wording.js";
 import type { Random } from "../numbers/random.js";
-import type { Perturbation, Stretches } from "./forms.js";
+import type { DrawnSums, Perturbation } from "./forms.js";
 import type { ModelSpec } from "./regressor.js";
 
 /** How resamples are made, and what the independent units are. */
@@ -29,8 +29,8 @@ export interface Sampler {
   draw?(random: Random, replicate: number): Sample;
   /** Set if that is what `draw` makes. A linear model then costs O(units) a resample. */
   readonly perturbation?: Perturbation;
-  /** The rows that `draw` makes from the same stream, as stretches of the sample's. Sums then cost O(stretches). */
-  stretches?(random: Random): Stretches;
+  /** If it can draw the sums of features, which have a value for each row, quicker than `draw` makes resamples. */
+  sums?(features: readonly Float64Array[]): DrawnSums | undefined;
   /** For a scheme that reweights: writes the total weight of each kind of equal units, given how many it has. */
   weighKinds?(random: Random, kinds: Pick<Kinds, "sizes" | "strata">, out: Float64Array): void;
   /** The scheme fitted to its own resample, for nesting. Default: draw that resample's units with replacement. */

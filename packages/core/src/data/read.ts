@@ -1,7 +1,7 @@
 import { checkChoice, checkColumn } from "../messages/checks.js";
 import { RedealError, show } from "../messages/errors.js";
 import type { Text } from "../messages/wording.js";
-import { allFinite } from "../numbers/sums.js";
+import { surveyOf } from "../numbers/survey.js";
 import { type Source, VALUE } from "./source.js";
 import {
   type Column,
@@ -62,7 +62,8 @@ function unusable(reading: Reading, index: number, first: number): RedealError {
 
 function toNumbers(reading: Reading, first: number): Float64Array {
   const { cells, gap } = reading;
-  if (cells instanceof Float64Array && allFinite(cells)) return cells.slice();
+  const copy = cells instanceof Float64Array && cells.slice();
+  if (copy && surveyOf(copy, true).finite) return copy;
   const values = new Float64Array(cells.length);
   for (let i = 0; i < values.length; i++) {
     const cell = cells[i];
@@ -77,23 +78,24 @@ function toNumbers(reading: Reading, first: number): Float64Array {
         ". Remove that row, or use a finite value.",
       ]);
   }
+  surveyOf(values, true);
   return values;
 }
 
-function toText(reading: Reading, first: number): string[] {
+function toText(reading: Reading, first: number): Labels {
   const { cells, gap } = reading;
-  const text = new Array<string>(cells.length);
-  for (let i = 0; i < text.length; i++) {
-    const given = cells[i];
+  const textOf = (given: unknown, row: number): string => {
     const cell = given instanceof Date ? labelOfDate(given) : given;
-    if (isMissing(cell)) gap(reading, i);
-    else if (typeof cell !== "string" && typeof cell !== "bigint") throw unusable(reading, i, first);
-    text[i] = typeof cell === "string" ? cell : String(cell);
-  }
-  return text;
+    if (isMissing(cell)) gap(reading, row);
+    else if (typeof cell !== "string" && typeof cell !== "bigint") throw unusable(reading, row, first);
+    return String(cell);
+  };
+  let plain = 0;
+  while (plain < cells.length && typeof cells[plain] === "string" && cells[plain] !== "") plain++;
+  return encode(plain < cells.length ? Array.from(cells, textOf) : (cells as ArrayLike<string>), alphabetical);
 }
 
-function convert(reading: Reading): Float64Array | string[] {
+function convert(reading: Reading): Column {
   const { cells } = reading;
   let first = 0;
   while (first < cells.length - 1 && isMissing(cells[first])) first++;
@@ -106,7 +108,7 @@ function convert(reading: Reading): Float64Array | string[] {
 }
 
 /** Labels with only the levels that occur. */
-function relevel(codes: Int32Array, levels: readonly string[]): Labels {
+function relevel({ codes, levels }: Labels): Labels {
   const [places, used] = [new Int32Array(levels.length), [] as string[]];
   for (let i = 0; i < codes.length; i++) places[codes[i]] = 1;
   for (let code = 0; code < levels.length; code++) if (places[code]) places[code] = used.push(levels[code]) - 1;
@@ -168,7 +170,7 @@ export function readColumns(
       );
     }
     length = count;
-    return [name, "codes" in cells ? cells : convert({ name, cells, start: start ?? 0, gap })] as const;
+    return [name, "codes" in cells ? relevel(cells) : convert({ name, cells, start: start ?? 0, gap })] as const;
   });
 
   const complete = (_: unknown, row: number): boolean => !incomplete?.[row];
@@ -181,10 +183,9 @@ export function readColumns(
       `The data has ${n === 0 ? "no rows" : "one row"}${left}. Resampling needs at least two.`,
     );
   }
-  const finish = (cells: Column | string[]): Column => {
-    if ("codes" in cells) return relevel(incomplete ? cells.codes.filter(complete) : cells.codes, cells.levels);
-    const kept = incomplete ? cells.filter(complete) : cells;
-    return kept instanceof Float64Array ? kept : encode(kept, alphabetical);
+  const finish = (column: Column): Column => {
+    if (!incomplete) return column;
+    return "codes" in column ? relevel({ ...column, codes: column.codes.filter(complete) }) : column.filter(complete);
   };
   const origins =
     incomplete || start

@@ -54,12 +54,18 @@ function checkRows(count: number): void {
 
 function fromRows(rows: readonly unknown[]): Source {
   const names = new Set<string>();
+  const last: string[] = [];
   for (let i = 0; i < rows.length; i++) {
     const row = rows[i];
     if (!isRecord(row)) {
       throw new RedealError("INVALID_DATA", ["The row at ", { row: i }, ` is ${show(row)}, not an object. ${SHAPES}`]);
     }
-    for (const name in row) names.add(name);
+    // Rows nearly always have the keys of the one before, and comparing costs less than adding to a set.
+    let place = 0;
+    for (const name in row) {
+      if (name !== last[place]) names.add(name);
+      last[place++] = name;
+    }
   }
   const records = rows as readonly Record<string, unknown>[];
   return {

@@ -1,5 +1,6 @@
 import { RedealError, show, suggest } from "../messages/errors.js";
 import type { Mention } from "../messages/wording.js";
+import { surveyOf } from "../numbers/survey.js";
 
 /** A column of text: each row's code indexes `levels`, which are in alphabetical order. */
 export interface Labels {
@@ -59,7 +60,19 @@ export function numbersOf(table: Table, name: string): Float64Array {
 export function encode<T>(values: ArrayLike<T>, compare: (a: T, b: T) => number): Labels {
   const seen = new Map<T, number>();
   const codes = new Int32Array(values.length);
-  for (let i = 0; i < codes.length; i++) {
+  let i = 0;
+  // Two arms or classes are the usual case, and two comparisons cost far less than a look-up.
+  const first = values[0];
+  while (i < codes.length && values[i] === first) i++;
+  const second = values[i];
+  if (i > 0) seen.set(first, 0);
+  if (i < codes.length) seen.set(second, 1);
+  for (; i < codes.length; i++) {
+    const later = Number(values[i] === second);
+    if (later + Number(values[i] === first) === 0) break;
+    codes[i] = later;
+  }
+  for (; i < codes.length; i++) {
     let code = seen.get(values[i]);
     if (code === undefined) {
       code = seen.size;
@@ -69,26 +82,23 @@ export function encode<T>(values: ArrayLike<T>, compare: (a: T, b: T) => number)
   }
   const distinct = [...seen.keys()].sort(compare);
   const rank = new Int32Array(distinct.length);
-  for (let i = 0; i < distinct.length; i++) rank[seen.get(distinct[i]) as number] = i;
-  for (let i = 0; i < codes.length; i++) codes[i] = rank[codes[i]];
-  return { codes, levels: distinct.map(String) };
+  for (let k = 0; k < distinct.length; k++) rank[seen.get(distinct[k]) as number] = k;
+  return { codes: rank.every((to, k) => to === k) ? codes : gather(rank, codes, codes), levels: distinct.map(String) };
 }
 
-/** Whole numbers below this are coded through a list rather than a map. */
-const SMALL = 2 ** 16;
-
+/** Whole numbers from 0 up are coded through a list rather than a map, unless they are spread thinly. */
 function encodeNumbers(values: Float64Array): Labels {
-  const codes = new Int32Array(values.length);
-  const seen = new Int32Array(Math.min(SMALL, 4 * values.length));
-  for (let i = 0; i < values.length; i++) {
-    const value = values[i] | 0;
-    if (value !== values[i] || value < 0 || value >= seen.length) return encode(values, (a, b) => a - b);
-    codes[i] = value;
-    seen[value] = 1;
+  const { whole, least, most } = surveyOf(values);
+  if (!(whole && least >= 0 && most < 4 * values.length)) return encode(values, (a, b) => a - b);
+  const [codes, seen] = [new Int32Array(values), new Int32Array(most + 1)];
+  let found = 0;
+  for (let i = 0; i < codes.length && found <= most; i++) {
+    found += 1 - seen[codes[i]];
+    seen[codes[i]] = 1;
   }
   const levels: string[] = [];
-  for (let value = 0; value < seen.length; value++) if (seen[value]) seen[value] = levels.push(String(value)) - 1;
-  return { codes: levels.at(-1) === String(levels.length - 1) ? codes : gather(seen, codes, codes), levels };
+  for (let value = 0; value <= most; value++) if (seen[value]) seen[value] = levels.push(String(value)) - 1;
+  return { codes: found > most ? codes : gather(seen, codes, codes), levels };
 }
 
 /** Any column as labels. The levels of a numeric column are in numeric order. */
@@ -148,6 +158,20 @@ export function counting(length: number): Int32Array {
   return numbers;
 }
 
+/** {@link sortByLabel} for two labels. With its counts in registers, no row waits for the one before. */
+function partition(codes: Int32Array): { rows: Int32Array; bounds: Int32Array } {
+  const n = codes.length;
+  const rows = new Int32Array(n);
+  let end = n;
+  for (let i = 0; i < n; i++) end = (end - codes[i]) | 0;
+  for (let i = 0, ones = 0; i < n; i++) {
+    const code = codes[i];
+    rows[(i - ones + (-code & (end + ones + ones - i))) | 0] = i;
+    ones = (ones + code) | 0;
+  }
+  return { rows, bounds: Int32Array.of(0, end, n) };
+}
+
 /** `rows` (default: all) in the order of their labels, and otherwise as they were, with where each level starts and ends. */
 export function sortByLabel(
   { codes, levels }: { codes: Int32Array; levels: ArrayLike<unknown> },
@@ -158,6 +182,7 @@ export function sortByLabel(
   for (; rising > 0 && rising < codes.length && codes[rising] >= codes[rising - 1]; rising++)
     if (codes[rising] > codes[rising - 1]) bounds.fill(rising, codes[rising - 1] + 1, codes[rising] + 1);
   if (rising === codes.length) return { rows: counting(rising), bounds: bounds.fill(rising, codes[rising - 1] + 1) };
+  if (levels.length === 2 && !rows) return partition(codes);
   bounds.fill(0);
   for (let i = 0; i < codes.length; i++) bounds[codes[i] + 1]++;
   for (let code = 0; code < levels.length; code++) bounds[code + 1] += bounds[code];

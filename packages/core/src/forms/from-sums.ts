@@ -6,6 +6,7 @@ import { type ColumnNames, pickColumns } from "../data/names.js";
 import { numbersOf, type Table } from "../data/table.js";
 import { checkOptions } from "../messages/checks.js";
 import { RedealError } from "../messages/errors.js";
+import { surveyOf } from "../numbers/survey.js";
 import { CustomSums } from "./custom-sums.js";
 
 /** What the three ways to write a statistic have in common. */
@@ -48,9 +49,12 @@ export function sumsEvaluator(terms: readonly Term[], sums: Sums): Evaluator {
   const { features } = sums;
   const scratch = new Float64Array(features.length);
   const total = (draw: Draw, into: Float64Array): number => {
-    const weights = draw.even && features.length > 0 ? undefined : draw.weights();
-    weightedSums(features, weights, into);
-    return weights ? sumOf(weights) : features[0].length;
+    if (draw.even && features.length > 0) {
+      for (let j = 0; j < features.length; j++) into[j] = surveyOf(features[j]).sum;
+      return features[0].length;
+    }
+    weightedSums(features, draw.weights(), into);
+    return sumOf(draw.weights());
   };
   const leaveOut = (draw: Draw): Deleter => {
     const whole = new Float64Array(features.length);

@@ -1,9 +1,9 @@
 // Traits that built-in statistics declare, and that a plain function can be found to have.
 
-import { sumOf } from "@redeal/kernels";
+import { powerSums } from "@redeal/kernels";
 import type { Traits } from "../contracts/traits.js";
-import { centre } from "../numbers/centre.js";
-import { onesAmong } from "../numbers/sums.js";
+import { frameOf } from "../numbers/centre.js";
+import { onesAmong, surveyOf } from "../numbers/survey.js";
 
 /**
  * The traits of a correlation, with Fisher's interval. Spearman's has `inflation` 1.06.
@@ -34,22 +34,12 @@ const tempered = (reach: number): number => (reach < 2.5 ? reach : 2.5 + Math.lo
 
 /** The squared skewness of some values, shared among the ties at their long end: a tail that ends in ties is all seen. */
 function openSkew(x: Float64Array): number {
-  const { values } = centre(x);
-  const mean = sumOf(values) / values.length;
-  let squares = 0;
-  let cubes = 0;
-  let least = mean;
-  let most = mean;
-  for (let i = 0; i < values.length; i++) {
-    const gap = values[i] - mean;
-    squares += gap * gap;
-    cubes += gap * gap * gap;
-    if (values[i] < least) least = values[i];
-    if (values[i] > most) most = values[i];
-  }
+  const [{ origin, scale }, { least, most }] = [frameOf(x), surveyOf(x)];
+  const mean = origin + (scale * powerSums(x, origin, scale).sum) / x.length;
+  const { squares, cubes } = powerSums(x, mean, scale);
   let ties = 0;
-  for (let i = 0, end = cubes > 0 ? most : least; i < values.length; i++) if (values[i] === end) ties++;
-  return Math.min(MOST_SKEW, (values.length * cubes ** 2) / squares ** 3 || 0) / ties;
+  for (let i = 0, end = cubes > 0 ? most : least; i < x.length; i++) if (x[i] === end) ties++;
+  return Math.min(MOST_SKEW, (x.length * cubes ** 2) / squares ** 3 || 0) / ties;
 }
 
 /**

@@ -1,3 +1,4 @@
+import { powerSums, survey } from "@redeal/kernels";
 import type { Steps } from "../contracts/steps.js";
 import { strataOf } from "../data/sample.js";
 import { checkChoice, checkInteger } from "../messages/checks.js";
@@ -61,15 +62,13 @@ export function* jackknife({ run, index, estimate }: RunTerm): Steps<Jackknife> 
   let known = jackknives.get(influence);
   if (known === undefined) {
     const { strata } = new Deletions(resampler, MOST_DELETIONS).of(resampler.sampler.sample, -1);
-    let failed = 0;
-    for (let i = 0; i < influence.length; i++) if (!Number.isFinite(influence[i])) failed++;
+    const failed = survey(influence).finite ? 0 : influence.length - influence.filter(Number.isFinite).length;
     const drift = strata.subarray(1).reduce((most, end, h) => {
-      let total = 0;
-      for (let i = strata[h]; i < end; i++) total += influence[i] - estimate;
-      return Math.max(most, Math.abs(total));
+      return Math.max(most, Math.abs(powerSums(influence.subarray(strata[h], end), estimate, 1).sum));
     }, 0);
     const standardError = toInfluence(influence, strata);
-    const linear = drift <= 1e-6 * standardError + 4 * Number.EPSILON * influence.length * Math.abs(estimate);
+    const linear =
+      !failed && drift <= 1e-6 * standardError + 4 * Number.EPSILON * influence.length * Math.abs(estimate);
     known = { influence, strata, standardError, failed, linear };
     jackknives.set(influence, known);
   }

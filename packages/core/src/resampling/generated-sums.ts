@@ -56,10 +56,12 @@ export class GeneratedSums implements Route {
         variances[t] = 0;
       }
       for (let a = 0; a < sums.length; a++) {
-        // With one of each pair centred, the products keep their digits.
-        weightedSums(features, rescaleInto(features[a], 1, -sums[a] / n, centred.sized(n)), products);
+        weightedSums(features, features[a], products);
+        // Far from 0 the products would cancel. With one of each pair centred, they keep their digits.
+        const far = sums[a] * sums[a] > 0.99 * n * products[a];
+        if (far) weightedSums(features, rescaleInto(features[a], 1, -sums[a] / n, centred.sized(n)), products);
         for (let b = 0; b < sums.length; b++) {
-          const both = products[b];
+          const both = far ? products[b] : products[b] - (sums[a] * sums[b]) / n;
           for (let t = 0; t < terms; t++) variances[t] += both * gradient[t * size + a] * gradient[t * size + b];
         }
       }

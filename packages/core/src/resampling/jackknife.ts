@@ -1,3 +1,4 @@
+import { powerSums, rescaleInto, survey } from "@redeal/kernels";
 import type { Deleter } from "../contracts/forms.js";
 import type { Steps } from "../contracts/steps.js";
 import type { Kinds } from "../data/kinds.js";
@@ -150,31 +151,18 @@ export class Deletions {
  * jackknife standard error. An undefined deletion gets no influence.
  */
 export function toInfluence(values: Float64Array, strata: Int32Array): number {
-  let largest = 0;
+  let error = 0;
   for (let h = 0; h + 1 < strata.length; h++) {
-    const [start, end] = [strata[h], strata[h + 1]];
+    const own = strata.length > 2 ? values.subarray(strata[h], strata[h + 1]) : values;
+    const found = survey(own);
+    const valid = found.finite ? own : own.filter(Number.isFinite);
+    const { least, most } = found.finite ? found : survey(valid);
     // Measured from one of their own, equal deletions give exactly 0.
-    let origin = Number.NaN;
-    let total = 0;
-    let valid = 0;
-    for (let i = start; i < end; i++) {
-      if (!Number.isFinite(values[i])) continue;
-      if (valid++ === 0) origin = values[i];
-      total += values[i] - origin;
-    }
-    const [mean, shrink] = [total / valid, 1 - 1 / (end - start)];
-    for (let i = start; i < end; i++) {
-      values[i] = Number.isFinite(values[i]) ? shrink * (mean - (values[i] - origin)) : 0;
-      largest = Math.max(largest, Math.abs(values[i]));
-    }
+    const [origin, scale, shrink] = [valid[0], scaleOf(most - least), 1 - 1 / own.length];
+    const mean = (scale * powerSums(valid, origin, scale).sum) / valid.length;
+    rescaleInto(rescaleInto(own, -1, origin, own), shrink, shrink * mean, own);
+    for (let i = 0; !found.finite && i < own.length; i++) if (!Number.isFinite(own[i])) own[i] = 0;
+    if (shrink > 0) error = Math.hypot(error, scale * Math.sqrt(powerSums(own, 0, scale).squares / shrink));
   }
-  const inverse = 1 / scaleOf(largest);
-  let variance = 0;
-  for (let h = 0; h + 1 < strata.length; h++) {
-    const m = strata[h + 1] - strata[h];
-    let squares = 0;
-    for (let i = strata[h]; i < strata[h + 1]; i++) squares += (values[i] * inverse) ** 2;
-    if (m > 1) variance += (squares * m) / (m - 1);
-  }
-  return Math.sqrt(variance) / inverse;
+  return error;
 }

@@ -15,7 +15,7 @@ import { LazyDraw } from "./draw.js";
 import { GeneratedSums } from "./generated-sums.js";
 import { Pool } from "./pool.js";
 import type { Route } from "./route.js";
-import { directRoute, perturbedRoute, reweightedRoute, stretchRoute } from "./routes.js";
+import { directRoute, perturbedRoute, sumsRoute } from "./routes.js";
 import { SumsPath, totalsByUnit } from "./sums-path.js";
 
 /** Each use of randomness has its own child of the key. */
@@ -118,7 +118,7 @@ export class Resampler {
       return { pool, sumsPath: new SumsPath(sums, pool, width, totals) };
     }
     let route = directRoute(this, random) ?? perturbedRoute(this, random);
-    if (sums) route ??= stretchRoute(this, sums, random) ?? reweightedRoute(this, sums, random);
+    if (sums) route ??= sumsRoute(this, sums, random);
     const { rows, units, strata, table } = sampler.sample;
     if (sums?.featuresOf && sampler.kind === "model" && !rows && !units && !strata && !table.weights) {
       route ??= new GeneratedSums(sums, width, table.n, (index) => {

@@ -1,11 +1,8 @@
-import { sumOf, weightedSums } from "@redeal/kernels";
 import type { Sums } from "../contracts/forms.js";
 import type { Prepared } from "../contracts/statistic.js";
-import { HEAP, type Kinds, kindsOf } from "../data/kinds.js";
-import { rowsOf, strataOf, unitCount } from "../data/sample.js";
+import { unitCount } from "../data/sample.js";
 import type { Random } from "../numbers/random.js";
 import type { Route } from "./route.js";
-import { totalsByUnit } from "./sums-path.js";
 
 type Parts = Omit<Prepared, "job">;
 
@@ -44,42 +41,21 @@ export function perturbedRoute(
   return { cost: multipliers.length, write };
 }
 
-/** Sums over stretches of a series, as differences of running sums. */
-export function stretchRoute({ sampler }: Parts, form: Sums, random: Random): Route | undefined {
-  if (!sampler.stretches) return undefined;
-  const rows = rowsOf(sampler.sample);
-  const running = form.features.map((feature) => {
-    const totals = new Float64Array(2 * rows.length + 1);
-    for (let i = 0; i < 2 * rows.length; i++) totals[i + 1] = totals[i] + feature[rows[i % rows.length]];
-    return totals;
-  });
-  const sums = new Float64Array(running.length);
+/** Sums that the scheme draws by itself. */
+export function sumsRoute({ sampler }: Parts, form: Sums, random: Random): Route | undefined {
+  const drawn = sampler.sums?.(form.features);
+  if (!drawn) return undefined;
+  const sums = new Float64Array(form.features.length);
+  const totals = new Float64Array(drawn.batch * (sums.length + 1));
+  let first = -Infinity;
   const write = (index: number, out: Float64Array): void => {
-    const { starts, lengths, count } = (sampler.stretches as NonNullable<typeof sampler.stretches>)(
-      random.restart(index),
-    );
-    for (let j = 0; j < sums.length; j++) {
-      let total = 0;
-      for (let k = 0, totals = running[j]; k < count; k++) total += totals[starts[k] + lengths[k]] - totals[starts[k]];
-      sums[j] = total;
+    if (index < first || index >= first + drawn.batch) {
+      first = index - (index % drawn.batch);
+      drawn.draw(random.restart(first), totals);
     }
-    form.combine(sums, rows.length, out);
+    const at = (index - first) * (sums.length + 1);
+    for (let j = 0; j < sums.length; j++) sums[j] = totals[at + j];
+    form.combine(sums, totals[at + sums.length], out);
   };
-  return { cost: unitCount(sampler.sample), write };
-}
-
-/** Sums under a scheme that reweights, from a weight for each kind of equal units. */
-export function reweightedRoute({ sampler }: Parts, form: Sums, random: Random): Route | undefined {
-  const totals = sampler.weighKinds && totalsByUnit(form, sampler.sample);
-  const kinds = totals && kindsOf(totals, strataOf(sampler.sample), HEAP);
-  if (!kinds) return undefined;
-  const features = totals.map((values) => Float64Array.from(kinds.firsts, (unit) => values[unit]));
-  const [weights, all] = [new Float64Array(kinds.sizes.length), new Float64Array(features.length)];
-  const sums = all.subarray(0, form.features.length);
-  const write = (index: number, out: Float64Array): void => {
-    sampler.weighKinds?.(random.restart(index), kinds as Kinds, weights);
-    weightedSums(features, weights, all);
-    form.combine(sums, sampler.sample.units ? all[sums.length] : sumOf(weights), out);
-  };
-  return { cost: weights.length, apart: true, write };
+  return { cost: drawn.cost, apart: true, write };
 }

@@ -19,7 +19,7 @@ function varies(values: Float64Array, { start, size }: Urn): boolean {
 }
 
 /** Each unit's total of each feature, and then its rows if units can have several. */
-export function totalsByUnit({ features }: Sums, sample: Sample): Float64Array[] {
+export function totalsByUnit({ features }: Pick<Sums, "features">, sample: Sample): Float64Array[] {
   return [...features, ...(sample.units ? [undefined] : [])].map((feature) => unitTotals(sample, feature));
 }
 
