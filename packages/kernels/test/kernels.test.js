@@ -8,6 +8,8 @@ import {
   drawValues,
   fillRandom,
   poissonSums,
+  powerSums,
+  survey,
   weightedSums,
 } from "@redeal/kernels";
 import fc from "fast-check";
@@ -164,4 +166,19 @@ test.each([7, 2048, 5001])("values drawn from %i rows are those at the sequence'
   drawSequence(urnOf(size), 5, indices, 0);
   drawValues(urnOf(size), 5, column, values);
   expect([...values]).toEqual(Array.from(indices, (i) => column[i]));
+});
+
+test("a survey and the sums of powers are those of a plain loop, at any length", () => {
+  for (const length of [0, 1, 47, 48, 51, 2048, 4099]) {
+    const values = Float64Array.from({ length }, (_, i) => Math.round(9 * Math.sin(i * i)));
+    const total = (of) => values.reduce((sum, value) => sum + of(value), 0);
+    const [least, most] = [Math.min(...values), Math.max(...values)];
+    expect(survey(values)).toEqual({ sum: total((value) => value), least, most, finite: true, whole: true });
+    const powers = [1, 2, 3, 4, 6].map((k) => total((value) => Math.max(-3, Math.min(3, (value - 1) / 2)) ** k));
+    expect(Object.values(powerSums(Float64Array.of(Number.NaN, ...values), 1, 2, 3))).toEqual(powers);
+    for (const at of length > 0 ? [0, length - 1] : []) {
+      expect(survey(values.with(at, 0.5))).toMatchObject({ finite: true, whole: false });
+      for (const bad of [Number.NaN, Infinity, -Infinity]) expect(survey(values.with(at, bad)).finite).toBe(false);
+    }
+  }
 });

@@ -101,6 +101,23 @@ describe("drawing by counts has the law of drawing by rows", () => {
   });
 
   test.each([
+    ["stationary blocks", r.variance("user"), r.blocks({ type: "stationary", length: 7 })],
+    ["long stationary blocks", r.mean("user"), r.blocks({ type: "stationary", length: 400 })],
+    ["Bayesian weights", r.pearson("score", "rounded"), r.bayesian()],
+    ["Bayesian weights on clusters", r.mean("score"), r.bayesian({ cluster: "count" })],
+    ["Poisson weights on clusters", r.sum("score"), r.poisson({ cluster: "hit" })],
+  ])("and so has drawing sums in batches, for %s", (_, statistic, scheme) => {
+    expect(open(statistic, { scheme }).route.apart).toBe(true);
+    const [quick, slow] = [scheme, oneByOne(scheme)].map((each) =>
+      r.bootstrap(data, statistic, { ...options, scheme: each }),
+    );
+    // Few clusters give few values, which the two ways may round differently.
+    expectOneLaw(...[quick, slow].map((result) => result.replicates().map(Math.fround)));
+    const longer = r.bootstrap(data, statistic, { ...options, scheme, resamples: 7 }).extend(options.resamples);
+    expect(longer.replicates()).toEqual(quick.replicates());
+  });
+
+  test.each([
     [200, 70],
     [5000, 90],
     [100_000, 40_000],
@@ -184,9 +201,9 @@ describe("a shortcut gives the very replicates of the long way", () => {
     ["ridge by clusters", r.ridge({ alpha: 3 }), r.cluster("id"), 1e-10],
     ["the lasso by clusters", r.lasso({ alpha: 0.01 }), r.cluster("id"), 1e-6],
     ["wild clusters", r.ols(), r.wild({ cluster: "id" }), 1e-10],
-    ["wild rows and ridge", r.ridge({ alpha: 3 }), r.wild({ weights: "mammen" }), 1e-10],
-    ["residuals", r.ols(), r.residual(), 1e-10],
-    // Standard errors are near 0.1.
+    // These have units enough for single precision. Standard errors are near 0.1.
+    ["wild rows and ridge", r.ridge({ alpha: 3 }), r.wild({ weights: "mammen" }), 1e-6],
+    ["residuals", r.ols(), r.residual(), 1e-6],
     ["rows in single precision", r.ols(), r.iid(), 1e-6],
   ])("for %s", (_, model, scheme, most) => {
     const [quick, slow] = [model, byRows(model)].map((each) => r.regress(panel, { ...fit, model: each, scheme }));
@@ -205,7 +222,6 @@ describe("a shortcut gives the very replicates of the long way", () => {
   });
 
   test.each([
-    ["stationary blocks", r.variance("y"), r.blocks({ type: "stationary", length: 7 })],
     ["a parametric family", r.variance("y"), r.parametric("normal")],
     ["an AUC by clusters", r.auc("a", "hit"), r.cluster("id")],
   ])("for %s", (_, statistic, scheme) => {
