@@ -120,6 +120,11 @@ export function* effectiveTrials(term: RunTerm, proportion: NonNullable<Traits["
  * @see Woodruff (1952), "Confidence intervals for medians and other position measures", *JASA* 47, 635–646.
  */
 export function effectiveValues({ run, estimate }: RunTerm, values: Float64Array, rows: number): EffectiveSize {
+  return effectiveSides(run, (row) => Math.sign(values[row] - estimate), rows);
+}
+
+/** The effective number of rows for the share that lies above some point, given each row's side of it: 1 above, −1 below. */
+export function effectiveSides(run: Run, sideOf: (row: number) => number, rows: number): EffectiveSize {
   const { sample } = run.resampler.sampler;
   if (!sample.units && !run.design.weighted) return () => rows;
   const weights = baseWeights(sample.table);
@@ -127,7 +132,7 @@ export function effectiveValues({ run, estimate }: RunTerm, values: Float64Array
   const influence = new Float64Array(sizes.length);
   let [sum, squares] = [0, 0];
   eachRow(sample, (row, unit) => {
-    const side = Math.sign(values[row] - estimate);
+    const side = sideOf(row);
     sizes[unit] += weights[row];
     influence[unit] += weights[row] * side;
     sum += weights[row] * side;

@@ -27,7 +27,7 @@ function rankAt(tail: number, p: number, size: number): number | undefined {
 }
 
 /** The value at a fractional rank, from 0. Among ties the truth is itself a value, so it steps outward instead. */
-function valueAt(at: (rank: number) => number, rank: number, size: number): number {
+export function valueAt(at: (rank: number) => number, rank: number, size: number): number {
   const outer = Math.floor(rank);
   if (outer >= size - 1) return at(size - 1);
   const [from, to] = [at(outer), at(outer + 1)];

@@ -1,11 +1,9 @@
 import { RedealError, type RunTerm, type Steps, show } from "@redeal/core";
 
+type Exact = "quantile" | "proportion" | "extreme" | "survival";
+
 /** The trait that an interval is built on. Refuses a term without it, and a scheme that replaces the data by a model. */
-export function traitOf<K extends "quantile" | "proportion" | "extreme">(
-  term: RunTerm,
-  trait: K,
-  interval: string,
-): NonNullable<RunTerm[K]> {
+export function traitOf<K extends Exact>(term: RunTerm, trait: K, interval: string): NonNullable<RunTerm[K]> {
   const found = term[trait];
   if (!found) {
     throw new RedealError(
@@ -26,11 +24,7 @@ export function traitOf<K extends "quantile" | "proportion" | "extreme">(
 
 /** Why an interval that is built on `trait` suits a term, if it does. It would ignore the model of a scheme that has one. */
 // biome-ignore lint/correctness/useYield: a trait is known without resampling
-export function* because(
-  term: RunTerm,
-  trait: "quantile" | "proportion" | "extreme",
-  reason: string,
-): Steps<string | undefined> {
+export function* because(term: RunTerm, trait: Exact, reason: string): Steps<string | undefined> {
   const { clustered, weighted, generated } = term.run.design;
   if (!term[trait] || generated) return undefined;
   const worth =

@@ -9,7 +9,8 @@ type Law = ReturnType<NonNullable<Evaluator["direct"]>>;
 /** With fewer kinds of row than this share of the rows, drawing by kind is quicker. */
 const FEW_KINDS = 1 / 8;
 
-function suits({ table, rows, units, strata, weights }: Sample, kinds: number): boolean {
+/** Whether drawing in order is the quickest way, for a sample with so many kinds of row. */
+export function suits({ table, rows, units, strata, weights }: Sample, kinds: number): boolean {
   return (
     !rows && !units && !weights && (strata?.length ?? 2) === 2 && fitsRanked(table.n) && kinds >= FEW_KINDS * table.n
   );

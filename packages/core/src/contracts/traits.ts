@@ -31,6 +31,16 @@ export interface Traits {
     /** The trials in each row of the table. Default: one. */
     readonly sizes?: Float64Array;
   };
+  /** The term is read from the Kaplan–Meier curve of censored times: its height `at` a time, or else its median. */
+  readonly survival?: {
+    readonly at?: number;
+    /** The rows in order of time. At one time, events come first. */
+    readonly order: Int32Array;
+    /** Their times, in that order. */
+    readonly times: Float64Array;
+    /** In that order, 1 for an event and 0 for a time that is censored. */
+    readonly events: Uint8Array;
+  };
   /** The term sets the rows marked 1 against those marked 0; any others are marked 2. Each class's spread is then its own. */
   readonly classes?: Float64Array;
   /** The term's interval under the usual model, for so many independent rows. The default rescales it to the data. */
