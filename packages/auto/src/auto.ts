@@ -1,5 +1,5 @@
 import { factory, firstOf, type Interval } from "@redeal/core";
-import { binomial, endpoint, orderStatistic } from "@redeal/nonsmooth";
+import { betaProduct, binomial, endpoint, orderStatistic } from "@redeal/nonsmooth";
 import { studentized } from "@redeal/studentized";
 import { edge } from "./edge.js";
 import { expandedPercentile } from "./expanded.js";
@@ -37,7 +37,7 @@ const modelled: Interval = {
 
 /**
  * The default interval: for each term, the first of `pairedScore`, `mover`, `binomial`, `endpoint`, `orderStatistic`,
- * `jackknifeT`, `edge` and `expandedPercentile` that suits its traits, its provenance and the scheme.
+ * `betaProduct`, `jackknifeT`, `edge` and `expandedPercentile` that suits its traits, its provenance and the scheme.
  *
  * @remarks A term's `method` and `reason` say what was chosen and why. A statistic that does not declare whether it is
  * smooth is judged by its behaviour, for which it is also called on a few made-up columns. Throws
@@ -50,7 +50,7 @@ export const auto = /* @__PURE__ */ factory(ORIGIN, { kind: "interval", name: "a
       return yield* choice.fit(yield* examined(term));
     },
   };
-  const exact = [binomial(), endpoint(), orderStatistic()];
+  const exact = [binomial(), endpoint(), orderStatistic(), betaProduct()];
   const choice = firstOf("auto", [
     preferred,
     pairedScore(),

@@ -23,7 +23,8 @@ interface Part {
   readonly limits: Limits;
 }
 
-const isExact = ({ proportion, quantile, extreme }: Traits): boolean => Boolean(proportion ?? quantile ?? extreme);
+const isExact = ({ proportion, quantile, extreme, survival }: Traits): boolean =>
+  Boolean(proportion ?? quantile ?? extreme ?? survival);
 
 /** Whether no two of some terms' groups share a unit. */
 const areApart = (parents: readonly RunTerm[]): boolean => parents[0].run.resampler.evaluator.apart === true;
@@ -63,7 +64,7 @@ function* withoutSpread(parts: readonly Part[], parents: readonly RunTerm[]): St
   if (mixed(a) && mixed(b)) return undefined;
   const spreads: Spread[] = [];
   for (const term of [a, b]) {
-    if (term.quantile ?? term.extreme) return undefined;
+    if (term.quantile ?? term.extreme ?? term.survival) return undefined;
     if (!term.smooth && !isFlat(term, (yield* replicates(term)).sd)) return undefined;
     const { influence, standardError } = yield* jackknife(term);
     spreads.push({

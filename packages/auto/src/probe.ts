@@ -147,7 +147,7 @@ function* traitsOf(term: RunTerm): Steps<Traits> {
 
 /** A term with the traits that its behaviour shows, if it does not say whether it is smooth. */
 export function* examined(term: RunTerm): Steps<RunTerm> {
-  if (term.preferred ?? term.proportion ?? term.quantile ?? term.extreme) return term;
+  if (term.preferred ?? term.proportion ?? term.quantile ?? term.extreme ?? term.survival) return term;
   if (term.smooth === undefined)
     return {
       ...term,
