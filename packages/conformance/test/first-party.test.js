@@ -58,6 +58,7 @@ const label = series((i) => Number(Math.sin(i * i) > 0));
 const scored = { data: { score: series((i) => 0.4 + 0.2 * label[i] + 0.3 * Math.sin(7 * i)), label } };
 const guessed = { data: { guess: scored.data.score.map(Math.round), label } };
 const grouped = { data: { value: series((i) => Math.exp(Math.sin(i))), group: label } };
+const followed = { data: { time: series((i) => 1 + ((7 * i) % 23)), event: series((i) => Number(i % 5 > 0)) } };
 const inTasks = {
   data: { ...scored.data, [ITEM]: series((i) => i % 12) },
   waive: { "weights-are-repeats": "A repeated row is one more sample of its task, and the task counts no more." },
@@ -103,6 +104,8 @@ const CASES = {
   quantile: [[[0.9]], [[[0.1, 0.5]]]],
   trimmedMean: [[[0.1]]],
   winsorizedMean: [[[0.1]]],
+  survival: [[[5], followed]],
+  survivalMedian: [[[], followed]],
   passAtK: [[[2, "label"], inTasks]],
   taskMean: [[["score"], inTasks]],
   together: [[[{ centre: mean(), spread: sd() }]], [[[mean(), median()]]]],
@@ -161,6 +164,8 @@ const CASES = {
   calibrated: [[[{ inner: 49 }], { trials: 100 }]],
   binomial: [[[], { population: "bernoulli(0.2)", equivariant: [] }]],
   orderStatistic: [[[], { statistic: median() }]],
+  // It takes censored times, which the kit does not make. The tests of `survival` check it.
+  betaProduct: [],
   endpoint: [[[], { statistic: max(), population: "uniform" }]],
 
   ridge: [

@@ -2,6 +2,7 @@
  * Intervals for statistics on which the ordinary bootstrap fails: quantiles, proportions, maxima and minima.
  * @module
  */
+export { betaProduct } from "./beta-product.js";
 export { type BinomialOptions, binomial, midP } from "./binomial.js";
 export { betweenBlocks, serialDegrees } from "./effective-size.js";
 export { endpoint, type Spacing, spacingLimits } from "./endpoint.js";

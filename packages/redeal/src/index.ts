@@ -126,6 +126,7 @@ export {
 } from "@redeal/coverage";
 export {
   type BinomialOptions,
+  betaProduct,
   binomial,
   endpoint,
   mOutOfN,

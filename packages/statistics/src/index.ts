@@ -20,6 +20,7 @@ export { iqr, max, median, min, quantile } from "./quantile.js";
 export { ratio, weightedMean } from "./ratio.js";
 export { spearman } from "./spearman.js";
 export { coefficientOfVariation, coefficientOfVariation as cv, kurtosis, sd, skewness, variance } from "./spread.js";
+export { type SurvivalOptions, survival, survivalMedian } from "./survival.js";
 export { passAtK, taskMean } from "./tasks.js";
 export { trimmedMean } from "./trimmed-mean.js";
 export { winsorizedMean } from "./winsorized-mean.js";

@@ -7,6 +7,7 @@ import { classes, measures, tasks } from "./evaluations.js";
 import { logistics, regressions } from "./models.js";
 import { means, proportions, quantiles, spreads } from "./one-column.js";
 import { real } from "./real.js";
+import { censored } from "./survival.js";
 import { associations, ratios, scores } from "./two-columns.js";
 import { groupings, weights } from "./weights.js";
 
@@ -36,6 +37,7 @@ export const CELLS: readonly Cell[] = [
   tasks,
   measures,
   experiments,
+  censored,
   classic,
 ].flat();
 
