@@ -1,4 +1,5 @@
-import { labelsOf, list, RedealError, show, type Text } from "@redeal/core";
+import { unmatchedIds } from "@redeal/compose";
+import { labelsOf, RedealError, show, type Text } from "@redeal/core";
 import { cellsOf, inPlace, readColumns, type Source } from "@redeal/core/engine";
 
 /** A data set, and what messages call it. */
@@ -31,20 +32,14 @@ function indexOf({ name, source }: DataSet, id: string): Map<string, number> {
 export function joinById(sets: readonly DataSet[], id: string): Int32Array[] {
   const indexes = sets.map((set) => indexOf(set, id));
   const ids = [...indexes[0].keys()];
-  const onlyIn = (k: number, other: number): string[] => {
-    const lone = [...indexes[k].keys()].filter((key) => !indexes[other].has(key));
-    const count = lone.length === 1 ? "1 id is" : `${lone.length} ids are`;
-    return lone.length > 0
-      ? [`${count} in ${show(sets[k].name)} but not in ${show(sets[other].name)}: ${list(lone)}.`]
-      : [];
-  };
-  return indexes.map((index, k) => {
-    const unmatched = k > 0 ? [...onlyIn(0, k), ...onlyIn(k, 0)] : [];
-    if (unmatched.length === 0) return Int32Array.from(ids, (key) => index.get(key) as number);
-    const remedy =
-      "Add the missing rows, or remove those ids: leaving out items that one side failed on biases the result.";
-    throw new RedealError("UNMATCHED_ID", `${unmatched.join(" ")} ${remedy}`);
-  });
+  if (indexes.every((index) => index.size === ids.length && ids.every((key) => index.has(key))))
+    return indexes.map((index) => Int32Array.from(ids, (key) => index.get(key) as number));
+  const all = [...new Set(indexes.flatMap((index) => [...index.keys()]))];
+  const lacking = indexes.map((index) => all.filter((key) => !index.has(key)));
+  throw unmatchedIds(
+    sets.map(({ name }) => name),
+    lacking,
+  );
 }
 
 /** A column's cells in the given order of rows. */

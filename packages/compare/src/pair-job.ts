@@ -1,6 +1,6 @@
-import { byGroup, bySet, type Contrast, contrasted } from "@redeal/compose";
-import { labelsOf, RedealError, show, type Table, withColumn } from "@redeal/core";
-import { type Job, select } from "@redeal/core/engine";
+import { byGroup, type Contrast, contrasted, widened } from "@redeal/compose";
+import { labelsOf, RedealError, show, withColumn } from "@redeal/core";
+import type { Job } from "@redeal/core/engine";
 import { adjusted } from "./adjusted.js";
 import type { Groups, Reading, Side } from "./groups.js";
 import { combined, KEY, type Keyed, keysOf } from "./keys.js";
@@ -34,16 +34,11 @@ function bothOf(
   reading: Reading,
 ): Pick<Job, "statistic" | "table" | "columns"> {
   const { statistic, adjust } = reading;
+  if (paired) return widened(sides[0].table, sides, { statistic, columns });
   const names = sides.map(({ name }) => name);
-  if (!paired) {
-    return adjust === undefined
-      ? { statistic: byGroup(GROUP, statistic), table: stack(sides), columns: [...columns, GROUP] }
-      : { statistic: adjusted(statistic, adjust, names), table: stack(sides), columns: [...columns, adjust, GROUP] };
-  }
-  const sets = sides.map((_, k) => columns.map((column) => `${column} of group ${k + 1}`));
-  const parts: Table[] = [sides[0].table, ...sides.map(({ table }, k) => select(table, columns, sets[k]))];
-  const table = { ...sides[0].table, columns: new Map(parts.flatMap((part) => [...part.columns])) };
-  return { statistic: bySet(statistic, columns, sets, names), table, columns: sets.flat() };
+  return adjust === undefined
+    ? { statistic: byGroup(GROUP, statistic), table: stack(sides), columns: [...columns, GROUP] }
+    : { statistic: adjusted(statistic, adjust, names), table: stack(sides), columns: [...columns, adjust, GROUP] };
 }
 
 /** One group against another: a job of its own, so that other groups change nothing in it. */

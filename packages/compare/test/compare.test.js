@@ -303,11 +303,7 @@ describe("pairs", () => {
 
   test.each([
     ["DUPLICATE_ID", /In "B".*"q2" is at index 2 and again at index 30/, [...second, second[2]]],
-    [
-      "UNMATCHED_ID",
-      /1 id is in "A" but not in "B": "q0"\. 1 id is in "B" but not in "A": "z"/,
-      second.with(0, { ...second[0], id: "z" }),
-    ],
+    ["UNMATCHED_ID", /"A" lacks 1 id: "z"\. "B" lacks 1 id: "q0"/, second.with(0, { ...second[0], id: "z" })],
     [
       "CONFLICTING_LABELS",
       /"q4".*"topic" is 4 in "A" but 9 in "B"/,

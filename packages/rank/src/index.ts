@@ -5,6 +5,5 @@
 
 export { bradleyTerry } from "./bradley-terry.js";
 export { itemSums } from "./item-sums.js";
-export { wholeItems } from "./items.js";
 export { type BattleOptions, type RankOptions, rank, rankAsync } from "./rank.js";
 export type { RankedPair, RankedTerm, Ranking } from "./ranking.js";

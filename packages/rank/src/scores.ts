@@ -1,14 +1,12 @@
-import { byGroup, bySet } from "@redeal/compose";
+import { byGroup, checkWhole, matchItems, wholeItems, widened } from "@redeal/compose";
 import {
   type BootstrapOptions,
   type Data,
   iid,
-  type Labels,
   labelsOf,
   RedealError,
   type Statistic,
   show,
-  type Table,
   withColumn,
 } from "@redeal/core";
 import {
@@ -18,13 +16,12 @@ import {
   type Job,
   type Key,
   readColumns,
+  rowIn,
   select,
-  sortByLabel,
   sourceOf,
   takeRows,
 } from "@redeal/core/engine";
 import { overItems } from "./item-sums.js";
-import { checkMatched, checkWhole, wholeItems } from "./items.js";
 
 /** Every pair is looked at in every resample, so the work grows with the square of this. */
 export const MOST_RANKED = 1000;
@@ -41,28 +38,6 @@ export interface Field {
 
 /** How a call reads its data. */
 export type Reading = Pick<BootstrapOptions, "scheme" | "missing" | "weight">;
-
-/** Whether the groups' rows match one for one, in item and in weight. */
-function matches({ weights }: Table, { codes }: Labels, each: readonly Int32Array[]): boolean {
-  const [first] = each;
-  return each.every((rows) => {
-    if (rows.length !== first.length) return false;
-    for (let i = 0; i < rows.length; i++) {
-      if (codes[rows[i]] !== codes[first[i]] || (weights && weights[rows[i]] !== weights[first[i]])) return false;
-    }
-    return true;
-  });
-}
-
-/** The job with a set of columns for each group, so that one pass over the items scores them all. */
-function widened(job: Job, names: readonly string[], each: readonly Int32Array[]): Job {
-  const { statistic, scheme, table: long, columns } = job;
-  const sets = names.map((_, g) => columns.map((column) => `${column} of group ${g + 1}`));
-  const shared = takeRows(select(long, [...(scheme.columns ?? []), ITEM]), each[0]);
-  const own = sets.flatMap((set, g) => [...takeRows(select(long, columns, set), each[g]).columns]);
-  const table = { ...shared, columns: new Map([...shared.columns, ...own]) };
-  return { ...job, statistic: bySet(statistic, columns, sets, names), table, columns: sets.flat() };
-}
 
 function checkGroups(names: readonly string[], group: string): void {
   checkLimit("groups", names.length, MOST_RANKED, `Check that ${show(group)} holds groups, not ids or measurements.`);
@@ -95,20 +70,12 @@ export function readScores(
   if (id === undefined) return { ...field, job: long };
 
   const items = labelsOf(table, id);
-  const { rows, bounds } = sortByLabel(groups, sortByLabel(items).rows);
-  const each = names.map((_, g) => rows.subarray(bounds[g], bounds[g + 1]));
-  checkMatched(
-    items,
-    names.map((name, g) => ({ name, rows: each[g] })),
-    id,
-  );
-  for (const column of design) checkWhole(table, items, column);
-  const wide = matches(table, items, each);
-  const single = wide && each[0].length === items.levels.length;
-  const job = { ...long, table: withColumn(table, ITEM, items), scheme: single ? scheme : wholeItems(scheme) };
-  return {
-    ...field,
-    items: items.levels.length,
-    job: wide ? widened({ ...job, statistic, columns }, names, each) : overItems(job, scheme),
-  };
+  const keyed = withColumn(table, ITEM, items);
+  const { each, aligned, single } = matchItems(keyed, groups);
+  checkWhole(keyed, scheme, "SPLIT_ITEM", (row) => ["at ", rowIn(table, row)]);
+  const job = { ...long, table: keyed, scheme: single ? scheme : wholeItems(scheme) };
+  if (!aligned) return { ...field, items: items.levels.length, job: overItems(job, scheme) };
+  const sides = names.map((name, g) => ({ name, table: takeRows(select(keyed, columns), each[g]) }));
+  const wide = widened(takeRows(select(keyed, [...design, ITEM]), each[0]), sides, { statistic, columns });
+  return { ...field, items: items.levels.length, job: { ...job, ...wide } };
 }

@@ -185,7 +185,7 @@ test("bad input is refused with its cause", () => {
   refusal(
     where(data, (row) => row !== 9),
     paired,
-  ).toThrow(code("UNMATCHED_ID", /"1" lacks "2"/));
+  ).toThrow(code("UNMATCHED_ID", /"1" lacks 1 id: "2"/));
   refusal(
     where(data, (row) => row % 4 === 0),
     paired,
