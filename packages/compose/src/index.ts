@@ -6,8 +6,8 @@ export { byGroup, nameIn } from "./by-group.js";
 export { bySet, CONTRASTS, type Contrast, contrasted, contrastsOf, type Formulas, ownName } from "./contrasts.js";
 export { type Derivable, type DeriveOptions, derive } from "./derive.js";
 export { type Mapped, type Mapping, mapEvaluator, withParents } from "./map.js";
+export { checkWhole, type Matched, matchItems, unmatchedIds, wholeItems, widened } from "./pairing.js";
 export {
-  conflictIn,
   type Group,
   groupsOfUnits,
   MOST_GROUPS,

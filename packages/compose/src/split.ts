@@ -191,14 +191,3 @@ export function strataSeparate(sample: Sample, owners: Int32Array): boolean {
     .subarray(1)
     .every((end, h) => owners.subarray(strata[h], end).every((g) => g !== SHARED && g === owners[strata[h]]));
 }
-
-/** The first two rows of one item that have different labels, if there are any. @internal */
-export function conflictIn(items: Labels, { codes }: Labels): [first: number, other: number] | undefined {
-  const firsts = new Int32Array(items.levels.length).fill(-1);
-  for (let row = 0; row < codes.length; row++) {
-    const item = items.codes[row];
-    if (firsts[item] < 0) firsts[item] = row;
-    if (codes[firsts[item]] !== codes[row]) return [firsts[item], row];
-  }
-  return undefined;
-}

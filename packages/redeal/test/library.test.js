@@ -14,7 +14,7 @@ const SUBPATHS = ["core", "io", "conformance"];
 
 /** Exports that serve other packages of redeal, and no user. */
 const LEFT_OUT = {
-  rank: "bradleyTerry itemSums wholeItems",
+  rank: "bradleyTerry itemSums",
   bca: "corrections",
   calibrated: "positionPass",
   compare: "adjusted powerTrials withOverall relabelScheme relabelledDifference relabelledSums",
