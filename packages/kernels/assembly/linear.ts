@@ -1,5 +1,6 @@
 // A module of its own, whose memory the caller supplies and lays out.
 export { factor, solve, substitute } from "./linear-cholesky";
+export { addProducts, BLOCK_ROWS, changes, MOST_PASSES, moves, refit, refitMeans, weighBlock } from "./linear-glm";
 export {
   addListed,
   cross,

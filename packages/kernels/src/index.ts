@@ -5,6 +5,7 @@
 export { drawCounts, drawIndices, drawSequence, drawValues, MOST_VALUES, type Urn } from "./draws.js";
 export { cellCounter, drawHeaps, type HeapedUrn, unitsIn } from "./heaps.js";
 export { Cholesky } from "./linear-cholesky.js";
+export { type KnownFit, Refitter } from "./linear-glm.js";
 export { Matrix } from "./linear-matrix.js";
 export type { RankKernels } from "./module.js";
 export { poissonSums } from "./poisson-sums.js";
