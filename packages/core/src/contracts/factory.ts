@@ -7,6 +7,8 @@ export interface Descriptor {
   readonly kind: "statistic" | "interval" | "scheme" | "model";
   /** The name that it is exported under. */
   readonly name: string;
+  /** What it is typed as where its kind is plain, if a plugin of another kind is exported under that name. */
+  readonly short?: string;
   /** What a menu calls it. Default: its name. */
   readonly title?: string;
   /** A leading argument: a usual value for it, and whether it may be a list. */

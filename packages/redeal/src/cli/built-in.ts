@@ -15,9 +15,10 @@ export const PACKAGES: Readonly<Record<Kind, readonly string[]>> = {
 const factoriesOf = async (from: string, kind: Kind): Promise<[string, Factory][]> =>
   factoriesIn(await import(`@redeal/${from}`), kind);
 
-/** Every built-in factory of a kind, by its exported name. It loads all their packages. */
+/** Every built-in factory of a kind, by the name that it is typed as. It loads all their packages. */
 export async function everyBuiltIn(kind: Kind): Promise<[string, Factory][]> {
-  return (await Promise.all(PACKAGES[kind].map((from) => factoriesOf(from, kind)))).flat();
+  const found = await Promise.all(PACKAGES[kind].map((from) => factoriesOf(from, kind)));
+  return found.flat().map(([exported, factory]) => [factory.descriptor.short ?? exported, factory]);
 }
 
 const squash = (name: string): string => name.replace(/[-_]/g, "").toLowerCase();
@@ -27,7 +28,9 @@ export async function builtIn(kind: Kind, name: string): Promise<Factory | undef
   const wanted = squash(name);
   if (/\W/.test(wanted)) return undefined;
   for (const from of PACKAGES[kind].includes(wanted) ? [wanted, ...PACKAGES[kind]] : PACKAGES[kind]) {
-    const found = (await factoriesOf(from, kind)).find(([exported]) => squash(exported) === wanted);
+    const found = (await factoriesOf(from, kind)).find(([exported, { descriptor }]) =>
+      [exported, descriptor.short ?? exported].some((known) => squash(known) === wanted),
+    );
     if (found) return found[1];
   }
   return undefined;

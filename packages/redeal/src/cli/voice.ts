@@ -22,7 +22,8 @@ async function optionWords({ option, value }: OptionMention): Promise<string> {
 
 async function pluginWords(name: string): Promise<string> {
   for (const [kind, flag] of Object.entries(PLUGIN_FLAGS)) {
-    if (await builtIn(kind as Kind, name)) return `${flag} ${kebab(name)}`;
+    const found = await builtIn(kind as Kind, name);
+    if (found) return `${flag} ${kebab(found.descriptor.short ?? name)}`;
   }
   return name;
 }
