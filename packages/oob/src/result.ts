@@ -35,7 +35,7 @@ const ADVICE: Readonly<Record<FitFailure, readonly [code: string, advice: string
   ],
   separated: [
     "SEPARATION",
-    "had classes that the predictors separate, so some coefficients were infinite there. An interval that " +
+    "had classes, or counts of 0, that the predictors separate, so some coefficients were infinite there. An interval that " +
       "reads the replicates may then be open. Use fewer predictors, or merge rare levels.",
   ],
   unconverged: ["NOT_CONVERGED", "gave a fit that did not converge, and count as failed."],

@@ -71,6 +71,17 @@ function isConstant(values: Float64Array | Int32Array): boolean {
 /** A target as 0 and 1. The second of its two values, in alphabetical or numeric order, is class 1. */
 export function classesOf(table: Table, target: string): Labels {
   const labels = labelsOf(table, target);
+  const isShare = (level: string): boolean => Number(level) >= 0 && Number(level) <= 1;
+  const shares = labels.levels.every(isShare) && labels.levels.some((level) => !Number.isInteger(Number(level)));
+  if (shares && (table.weights || labels.levels.length > 2)) {
+    throw new RedealError("NOT_BINARY", [
+      `A classifier needs a target with two classes, but ${show(target)} holds proportions, and a `,
+      { option: "weight" },
+      " is not a number of trials. Write a row for each trial or, for ratios of the proportions, use ",
+      { plugin: "poissonRegression" },
+      ".",
+    ]);
+  }
   if (labels.levels.length === 2) return labels;
   throw new RedealError(
     "NOT_BINARY",
@@ -122,6 +133,7 @@ export function predictorsOf(
   return {
     x: scaled(raw),
     y,
+    target,
     names,
     offsets: scalers?.map(({ offset }) => offset),
     code: (other) => scaled(expand(other)),

@@ -76,9 +76,10 @@ export function checkNumbers(
 export function using<T>(model: Model | PromiseLike<Model>, read: (model: Model) => T | Promise<T>): T | Promise<T> {
   if (isPromise(model)) return Promise.resolve(model).then((ready) => using(ready as Model, read));
   if (typeof model?.predict !== "function") {
+    const scheme = " That is what a scheme gives: poisson() is one, and the model is poissonRegression().";
     throw new RedealError(
       "INVALID_PLUGIN",
-      `A model's fit must return { predict, coefficients? }, but gave ${show(model)}.`,
+      `A model's fit must return { predict, coefficients? }, but gave ${show(model)}.${"sample" in Object(model) ? scheme : ""}`,
     );
   }
   let pending = false;

@@ -3,7 +3,8 @@ import { normalQuantile, tQuantile } from "@redeal/distributions";
 import { ORIGIN } from "./origin.js";
 
 /**
- * The textbook's interval for a coefficient: the profile likelihood's for logistic regression, and otherwise Student's t on
+ * The textbook's interval for a coefficient: the profile likelihood's for logistic regression and for counts
+ * that follow Poisson's law, and otherwise Student's t on
  * the jackknife standard error (HC3, or CR3 under clusters). The default also allows for skew and leverage.
  *
  * @see MacKinnon & White (1985), "Some heteroskedasticity-consistent covariance matrix estimators with improved finite

@@ -26,6 +26,10 @@ export function split(table: Table, columns: readonly string[], options: ModelSp
       "Adding residuals to a fit cannot make classes. For a classifier, resample rows or clusters.",
     );
   }
+  if (model?.link === "log") {
+    const remedy = "For a model with a log link, resample rows or clusters.";
+    throw new RedealError("UNSUPPORTED", `Adding residuals to a fit can make negative counts. ${remedy}`);
+  }
   const { x, y, names } = predictorsOf(
     table,
     [target, ...columns.filter((name) => name !== target)],

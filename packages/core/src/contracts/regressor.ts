@@ -75,6 +75,8 @@ export interface TrainingColumns {
   readonly x: readonly Float64Array[];
   readonly y: Float64Array;
   readonly names: readonly string[];
+  /** What a message calls `y`. */
+  readonly target?: string;
   /** False if the fit must go through the origin. The first coefficient is then written as 0. */
   readonly intercept?: boolean;
   /** A known part of each row's prediction, on the scale of the link: a formula's `offset`. */
