@@ -26,7 +26,7 @@ class WeighedDraw implements Draw {
   /** The mean sampling weight of the drawn rows. */
   mean = 1;
   readonly #weights: Float64Array;
-  #counted!: Pick<Draw, "replicate" | "random">;
+  #counted!: Pick<Draw, "replicate" | "random" | "rough">;
 
   constructor(
     private readonly statistic: Statistic,
@@ -36,7 +36,7 @@ class WeighedDraw implements Draw {
   }
 
   /** Becomes the draw that has these `counts`. Their total is multiplied by `growth`. */
-  of(draw: Pick<Draw, "replicate" | "random">, counts: Float64Array, growth = 1): this {
+  of(draw: Pick<Draw, "replicate" | "random" | "rough">, counts: Float64Array, growth = 1): this {
     const { base } = this;
     let [rows, total] = [0, 0];
     for (let i = 0; i < base.length; i++) {
@@ -51,6 +51,10 @@ class WeighedDraw implements Draw {
 
   get replicate(): number | undefined {
     return this.#counted.replicate;
+  }
+
+  get rough(): boolean | undefined {
+    return this.#counted.rough;
   }
 
   get random(): Random {
