@@ -39,10 +39,10 @@ export function crossValidate(
   y: Float64Array,
   penaltyOf: PenaltyOf,
   { sample, random }: FitContext,
+  base = baseWeights(sample.table),
 ): { alpha: number; folds: number } {
   const units = random.shuffle(Int32Array.from({ length: unitCount(sample) }, (_, unit) => unit));
   const folds = Math.min(FOLDS, units.length);
-  const base = baseWeights(sample.table);
   const weights = new Float64Array(y.length);
   net.load(base, y);
   const alphas = candidatesFor(net, penaltyOf);

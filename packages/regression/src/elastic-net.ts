@@ -1,7 +1,8 @@
-import { type Centred, centre, type FitFailure, type Sample, type UnitFitter } from "@redeal/core";
+import type { Centred, FitFailure, Sample, TrainingColumns, UnitFitter } from "@redeal/core";
 import { Matrix } from "@redeal/kernels";
 import { Descent } from "./descent.js";
 import { UnitGrams } from "./unit-grams.js";
+import { framed } from "./whiten.js";
 
 /** The penalty in RSS / (2n) + `absolute` × Σ|w| + `squared` × Σw² / 2. */
 export interface Penalty {
@@ -9,7 +10,7 @@ export interface Penalty {
   readonly squared: number;
 }
 
-/** The elastic net on the Gram matrix of an intercept, the centred predictors and the centred target. */
+/** The elastic net on the Gram matrix of an intercept, the centred predictors and the centred target. With no intercept, nothing is centred. */
 export class ElasticNet {
   readonly matrix: Matrix;
   /** The slopes, in centred units. Each `solve` starts from them. */
@@ -23,15 +24,16 @@ export class ElasticNet {
   readonly #means: Float64Array;
   readonly #variances: Float64Array;
   readonly #work: Float64Array;
+  readonly #y: Float64Array;
+  readonly #intercept: boolean;
   #weighted: Float64Array | undefined;
 
-  constructor(
-    x: readonly Float64Array[],
-    private readonly y: Float64Array,
-  ) {
-    const centred = x.map(centre);
+  constructor({ x, y, intercept = true }: TrainingColumns) {
+    this.#y = y;
+    this.#intercept = intercept;
+    const centred = x.map((column) => framed(column, intercept));
     this.#frames = centred.map(({ origin, scale }) => ({ origin, scale }));
-    this.#target = centre(y);
+    this.#target = framed(y, intercept);
     const columns = [new Float64Array(y.length).fill(1), ...centred.map(({ values }) => values), this.#target.values];
     this.matrix = new Matrix(columns, new Float64Array(y.length).fill(this.#target.origin));
     this.slopes = new Float64Array(x.length);
@@ -45,7 +47,7 @@ export class ElasticNet {
   load(weights: Float64Array, y: Float64Array): void {
     const p = this.slopes.length;
     const gram = this.matrix.gram(weights);
-    if (y !== this.y) gram.set(this.#crossWith(weights, y).subarray(0, p + 1), (p + 1) * this.matrix.stride);
+    if (y !== this.#y) gram.set(this.#crossWith(weights, y).subarray(0, p + 1), (p + 1) * this.matrix.stride);
     this.#loadGram(gram);
   }
 
@@ -71,7 +73,7 @@ export class ElasticNet {
     const means = this.#means;
     this.weight = gram[0];
     const share = 1 / gram[0];
-    for (let j = 0; j <= p; j++) means[j] = gram[(j + 1) * stride] * share;
+    for (let j = 0; this.#intercept && j <= p; j++) means[j] = gram[(j + 1) * stride] * share;
     for (let j = 0; j < p; j++) {
       for (let m = 0; m <= j; m++) {
         hessian[j * p + m] = gram[(j + 1) * stride + m + 1] * share - means[j] * means[m];

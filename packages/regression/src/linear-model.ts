@@ -14,28 +14,30 @@ import { eachRow } from "@redeal/core/engine";
 
 /** A fitter whose predictions follow from its coefficients. */
 export interface LinearFitter extends Fitter {
-  predictAt(x: readonly number[], coefficients: Float64Array): number;
+  predictAt(x: readonly number[], coefficients: Float64Array, baseline?: number): number;
   /** The coefficients that the last fit predicts with: none is NaN. */
   solution(): Float64Array;
 }
 
-/** `whole` is set for the data itself, where what would only fail a resample is an error. */
-export type Prepare = (data: TrainingColumns, context: FitContext, whole: boolean) => LinearFitter;
+/**
+ * `whole` is set for the data itself, where what would only fail a resample is an error. `base` is how many times each
+ * row counts. Default: as the context's table says.
+ */
+export type Prepare = (data: TrainingColumns, context: FitContext, whole: boolean, base?: Float64Array) => LinearFitter;
 
 /** Both forms of a regressor, from its fast one. */
-export function bothForms(prepare: Prepare): Pick<Regressor, "fit" | "prepare"> {
+export function bothForms(prepare: Prepare): Pick<Regressor, "fit" | "prepare" | "weighted"> {
   return {
+    weighted: true,
     prepare: (data, context) => prepare(data, context, true),
-    fit({ x: rows, y: targets, names, random }: TrainingSet): Model {
+    fit({ x: rows, y: targets, weights, names, random }: TrainingSet): Model {
       const y = Float64Array.from(targets);
       const x = names.map((_, j) => Float64Array.from(rows, (row) => row[j]));
-      const fitter = prepare(
-        { x, y, names },
-        { sample: { table: { n: y.length, columns: new Map() } }, random },
-        false,
-      );
+      const base = weights ? Float64Array.from(weights) : new Float64Array(y.length).fill(1);
+      const table = { n: y.length, columns: new Map() };
+      const fitter = prepare({ x, y, names }, { sample: { table }, random }, false, base);
       const coefficients = new Float64Array(names.length + 1);
-      fitter.fit(new Float64Array(y.length).fill(1), y, coefficients);
+      fitter.fit(base, y, coefficients);
       const solution = fitter.solution();
       return { coefficients, predict: (others) => others.map((row) => fitter.predictAt(row, solution)) };
     },

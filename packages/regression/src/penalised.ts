@@ -34,10 +34,10 @@ function checkPenalty(options: ElasticNetOptions): void {
 const ridgePenalty: PenaltyOf = (alpha, weight) => ({ absolute: 0, squared: alpha / weight });
 
 function prepareRidge(given: number | undefined): Prepare {
-  return (data, context, whole) => {
+  return (data, context, whole, base) => {
     const { x, y, names } = data;
     const details =
-      given === undefined ? crossValidate(new ElasticNet(x, y), y, ridgePenalty, context) : { alpha: given };
+      given === undefined ? crossValidate(new ElasticNet(data), y, ridgePenalty, context, base) : { alpha: given };
     const whitened = whiten(data, details.alpha);
     if (whole) checkRank(whitened, names);
     const solver = new LeastSquares(x, y, whitened, details.alpha, false, !context.sample.units);
@@ -54,12 +54,12 @@ function prepareRidge(given: number | undefined): Prepare {
 
 function prepareNet(given: number | undefined, l1Ratio: number): Prepare {
   const penaltyOf: PenaltyOf = (alpha) => ({ absolute: alpha * l1Ratio, squared: alpha * (1 - l1Ratio) });
-  return (data, context, whole) => {
+  return (data, context, whole, base) => {
     const { x, y, names } = data;
     // The lasso has no one way to share an effect among collinear columns. Wide data is collinear only by its shape.
     if (whole && l1Ratio === 1 && y.length > x.length + 1) checkRank(whiten(data), names);
-    const net = new ElasticNet(x, y);
-    const details = given === undefined ? crossValidate(net, y, penaltyOf, context) : { alpha: given };
+    const net = new ElasticNet(data);
+    const details = given === undefined ? crossValidate(net, y, penaltyOf, context, base) : { alpha: given };
     const penalty = penaltyOf(details.alpha, y.length);
     net.load(new Float64Array(y.length).fill(1), y);
     net.slopes.fill(0);
@@ -116,7 +116,7 @@ function net(name: string, options: PenaltyOptions, l1Ratio: number): Regressor 
   checkPenalty(options);
   const prepare = options.alpha === 0 ? prepareOls : prepareNet(options.alpha, l1Ratio);
   const sparse = options.alpha !== 0 && l1Ratio > 0;
-  return { name, linear: true, sparse, ...bothForms(prepare) };
+  return { name, linear: true, link: "identity", sparse, ...bothForms(prepare) };
 }
 
 /**
