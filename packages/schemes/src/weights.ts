@@ -1,4 +1,13 @@
-import { factory, type Scheme, strataOf, unitCount } from "@redeal/core";
+import {
+  type Diagnostic,
+  diagnostic,
+  factory,
+  type ModelSpec,
+  type Scheme,
+  strataOf,
+  type Table,
+  unitCount,
+} from "@redeal/core";
 import { HEAP, Reusable, rescaleInto, sumOf } from "@redeal/core/engine";
 import { randomGamma, randomPoisson } from "d3-random";
 import { unitSampler } from "./grouped.js";
@@ -12,13 +21,15 @@ interface Weighing {
   total(source: () => number, units: number): number;
   /** Finishes the weights of units, or of kinds of them, and says whether they will do. */
   settle(weights: Float64Array, bounds: Int32Array, strata: Int32Array): boolean;
+  /** Doubts about its use with a model. */
+  diagnose?(table: Table, model: ModelSpec): Diagnostic[];
 }
 
-function reweighting(name: string, design: UnitOptions, { law, total, settle }: Weighing): Scheme {
+function reweighting(name: string, design: UnitOptions, { law, total, settle, diagnose }: Weighing): Scheme {
   return {
     name,
     columns: designColumns(design),
-    fit(table) {
+    fit(table, _columns, model) {
       const sampler = unitSampler(table, design);
       const strata = strataOf(sampler.sample);
       const resample = { ...sampler.sample, weights: new Float64Array(unitCount(sampler.sample)) };
@@ -26,6 +37,7 @@ function reweighting(name: string, design: UnitOptions, { law, total, settle }: 
       return {
         ...sampler,
         kind: "weights",
+        diagnostics: [...(sampler.diagnostics ?? []), ...((model && diagnose?.(table, model)) ?? [])],
         draw(random) {
           while (!settle(random.fill(resample.weights, law), strata, strata));
           return resample;
@@ -63,11 +75,26 @@ const DIRICHLET: Weighing = {
   },
 };
 
+/** The scheme has the name of a model, and is easily taken for it. */
+function notTheModel(table: Table, { target = "", model }: ModelSpec): Diagnostic[] {
+  if (model?.link === "log" || model?.task === "classification") return [];
+  const fitted = !model || (model.linear && !model.loss) ? "least squares" : model.name;
+  const y = table.columns.get(target);
+  const counts = y instanceof Float64Array && y.every((value) => Number.isInteger(value) && value >= 0);
+  return [
+    diagnostic("SCHEME_IS_NOT_MODEL", [
+      [{ plugin: "poisson" }, ` only reweights the rows: the model is still ${fitted}.`],
+      counts ? [" For a Poisson regression of these counts, use ", { plugin: "poissonRegression" }, "."] : "",
+    ]),
+  ];
+}
+
 /** The law is conditional on there being any data, which matters only below about ten units. */
 const COUNTS: Weighing = {
   law: "poissons",
   total: (source, units) => randomPoisson.source(source)(units)(),
   settle: (weights) => weights.some(Boolean),
+  diagnose: notTheModel,
 };
 
 /**
