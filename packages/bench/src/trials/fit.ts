@@ -22,7 +22,8 @@ const CONSTANTS: readonly Constant[] = [
   ["HIDDEN_TAIL", SPREAD, [7, 10, 13], SPREADS],
   ["MOST_SKEW", SPREAD, [2, 3, 5], SPREADS],
   ["NORMAL_WORTH", SPREAD, [0.5, 1, 2], SPREADS],
-  ["BINOMIAL_WORTH", "regression/src/profile.ts", [50, 200, 1000], /^logistic\/(plain|rare|adjusted)/],
+  ["BINOMIAL_WORTH", "regression/src/logistic.ts", [50, 200, 1000], /^logistic\/(plain|rare|adjusted)/],
+  ["COUNT_WORTH", "regression/src/poisson.ts", [5, 15, 50], /^counts\//],
 ];
 
 /** One point of mean miss counts as much as this share of width. */

@@ -69,7 +69,7 @@ export function streamed(of: Statistic, textbook?: Textbook, more: StreamOptions
 
 /** x, and then x2, x3 and so on. */
 const predictorsOf = (data: Columns): string[] => Object.keys(data).filter((name) => name.startsWith("x"));
-const designOf = (data: Columns): Float64Array[] => predictorsOf(data).map((name) => data[name]);
+export const designOf = (data: Columns): Float64Array[] => predictorsOf(data).map((name) => data[name]);
 
 /** The coefficient of x in a regression of y. */
 export function slope(textbook?: Textbook, more: Partial<RegressOptions> = {}): Job {

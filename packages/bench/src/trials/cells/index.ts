@@ -1,6 +1,7 @@
 import type { Cell } from "../cell.js";
 import { classic } from "./classic.js";
 import { byGroups, comparisons, experiments, pairs } from "./comparisons.js";
+import { counts } from "./counts.js";
 import { derived, functions, streams } from "./custom.js";
 import { clustered, strata, timeSeries } from "./dependent.js";
 import { classes, measures, tasks } from "./evaluations.js";
@@ -36,6 +37,7 @@ export const CELLS: readonly Cell[] = [
   tasks,
   measures,
   experiments,
+  counts,
   classic,
 ].flat();
 

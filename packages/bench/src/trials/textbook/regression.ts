@@ -62,8 +62,24 @@ interface Fit {
   readonly deviance: number;
 }
 
-/** Newton's method for a logistic regression, halving any step that raises the deviance. */
-function fitLogistic(design: readonly Float64Array[], y: Float64Array, offset: Float64Array, start: Float64Array): Fit {
+/** One row's part of minus the log likelihood, its mean and its variance. */
+type Law = (y: number, eta: number) => [loss: number, mean: number, variance: number];
+
+const BINARY: Law = (y, eta) => {
+  const odds = Math.exp(-Math.abs(eta));
+  return [Math.log1p(odds) + Math.max(eta, 0) - y * eta, (eta > 0 ? 1 : odds) / (1 + odds), odds / (1 + odds) ** 2];
+};
+
+export const COUNT: Law = (y, eta) => [Math.exp(eta) - y * eta, Math.exp(eta), Math.exp(eta)];
+
+/** Newton's method, halving any step that raises the deviance. */
+function fitLaw(
+  law: Law,
+  design: readonly Float64Array[],
+  y: Float64Array,
+  offset: Float64Array,
+  start: Float64Array,
+): Fit {
   const p = design.length;
   const at = (beta: Float64Array): Fit & { equations: Equations } => {
     const equations = new Float64Array(p * (p + 1));
@@ -71,10 +87,10 @@ function fitLogistic(design: readonly Float64Array[], y: Float64Array, offset: F
     for (let i = 0; i < y.length; i++) {
       let eta = offset[i];
       for (let j = 0; j < p; j++) eta += beta[j] * design[j][i];
-      const odds = Math.exp(-Math.abs(eta));
-      deviance += 2 * (Math.log1p(odds) + Math.max(eta, 0) - y[i] * eta);
+      const [loss, mean, variance] = law(y[i], eta);
+      deviance += 2 * loss;
       // The floor on the weight keeps steps finite when the classes are separated.
-      addRow(equations, design, i, odds / (1 + odds) ** 2 + 1e-9, y[i] - (eta > 0 ? 1 : odds) / (1 + odds));
+      addRow(equations, design, i, variance + 1e-9, y[i] - mean);
     }
     return { beta, deviance, equations };
   };
@@ -92,17 +108,18 @@ function fitLogistic(design: readonly Float64Array[], y: Float64Array, offset: F
   return fit;
 }
 
-/** Logistic regression, by profile likelihood (Venzon and Moolgavkar 1988). An end that is never reached is open. */
-export function profileSlope(x: readonly Float64Array[], y: Float64Array): Bounds {
+/** Logistic or Poisson regression, by profile likelihood (Venzon and Moolgavkar 1988). An end that is never reached is open. */
+export function profileSlope(x: readonly Float64Array[], y: Float64Array, law = BINARY): Bounds {
   const design = withIntercept(x);
-  const best = fitLogistic(design, y, new Float64Array(y.length), new Float64Array(design.length));
+  const best = fitLaw(law, design, y, new Float64Array(y.length), new Float64Array(design.length));
   const others = design.filter((_, j) => j !== 1);
   const firstStep = 0.5 / (Math.max(...x[0]) - Math.min(...x[0]));
   const end = (side: number): number => {
     let start: Float64Array = best.beta.filter((_, j) => j !== 1);
     const rejects = (distance: number): boolean => {
       const slope = best.beta[1] + side * distance;
-      const fit = fitLogistic(
+      const fit = fitLaw(
+        law,
         others,
         y,
         x[0].map((value) => slope * value),
