@@ -166,6 +166,7 @@ export {
   logistic,
   ols,
   type PenaltyOptions,
+  poissonRegression,
   residual,
   ridge,
   type WildOptions,

@@ -1,5 +1,5 @@
 /**
- * Linear and logistic models for the bootstrap, and the schemes that resample their errors.
+ * Linear, logistic and Poisson models for the bootstrap, and the schemes that resample their errors.
  * @module
  */
 export {
@@ -17,4 +17,5 @@ export { coefficientInterval } from "./interval.js";
 export { logistic } from "./logistic.js";
 export { ols } from "./ols.js";
 export { type ElasticNetOptions, elasticNet, lasso, type PenaltyOptions, ridge } from "./penalised.js";
+export { poissonRegression } from "./poisson.js";
 export { residual, type WildOptions, wild } from "./schemes.js";
