@@ -11,7 +11,7 @@ const SECTIONS = {
   Playground: within("playground", "index coverage"),
   Recipes: within(
     "guide",
-    "model-evals leaderboards gates ab-tests power survival time-series coefficients prediction-error",
+    "model-evals leaderboards gates ab-tests power survival time-series coefficients counts prediction-error",
   ),
   Guides: within(
     "guide",

@@ -5,6 +5,7 @@
 export { drawCounts, drawIndices, drawSequence, drawValues, MOST_VALUES, type Urn } from "./draws.js";
 export { cellCounter, drawHeaps, type HeapedUrn, unitsIn } from "./heaps.js";
 export { Cholesky } from "./linear-cholesky.js";
+export { type KnownFit, Refitter } from "./linear-glm.js";
 export { Matrix, type Rescaled } from "./linear-matrix.js";
 export { poissonSums } from "./poisson-sums.js";
 export { fitsRanked, type RankKernels, rankedDraws } from "./ranked.js";

@@ -167,6 +167,7 @@ export {
   logistic,
   ols,
   type PenaltyOptions,
+  poissonRegression,
   residual,
   ridge,
   type WildOptions,

@@ -1,12 +1,22 @@
-import { factory, type Scheme } from "@redeal/core";
+import { type Diagnostic, diagnostic, factory, type ModelSpec, type Scheme, type Table } from "@redeal/core";
 import { randomGamma, randomPoisson } from "d3-random";
 import { unitSampler } from "./grouped.js";
 import { ORIGIN } from "./origin.js";
 import { reweighted, type Weighing } from "./reweighted.js";
 import { designColumns, type UnitOptions } from "./units.js";
 
-function reweighting(name: string, design: UnitOptions, weighing: Weighing): Scheme {
-  return { name, columns: designColumns(design), fit: (table) => reweighted(unitSampler(table, design), weighing) };
+function reweighting(name: string, design: UnitOptions, weighing: Weighing, diagnose?: typeof notTheModel): Scheme {
+  return {
+    name,
+    columns: designColumns(design),
+    fit(table, _columns, model) {
+      const sampler = reweighted(unitSampler(table, design), weighing);
+      return {
+        ...sampler,
+        diagnostics: [...(sampler.diagnostics ?? []), ...((model && diagnose?.(table, model)) ?? [])],
+      };
+    },
+  };
 }
 
 const DIRICHLET: Weighing = {
@@ -14,6 +24,20 @@ const DIRICHLET: Weighing = {
   total: (source, units) => randomGamma.source(source)(units)(),
   normalised: true,
 };
+
+/** The scheme has the name of a model, and is easily taken for it. */
+function notTheModel(table: Table, { target = "", model }: ModelSpec): Diagnostic[] {
+  if (model?.link === "log" || model?.task === "classification") return [];
+  const fitted = !model || (model.linear && !model.loss) ? "least squares" : model.name;
+  const y = table.columns.get(target);
+  const counts = y instanceof Float64Array && y.every((value) => Number.isInteger(value) && value >= 0);
+  return [
+    diagnostic("SCHEME_IS_NOT_MODEL", [
+      [{ plugin: "poisson" }, ` only reweights the rows: the model is still ${fitted}.`],
+      counts ? [" For a Poisson regression of these counts, use ", { plugin: "poissonRegression" }, "."] : "",
+    ]),
+  ];
+}
 
 const COUNTS: Weighing = {
   law: "poissons",
@@ -43,5 +67,5 @@ export const bayesian = /* @__PURE__ */ factory(
 export const poisson = /* @__PURE__ */ factory(
   ORIGIN,
   { kind: "scheme", name: "poisson", options: ["cluster"] },
-  (options: Pick<UnitOptions, "cluster"> = {}): Scheme => reweighting("poisson", options, COUNTS),
+  (options: Pick<UnitOptions, "cluster"> = {}): Scheme => reweighting("poisson", options, COUNTS, notTheModel),
 );

@@ -12,7 +12,7 @@ export interface Draw {
   readonly random: Random;
   /** Set if every row has weight 1, as in the data itself. */
   readonly even?: boolean;
-  /** Set for a replicate that is drawn at random, which need only be right to a millionth of its standard error. */
+  /** Set for a replicate that is drawn at random, which need only be right to a ten-thousandth of its standard error. */
   readonly rough?: boolean;
   /** The drawn rows, with repeats. Read only. */
   rows(): Int32Array;
