@@ -46,7 +46,7 @@ export function* checkResemblance(term: RunTerm): Steps<void> {
 
 /** Refuses a term that needs every one of a few units to show any spread, as the variance of two values does. */
 export function* checkEnoughUnits(term: RunTerm): Steps<void> {
-  const { units } = term.run.design;
+  const { occupied: units } = term.run.design;
   if (units > 3 || (yield* jackknife(term)).standardError > 0) return;
   const { sd, failed } = yield* replicates(term);
   if (sd === 0 && failed === 0) return;

@@ -24,12 +24,12 @@ function straight({ estimate }: RunTerm, standardError: number, degrees: number,
 }
 
 /** The design effect if the rows of each unit were copies of one. */
-const atWorst = ({ run }: RunTerm): number => run.resampler.job.table.n / run.design.units;
+const atWorst = ({ run }: RunTerm): number => run.resampler.job.table.n / run.design.occupied;
 
 /** For a term that is undefined without some unit. That unit's own error never shows, so only a model can bound it. */
 function unmeasured(term: RunTerm): Curve {
   const { standardError = Infinity, degrees = 1 } = term.classical?.() ?? {};
-  return straight(term, standardError * Math.sqrt(atWorst(term)), Math.min(degrees, term.run.design.units - 1));
+  return straight(term, standardError * Math.sqrt(atWorst(term)), Math.min(degrees, term.run.design.occupied - 1));
 }
 
 /** The textbook interval, at a score that is multiplied by how far the jackknife departs from the textbook's model. */
@@ -117,7 +117,8 @@ function* projected(term: RunTerm, provenance: Provenance): Steps<Curve> {
     );
     return step === 0 ? term.estimate : project(provenance.value, { centre, down, up, correlations }, Math.sign(step));
   };
-  return { ...shape, move, noise: Math.max(...curves.map(({ noise }) => noise)) };
+  const degrees = Math.min(shape.degrees, term.run.design.degrees);
+  return { ...shape, degrees, move, noise: Math.max(...curves.map(({ noise }) => noise)) };
 }
 
 /** Whether a term with a textbook interval would need a fresh fit for each row's deletion. Its replicates then serve. */
@@ -153,7 +154,8 @@ export function* curveOf(term: RunTerm): Steps<Curve> {
   const shape = {
     ...found,
     standardError: inflation * found.standardError,
-    degrees: serialDegrees(found.degrees, inflation ** 2),
+    degrees: serialDegrees(Math.min(found.degrees, run.design.degrees), inflation ** 2),
+    allDegrees: Math.min(found.allDegrees, run.design.degrees),
   };
   // Within small strata the jackknife runs low, and the replicates do not.
   const stratified = run.design.strata > 1;

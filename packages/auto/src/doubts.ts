@@ -36,7 +36,7 @@ function largestOf(influence: Float64Array, scale: number): [number[], number] {
 /** Doubts about a term whose variance comes mostly from one unit, or from three, whose values are out of line. */
 export function* doubtsOf(term: RunTerm): Steps<Diagnostic[]> {
   const { design, resampler } = term.run;
-  if (design.units < LEAST_UNITS || resampler.sampler.pooledDegrees) return [];
+  if (design.occupied < LEAST_UNITS || resampler.sampler.pooledDegrees) return [];
   const { influence, standardError } = yield* jackknife(term);
   const [top, total] = largestOf(influence, standardError);
   const shares = top.map((unit) => (influence[unit] / standardError) ** 2 / total);

@@ -31,13 +31,13 @@ export const expandedPercentile = /* @__PURE__ */ factory(
     *fit(term): Steps<Limits> {
       const { estimate, run } = term;
       const distribution = yield* replicates(term);
-      const { units, strata } = run.design;
+      const { units, degrees, strata } = run.design;
       const steps = (yield* isStepped(term)) ? provenanceOf(term)?.parents.length : undefined;
       const lost = Math.sqrt(yield* lostVariance(term));
       const reads = (p: number): number => {
         const { side, tail } = endAt(p);
         const shared = tail / (steps ?? 1) ** (1 - 2 * tail);
-        const score = (steps ? lost : Math.sqrt(units / (units - 1))) * tQuantile(shared, units - strata);
+        const score = (steps ? lost : Math.sqrt(units / (units - 1))) * tQuantile(shared, degrees);
         // Past 1 more than the normal score, too few replicates are left to read.
         return normalCdf(-side * Math.max(score, normalQuantile(shared) - 1));
       };

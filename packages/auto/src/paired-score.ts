@@ -10,7 +10,7 @@ import {
 } from "@redeal/core";
 import { baseWeights, ownTerm, unitTotals } from "@redeal/core/engine";
 import { tQuantile } from "@redeal/distributions";
-import { betweenBlocks } from "@redeal/nonsmooth";
+import { betweenBlocks, pooledError } from "@redeal/nonsmooth";
 import { isFlat } from "./ends.js";
 import { ORIGIN } from "./origin.js";
 import { examined } from "./probe.js";
@@ -35,6 +35,10 @@ function* scaleOfPair(term: RunTerm): Steps<number | undefined> {
   if (!derived?.from.difference || run.resampler.evaluator.apart || run.design.generated) return undefined;
   const sides: RunTerm[] = [];
   for (const parent of derived.from.parents) sides.push(yield* examined(yield* ownTerm(run.all[parent])));
+  // A survey's domains are no pairs: they may have no unit in common, or very unequal parts of those they share.
+  const [a, b] = sides.map((side) => side.run);
+  const unequal = run.design.weighted && a.resampler.job.table.n !== b.resampler.job.table.n;
+  if (unequal || a.design.occupied + b.design.occupied <= run.design.occupied) return undefined;
   // A side whose values are all alike shows no range, so it must lie at an end of the other's.
   const shown = sides.filter(({ proportion: share }) => share && share.successes > 0 && share.successes < share.trials);
   const ends = ({ proportion }: RunTerm): readonly number[] => proportion?.between ?? [0, 1];
@@ -76,7 +80,9 @@ export const pairedScore = /* @__PURE__ */ factory(
         );
       }
       const { run } = term;
-      const { influence, standardError } = yield* jackknife(term);
+      const deletions = yield* jackknife(term);
+      const { influence } = deletions;
+      const standardError = run.design.strata > 1 ? pooledError(deletions) : deletions.standardError;
       const { sample } = run.resampler.sampler;
       const count = influence.length;
       const sizes = count < run.design.units ? influence.map(() => 1) : unitTotals(sample, baseWeights(sample.table));
@@ -98,7 +104,10 @@ export const pairedScore = /* @__PURE__ */ factory(
       const pairs =
         variance > 1e-24 ? Math.min(run.resampler.job.table.n, 1 + (discordant - delta * delta) / variance) : least;
       // Units that are single pairs have the variance that the score assumes. That of any others is estimated.
-      const degrees = Math.abs(pairs / run.design.units - 1) < 1e-6 ? Infinity : run.design.units - run.design.strata;
+      let degrees = Infinity;
+      if (Math.abs(pairs / run.design.units - 1) >= 1e-6)
+        for (const parent of term.derived?.from.parents ?? [])
+          degrees = Math.min(degrees, (yield* ownTerm(run.all[parent])).run.design.degrees);
       const [gains, losses] = [(discordant + delta) / 2, (discordant - delta) / 2];
       return { limit: (p) => scale * scoreLimit(-tQuantile(p, degrees), gains, losses, pairs), error: () => 0 };
     },

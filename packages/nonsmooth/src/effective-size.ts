@@ -1,4 +1,4 @@
-import { jackknife, type RunTerm, type Steps, strataOf, type Traits, unitCount } from "@redeal/core";
+import { type Jackknife, jackknife, type RunTerm, type Steps, strataOf, type Traits, unitCount } from "@redeal/core";
 import { baseWeights, deletionPass, eachRow, MOST_DELETIONS, type Run, unitTotals } from "@redeal/core/engine";
 import { normalQuantile, tQuantile } from "@redeal/distributions";
 
@@ -35,14 +35,25 @@ export function serialDegrees(degrees: number, factor: number): number {
   return Math.max(Math.min(3, degrees), degrees / factor);
 }
 
+/**
+ * The standard error of a mean over all the strata. The jackknife takes each stratum to rescale when a unit leaves, and such
+ * a mean rescales only as a whole: with two units a stratum, the jackknife's would be half of the truth.
+ */
+export function pooledError({ influence, strata }: Pick<Jackknife, "influence" | "strata">): number {
+  let variance = 0;
+  for (let h = 0; h + 1 < strata.length; h++) {
+    const part = influence.subarray(strata[h], strata[h + 1]);
+    if (part.length > 1) variance += total(part, 2) / (1 - 1 / part.length) ** 3;
+  }
+  return Math.sqrt(variance) * (1 - 1 / influence.length);
+}
+
 /** What the units show of the dependence among `rows` rows. */
 interface Dependence {
   readonly rows: number;
   /** The variance of a share, over what it would be for independent rows. Not positive if the share is 0 or 1. */
   readonly designEffect: number;
   readonly influence: Float64Array;
-  /** The units that count, less their strata. */
-  readonly df: number;
   /** The rows in each unit, or their weight. */
   readonly sizes: Float64Array;
   /** The share within each unit. */
@@ -66,19 +77,19 @@ function fromCorrelation(sizes: Float64Array, shares: Float64Array): number {
  * @see Korn & Graubard (1998), "Confidence intervals for proportions with small expected number of positive counts
  * estimated from survey data", *Survey Methodology* 24, 193–201.
  */
-function sizeFrom(run: Run, { rows, designEffect, influence, df, sizes, shares }: Dependence): EffectiveSize {
+function sizeFrom(run: Run, { rows, designEffect, influence, sizes, shares }: Dependence): EffectiveSize {
   const least = Math.min(rows, total(sizes, 1) ** 2 / total(sizes, 2));
   if (!(designEffect > 1e-12)) return () => least;
   // Satterthwaite's degrees of freedom: fewer when a few units carry the variance.
   const unevenness = total(influence, 4) / total(influence, 2) ** 2 - 1 / influence.length;
   const inflation = betweenBlocks(run, influence);
-  const freedom = serialDegrees(Math.max(1, Math.min(df, 2 / Math.max(0, unevenness))), inflation);
+  const freedom = serialDegrees(Math.max(1, Math.min(run.design.degrees, 2 / Math.max(0, unevenness))), inflation);
   const size = rows / Math.max(1, designEffect * inflation);
   const most =
     shares && !run.design.weighted && least < FEW_LARGE && run.design.strata === 1
       ? rows / fromCorrelation(sizes, shares)
       : rows;
-  const floor = Math.min(least, size / (1 - 1 / sizes.length));
+  const floor = Math.min(least, size / (1 - 1 / run.design.occupied));
   return (tail) => {
     const at = Math.min(tail, 0.25);
     return Math.max(floor, Math.min(most, size * (normalQuantile(at) / tQuantile(at, freedom)) ** 2));
@@ -99,13 +110,14 @@ export function* effectiveTrials(term: RunTerm, proportion: NonNullable<Traits["
   // Where only some rows are trials, as for a recall, each unit is taken to hold its share of them.
   const counted = trials / total(rows, 1);
   const sizes = rows.map((size) => size * counted);
-  const { influence, standardError } = yield* jackknife(term);
+  const deletions = yield* jackknife(term);
+  const { influence } = deletions;
+  const standardError = run.design.strata > 1 ? pooledError(deletions) : deletions.standardError;
   const designEffect =
     estimate > least && estimate < most
       ? (standardError / (estimate - least)) * (standardError / (most - estimate)) * (trials - 1)
       : 0;
-  const df = run.design.units - run.design.strata;
-  const known = { rows: trials, designEffect, influence, df, sizes };
+  const known = { rows: trials, designEffect, influence, sizes };
   if (Math.abs(counted - 1) > 1e-9 || influence.length < sizes.length || sizes.includes(0)) return sizeFrom(run, known);
   const without = (yield* run.pass(deletionPass(MOST_DELETIONS)))[term.index];
   const shares = sizes.map(
@@ -137,14 +149,13 @@ export function effectiveValues({ run, estimate }: RunTerm, values: Float64Array
   const shares = influence.map((sides, unit) => (1 - sides / sizes[unit]) / 2);
   for (let u = 0; u < sizes.length; u++) influence[u] = (influence[u] - (sizes[u] * sum) / n) / (n - sizes[u] || 1);
   const bounds = strataOf(sample);
-  let variance = 0;
   for (let h = 0; h + 1 < bounds.length; h++) {
     const part = influence.subarray(bounds[h], bounds[h + 1]);
     const mean = total(part, 1) / part.length;
-    for (let i = 0; i < part.length; i++) part[i] -= mean;
-    variance += total(part, 2) * (1 - 1 / part.length);
+    for (let i = 0; i < part.length; i++) part[i] = (part[i] - mean) * (1 - 1 / part.length);
   }
+  const variance = pooledError({ influence, strata: bounds }) ** 2;
   const independent = (squares - (sum * sum) / n) / (n * (n - 1));
   const designEffect = independent > 0 ? variance / independent : 0;
-  return sizeFrom(run, { rows, designEffect, influence, df: run.design.units - run.design.strata, sizes, shares });
+  return sizeFrom(run, { rows, designEffect, influence, sizes, shares });
 }

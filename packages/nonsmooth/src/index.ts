@@ -3,7 +3,7 @@
  * @module
  */
 export { type BinomialOptions, binomial, midP } from "./binomial.js";
-export { betweenBlocks, serialDegrees } from "./effective-size.js";
+export { betweenBlocks, pooledError, serialDegrees } from "./effective-size.js";
 export { endpoint, type Spacing, spacingLimits } from "./endpoint.js";
 export { orderStatistic } from "./order-statistic.js";
 export { mOutOfN, type SubsamplingOptions, smallerPass, subsampling } from "./subsampling.js";

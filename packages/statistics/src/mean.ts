@@ -39,6 +39,7 @@ export const sum = /* @__PURE__ */ statistic(
     defineSums("sum", [column], (x) => {
       const { values, origin, scale } = centreIfOffset(x);
       return {
+        traits: { total: true },
         features: [values],
         featuresOf: (other) => [centreLike({ origin, scale }, other)],
         combine(sums, weight, out) {

@@ -18,6 +18,8 @@ export interface Traits {
   readonly smooth?: boolean;
   /** The term is the mean of some value of each row, so the spread of its replicates is known without drawing them. */
   readonly mean?: boolean;
+  /** The term doubles when every row counts twice, so the size of its group matters. Under sampling weights, core finds that out. */
+  readonly total?: boolean;
   /** The term is the `p` quantile of `values`, one for each row. */
   readonly quantile?: { readonly p: number; readonly values: Float64Array };
   /** The term is the smallest or largest of `values`, one for each row. */

@@ -99,7 +99,10 @@ function evaluatorOn(table: Table, names: readonly string[], terms: Term[], spec
     terms,
     ordered: true,
     evaluate(draw, out) {
-      const values = compute(resampled(draw), draw.random);
+      const columns = resampled(draw);
+      // A resample can miss every row of a domain, and a user's function should never see no values.
+      if (columns[0]?.length === 0) return void out.fill(Number.NaN);
+      const values = compute(columns, draw.random);
       if (isPromise(values)) return values.then((settled) => writeValues(name, terms, settled, out));
       return writeValues(name, terms, values, out);
     },

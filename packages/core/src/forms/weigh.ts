@@ -119,7 +119,8 @@ function weighed(statistic: Statistic, inner: Evaluator, table: Table, context: 
   // The later parts of a stream may have other weights.
   if (totals.length === 0 && !context.lacks && !isWeighted(table)) return inner;
   const wrap = (source: Evaluator, weights: Float64Array, draw: WeighedDraw): Evaluator => {
-    const { terms, sums, tally, details, diagnostics, on } = source;
+    const { sums, tally, details, diagnostics, on } = source;
+    const terms = source.terms.map((term, t) => (totals.includes(t) ? { ...term, total: true } : term));
     const onto = (other: Table, own = other.weights ?? weights): Evaluator =>
       wrap(on?.call(source, other) as Evaluator, own, own === weights ? draw : new WeighedDraw(statistic, own));
     const shared = { terms, tally, details, diagnostics, on: on && ((other: Table) => onto(other)) };

@@ -130,11 +130,14 @@ export function* lostVariance(term: RunTerm): Steps<number> {
   const alike = sizes.every((size) => size === sizes[0]) || sizes.every((size) => size > LARGE_STRATUM);
   if (alike || term.smooth === false) return 1 / kept(units / strata);
   const { influence, strata: parts, standardError } = yield* jackknife(term);
+  const pooled = (design.clustered || design.weighted) && !resampler.evaluator.apart;
   let [whole, left] = [0, 0];
   for (const [h, size] of sizes.entries()) {
-    const part = influence
+    const squares = influence
       .subarray(parts[h], parts[h + 1])
       .reduce((sum, value) => sum + (value / standardError) ** 2, 0);
+    // A survey's estimate pools its strata, so the jackknife of a small one understates its part.
+    const part = pooled && size > 1 ? squares / (1 - 1 / size) ** 2 : squares;
     [whole, left] = [whole + (size > 1 ? part / kept(size) : 0), left + part];
   }
   return whole / left || 1 / kept(units / strata);

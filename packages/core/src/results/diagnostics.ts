@@ -81,8 +81,8 @@ export function droppedRows(count: number): Diagnostic[] {
 /** Doubts about the run as a whole. */
 export function diagnoseRun({ design, resampler }: Run): Diagnostic[] {
   const found = [...(resampler.sampler.diagnostics ?? []), ...(resampler.evaluator.diagnostics ?? [])];
-  if (design.units < FEW_UNITS) {
-    const message = `There are only ${design.units} independent units, too few to show the population's shape. Take the level as approximate.`;
+  if (design.occupied < FEW_UNITS) {
+    const message = `There are only ${design.occupied} independent units, too few to show the population's shape. Take the level as approximate.`;
     found.push({ code: "FEW_UNITS", message });
   }
   return found;

@@ -27,7 +27,7 @@ export interface Fitted {
 
 /** A run's scheme, as a result reports it. */
 export function schemeOf({ resampler: { job, sampler }, design }: Run): SchemeSummary {
-  return { ...sampler.details, name: job.scheme.name, units: design.units };
+  return { ...sampler.details, name: job.scheme.name, units: design.occupied };
 }
 
 /** Fits an interval to one of the terms of a result. */
