@@ -9,31 +9,21 @@ import {
   type Preparation,
   portable,
   type RedealError,
-  type Scheme,
   type Statistic,
   show,
   type Table,
   type Term,
 } from "@redeal/core";
 import { childKey, keyOf, type Prepared, placed, prepare, Resampler, toStatistic } from "@redeal/core/engine";
+import { attempt, divide } from "./division.js";
 import { embedAll } from "./embed.js";
 import { lazy } from "./join.js";
 import { ORIGIN } from "./origin.js";
 import { type Group, splitBy, tableAt } from "./split.js";
-import { attempt, groupings, sharedDetails, within } from "./within.js";
+import { askerFor, groupings, sharedDetails } from "./within.js";
 
 /** Each group draws from its own child of the key, from this one on. No purpose of core's uses them. */
 const FIRST_KEY = 100;
-
-/** One function for each column, so that statistics can tell that they ask for the same groups. */
-const askers = new Map<string, (scheme: Scheme) => Scheme>();
-
-function askerFor(column: string, inner: Statistic["within"]): (scheme: Scheme) => Scheme {
-  if (inner) return (scheme) => within(inner(scheme), column);
-  const asker = askers.get(column) ?? ((scheme: Scheme) => within(scheme, column));
-  askers.set(column, asker);
-  return asker;
-}
 
 /** The name of a term in one group. */
 export const nameIn = (term: string, group: string): string => `${term}[${group}]`;
@@ -45,10 +35,11 @@ function undefinedLike({ terms }: Evaluator): Evaluator {
 }
 
 function termsOf({ name: group }: Group, part: Prepared | RedealError, { terms }: Evaluator): Term[] {
-  return terms.map(({ name, range, smooth, auxiliary, group: inner }, index) => ({
+  return terms.map(({ name, range, smooth, total, auxiliary, group: inner }, index) => ({
     name: nameIn(name, group),
     range,
     smooth,
+    total,
     auxiliary,
     group: inner === undefined ? group : `${group}, ${inner}`,
     alone: {
@@ -71,11 +62,11 @@ function evaluatorByGroup(
   const { scheme, key } = outer?.job ?? { scheme: iid(), key: keyOf(0) };
   const found = outer && groupings.get(outer.sampler);
   const grouping = found?.column === column ? found : undefined;
-  const split = grouping ?? splitBy(table, column);
+  const split = grouping ?? divide(scheme, table, { column, statistics: [statistic] }, columns, statistic.model);
   const fitted = String(grouping?.columns) === String(columns) ? grouping?.samplers : undefined;
   const parts = split.groups.map((group, g) => {
     const sampler = fitted?.[g];
-    const job = { statistic, scheme, table: group.table, columns, key: childKey(key, FIRST_KEY + g) };
+    const job = { statistic, scheme: split.scheme, table: group.table, columns, key: childKey(key, FIRST_KEY + g) };
     return isRedealError(sampler) ? sampler : attempt(group, () => prepare(job, sampler));
   });
   const ready = parts.flatMap((part) => (isRedealError(part) ? [] : part.evaluator));
@@ -94,9 +85,9 @@ function evaluatorByGroup(
 }
 
 /**
- * A statistic in each group of rows, with terms named like `mean[control]`. The scheme applies within each group, unless
- * a cluster has rows in several: clusters are then drawn whole. Each term gets the interval that its group gets alone,
- * and {@link derive} can make a function of several.
+ * A statistic in each group of rows, with terms named like `mean[control]`. Groups that cut across the scheme's
+ * clusters or strata are domains of one design, which is drawn whole. Otherwise the scheme applies within each group,
+ * and each term gets the interval that its group gets alone. {@link derive} can make a function of several.
  *
  * @example
  * ```ts
@@ -113,7 +104,7 @@ export function byGroup<G extends string, C extends string = never>(
     name: statistic.name,
     weighs: true,
     model: statistic.model,
-    within: askerFor(column, statistic.within),
+    within: askerFor({ column, statistics: [statistic] }),
     columns(available) {
       const free = available.filter((name) => name !== column);
       return [...(statistic.columns?.(free) ?? free), column];

@@ -106,7 +106,7 @@ function embedSums(form: Sums, width: number, rows: Int32Array, n: number): Sums
     for (let i = 0; i < rows.length; i++) padded[rows[i]] = feature ? feature[i] : 1;
     return padded;
   });
-  const cut = cutter([0, count]);
+  const [cut, none] = [cutter([0, count]), new Float64Array(count)];
   const slopes = new Float64Array(width * (count + 1));
   const gradient: Sums["gradient"] = (sums, _weight, out) => {
     form.gradient?.(cut(sums)[0], sums[count], slopes);
@@ -118,8 +118,9 @@ function embedSums(form: Sums, width: number, rows: Int32Array, n: number): Sums
   return {
     features,
     combine(sums, _weight, out) {
+      // A group that no drawn unit holds has no mean, but its total is 0.
       if (sums[count] > 0) form.combine(cut(sums)[0], sums[count], out);
-      else out.fill(Number.NaN);
+      else form.combine(none, 0, out);
     },
     gradient: form.gradient && gradient,
   };

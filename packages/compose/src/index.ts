@@ -5,6 +5,8 @@
 export { byGroup, nameIn } from "./by-group.js";
 export { bySet, CONTRASTS, type Contrast, contrasted, contrastsOf, type Formulas, ownName } from "./contrasts.js";
 export { type Derivable, type DeriveOptions, derive } from "./derive.js";
+export { fixedGroups } from "./division.js";
+export { domainsOf, withPlaces } from "./domain.js";
 export { type Mapped, type Mapping, mapEvaluator, withParents } from "./map.js";
 export {
   conflictIn,
@@ -18,3 +20,4 @@ export {
   strataSeparate,
 } from "./split.js";
 export { type Parts, type ReadBy, together } from "./together.js";
+export { drawsDomains } from "./within.js";

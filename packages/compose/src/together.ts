@@ -16,6 +16,7 @@ import { evaluatorOf, keyOf, type Prepared, toStatistic } from "@redeal/core/eng
 import { joinEvaluators } from "./join.js";
 import { shifted, shown } from "./map.js";
 import { ORIGIN } from "./origin.js";
+import { askerOfAll } from "./within.js";
 
 /** Statistics by name, or in a list. */
 export type Parts<C extends string = Named> =
@@ -124,12 +125,10 @@ export function joined(name: string, given: Parts): Statistic {
   const parts = Object.values(given).map(toStatistic);
   const columnsOf = (available: readonly string[]): (readonly string[])[] =>
     parts.map((part) => part.columns?.(available) ?? available);
-  const [{ within }] = parts;
   return {
     name: (keys ?? [...new Set(parts.map((part) => part.name))]).join(", "),
     weighs: true,
-    // Groups of fixed sizes would hide from any other part how those sizes vary.
-    within: parts.every((part) => part.within === within) ? within : undefined,
+    within: askerOfAll(parts),
     model: parts.find(({ model }) => model)?.model,
     // In the order of the data, so that parts that name no columns pick the same ones again in `prepare`.
     columns(available) {

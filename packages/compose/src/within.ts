@@ -1,27 +1,30 @@
 import {
   isRedealError,
   numbersOf,
-  RedealError,
+  type RedealError,
   type Sample,
   type Sampler,
   type Scheme,
+  type Statistic,
   show,
   strataOf,
   type Table,
   unitCount,
   withColumn,
 } from "@redeal/core";
-import { concatenated, counting, gather, tooLittle, unitLabel, unitsBetween } from "@redeal/core/engine";
+import { concatenated, counting, gather, unitLabel, unitsBetween } from "@redeal/core/engine";
+import { type Asked, attempt, type Division, divide } from "./division.js";
+import { hasDomains } from "./domain.js";
 import { startsOf } from "./join.js";
-import { type Group, groupsOfUnits, partOf, SHARED, type Split, splitBy, strataSeparate, tableAt } from "./split.js";
+import { type Group, partOf, type Split, tableAt } from "./split.js";
 
 /** How a sampler treats the groups of a column. */
-export interface Grouping extends Split {
+export interface Grouping extends Division {
   readonly column: string;
   /** The columns that each group's scheme was fitted for. */
   readonly columns: readonly string[];
-  /** Each group's own sampler, or why it has none. */
-  readonly samplers: readonly (Sampler | RedealError)[];
+  /** If they are drawn apart: each group's own sampler, or why it has none. */
+  readonly samplers?: readonly (Sampler | RedealError)[];
   /** Whether each group is drawn by its own sampler. */
   readonly apart: boolean;
 }
@@ -145,37 +148,54 @@ function joinSamplers(each: readonly Sampler[], split: Split, table: Table): Sam
   };
 }
 
-/** What `action` gives for a group, or why the group has too little data for it. */
-export function attempt<T>({ name, table }: Group, action: () => T): T | RedealError {
-  if (table.n < 2) return new RedealError("TOO_FEW_ROWS", "It has one row, and resampling needs at least two.");
-  try {
-    return action();
-  } catch (error) {
-    return tooLittle(name, error);
-  }
-}
-
-/** A scheme within each group of a column, unless a cluster has rows in several: then clusters are drawn whole from all the data. */
-export function within(scheme: Scheme, column: string): Scheme {
+/** A scheme within each group of a column, unless the groups are domains of one design, which is then drawn whole. */
+function within(scheme: Scheme, asked: Asked): Scheme {
+  const { column, statistics } = asked;
+  const inner = statistics[0].within?.(scheme) ?? scheme;
   return {
     ...scheme,
     fit(table, all, model) {
-      const [split, columns] = [splitBy(table, column), all.filter((name) => name !== column)];
-      const samplers = split.groups.map((group) => attempt(group, () => scheme.fit(group.table, columns, model)));
-      // Only a column, such as a cluster id, can tie the rows of one group to those of another.
-      const whole = scheme.columns?.length ? scheme.fit(table, columns, model) : undefined;
-      const owners = whole && groupsOfUnits(whole.sample, split.codes());
-      const across = owners?.includes(SHARED);
+      const columns = all.filter((name) => name !== column);
+      const division = divide(scheme, table, asked, columns, model);
+      const { groups, whole, across, separate } = division;
       // A scheme that draws in its own way, and already keeps the groups apart, is left to do so.
-      const kept = across || (owners && whole.draw && strataSeparate(whole.sample, owners)) ? whole : undefined;
-      const each = samplers.map((own, g) => (isRedealError(own) ? { sample: { table: split.groups[g].table } } : own));
-      const fitted = kept ?? joinSamplers(each, split, table);
+      const apart = !across && !(separate && whole?.draw);
+      const samplers = apart
+        ? groups.map((group) => attempt(group, () => inner.fit(group.table, columns, model)))
+        : undefined;
+      const each = samplers?.map((own, g) => (isRedealError(own) ? { sample: { table: groups[g].table } } : own));
+      const together = (): Sampler => (inner === scheme && whole ? whole : inner.fit(table, columns, model));
+      const fitted = each ? joinSamplers(each, division, table) : together();
       const sampler = {
         ...fitted,
         details: { ...fitted.details, resampled: across ? "across groups" : "within groups" },
       };
-      groupings.set(sampler, { ...split, column, columns, samplers, apart: !kept });
+      groupings.set(sampler, { ...division, column, columns, samplers, apart });
       return sampler;
     },
   };
+}
+
+const askers = new WeakMap<NonNullable<Statistic["within"]>, Asked>();
+
+/** The `within` of a statistic of groups. */
+export function askerFor(asked: Asked): Statistic["within"] {
+  const asker = (scheme: Scheme): Scheme => within(scheme, asked);
+  askers.set(asker, asked);
+  return asker;
+}
+
+/** The `within` of several statistics, if all ask for the same groups. Fixed sizes would hide from any other how those vary. */
+export function askerOfAll(parts: readonly Statistic[]): Statistic["within"] {
+  if (parts.every((part) => part.within === parts[0].within)) return parts[0].within;
+  const asks = parts.flatMap((part) => (part.within && askers.get(part.within)) ?? []);
+  const statistics = asks.flatMap((asked) => asked.statistics);
+  const alike = asks.length === parts.length && asks.every(({ column }) => column === asks[0].column);
+  return alike && !statistics.some((each) => each.within) ? askerFor({ ...asks[0], statistics }) : undefined;
+}
+
+/** Whether a sampler draws the groups that its statistic asked for as domains of one design. @internal */
+export function drawsDomains(sampler: Sampler): boolean {
+  const grouping = groupings.get(sampler);
+  return Boolean(grouping?.across && hasDomains(sampler));
 }

@@ -65,7 +65,8 @@ function strataAmong(firstRows: Int32Array, { codes, levels }: Labels, unit: str
   throw new RedealError(
     "TOO_FEW_UNITS",
     `There is only one ${unit} in ${lone.length === 1 ? "stratum" : "each of the strata"} ${names}. It would be in ` +
-      "every resample, as if it were known without error. Merge small strata with similar ones, or leave out the strata.",
+      "every resample, as if it were known without error. Merge small strata with similar ones, or leave out the strata. " +
+      "If rows were filtered out to study a subgroup, keep them all and estimate by group instead.",
   );
 }
 
@@ -88,8 +89,10 @@ export function unitsOf(table: Table, { cluster, strata, nested }: UnitOptions):
         "shows how clusters differ. Resampling needs at least two.",
     );
   }
-  const label = (unit: number): string =>
-    `the cluster ${show(clusters.levels[clusters.codes[rows[units.starts[unit]]]])}`;
+  const label = (unit: number): string => {
+    const named = ({ levels, codes }: Labels): string => show(levels[codes[rows[units.starts[unit]]]]);
+    return `the cluster ${named(clusters)}${nested && layers ? ` of stratum ${named(layers)}` : ""}`;
+  };
   if (!layers) return { sample: { table, rows, units }, label };
   const firstRows = units.starts.map((start) => rows[start]);
   if (!nested) checkNesting(firstRows, clusters, layers);
