@@ -47,6 +47,7 @@ import { isOverall, type Overall } from "./overall.js";
 import { pairJob, withKeys } from "./pair-job.js";
 import { describeTerms, sidesOf } from "./sides.js";
 import { corrected } from "./simultaneous.js";
+import { underDesign } from "./survey.js";
 import { GROUP, stack } from "./tables.js";
 
 /** The options of {@link compare}. The interval defaults to `auto()`. */
@@ -183,7 +184,8 @@ function* compareSteps(data: Data, statistic: Statistic | PlainFunction, options
       " is for independent groups. Pairing already takes out what the pairs share.",
     ]);
   const [keyed, keys] = by ? withKeys(read, by) : [read, new Map<string, Keyed>()];
-  const design = likeWithLike(keyed, reading.scheme);
+  const mixed = likeWithLike(keyed, reading.scheme);
+  const [design, scheme] = underDesign(mixed, reading, options.group !== undefined);
   const { groups, paired, dropped, items, columns } = design;
   if (all)
     checkLimit(
@@ -199,21 +201,25 @@ function* compareSteps(data: Data, statistic: Statistic | PlainFunction, options
   try {
     for (const [k, sides] of pairs.entries())
       runs.push(
-        yield* openPair(pairJob(sides, design, reading, contrast, overall), names[k], contrast, plan.resamples),
+        yield* openPair(
+          pairJob(sides, design, { ...reading, scheme }, contrast, overall),
+          names[k],
+          contrast,
+          plan.resamples,
+        ),
       );
   } catch (error) {
-    throw design === keyed ? error : unweighable(error);
+    throw mixed === keyed ? error : unweighable(error);
   }
   const added = {
     kind: "comparison",
-    ...(!paired &&
-      groups.length > 2 && { scheme: schemeOver(design, { ...reading, scheme: items ?? reading.scheme }) }),
+    ...(!paired && groups.length > 2 && { scheme: schemeOver(design, { ...reading, scheme }) }),
     contrast,
     nullValue,
     paired: paired || items !== undefined,
     baseline: groups[0].name,
     ...(options.group !== undefined && options.baseline === undefined && { baselineGuessed: true as const }),
-    ...(design !== keyed && { standardized: true as const }),
+    ...(mixed !== keyed && { standardized: true as const }),
   } as const;
   return yield* resultOf<Comparison>(runs, {
     ...plan,

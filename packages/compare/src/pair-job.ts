@@ -60,7 +60,7 @@ export function pairJob(
     sides.map(({ name }) => name),
     contrast,
   );
-  const job = { ...both, statistic, scheme: design.items ?? reading.scheme, key: reading.key };
+  const job = { ...both, statistic, scheme: reading.scheme, key: reading.key };
   if (!reading.by) return job;
   const byKey = byGroup(KEY, statistic);
   return { ...job, statistic: overall ? withOverall(byKey, overall, contrast) : byKey, columns: [...job.columns, KEY] };

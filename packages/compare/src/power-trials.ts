@@ -1,5 +1,5 @@
 import { auto } from "@redeal/auto";
-import { byGroup, contrasted } from "@redeal/compose";
+import { byGroup, contrasted, fixedGroups } from "@redeal/compose";
 import { portable, Random, type Steps, type Table } from "@redeal/core";
 import { childKey, type Job, meanOf, Run, type Task, tooLittle } from "@redeal/core/engine";
 import { ORIGIN } from "./origin.js";
@@ -32,10 +32,11 @@ export function powerTrials(experiment: Experiment, n: number): Task {
   const arms = [new Arms(job), new Arms({ ...job, table: treated })];
   const statistic = contrasted(byGroup(GROUP, job.statistic), NAMES, "difference");
   const [interval, key, resamples] = [auto(), childKey(job.key, n), Math.min(9999, Math.round(BEYOND_END / tail) - 1)];
+  const scheme = fixedGroups(job.scheme);
   function* outcome(trial: number): Steps<[number, number]> {
     const random = new Random(key, trial);
     const table = stack(arms.map((arm, k) => ({ name: NAMES[k], table: arm.draw(n, random, k * n) })));
-    const pair = { ...job, statistic, table, columns: [...job.columns, GROUP], key: childKey(key, trial) };
+    const pair = { ...job, statistic, scheme, table, columns: [...job.columns, GROUP], key: childKey(key, trial) };
     try {
       const { terms, estimates } = yield* Run.open(pair, resamples);
       const [before, after] = terms[0].derived?.from.parents.map((t) => estimates[t]) ?? [];

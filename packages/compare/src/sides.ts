@@ -22,7 +22,7 @@ export const sidesOf = ({ derived, run }: RunTerm): RunTerm[] => derived?.from.p
 /** The rows and the units of group `k` of a run, which are all of them unless it holds two groups. */
 function sizeOf({ run }: RunTerm, k: number): Pick<GroupSummary, "n" | "units"> {
   const { job, sampler } = run.resampler;
-  if (!job.columns.includes(GROUP)) return { n: job.table.n, units: run.design.units };
+  if (!job.columns.includes(GROUP)) return { n: job.table.n, units: run.design.occupied };
   const [{ codes }, size] = [labelsOf(job.table, GROUP), { n: 0, units: 0 }];
   let last = -1;
   eachRow(sampler.sample, (row, unit) => {

@@ -1,4 +1,4 @@
-import { byGroup, bySet } from "@redeal/compose";
+import { byGroup, bySet, fixedGroups } from "@redeal/compose";
 import {
   type BootstrapOptions,
   type Data,
@@ -92,7 +92,8 @@ export function readScores(
   checkGroups(names, group);
   const field = { dropped, rows: table.n, names };
   const long = { statistic: byGroup(group, statistic), scheme, table, columns: [...columns, group], key };
-  if (id === undefined) return { ...field, job: long };
+  if (id === undefined)
+    return { ...field, job: weight === undefined ? { ...long, scheme: fixedGroups(scheme) } : long };
 
   const items = labelsOf(table, id);
   const { rows, bounds } = sortByLabel(groups, sortByLabel(items).rows);
