@@ -1,157 +1,94 @@
 import {
-  type Alternative,
   type AsyncOptions,
-  type BootstrapOptions,
   checkBoolean,
+  checkColumn,
   checkInteger,
   checkOptions,
   type Data,
-  type Diagnostic,
-  Distribution,
   LIMITS,
+  list,
   type PlainFunction,
   RedealError,
-  type Seed,
   type Statistic,
   type Steps,
   show,
   type Table,
+  type Text,
 } from "@redeal/core";
 import {
   checkLevel,
   chooseSeed,
   droppedRows,
-  errorMethods,
-  errorPass,
+  findTerm,
+  invalidOption,
   type Job,
+  jobOf,
   Run,
-  replicatePass,
   runAsync,
   runSync,
   splitAsync,
   stackTables,
   stepsInPlace,
 } from "@redeal/core/engine";
-import { DESIGN_OPTIONS, type DesignOptions, readDesign, rowsIn } from "./design.js";
-import { readingOf, type Side } from "./groups.js";
-import { OBSERVED, relabelledDifference, relabelScheme } from "./relabel.js";
-import { relabelledSums } from "./relabel-sums.js";
-import { GROUP, stack } from "./tables.js";
+import { OBSERVED } from "./arrangements.js";
+import { DESIGN_OPTIONS, readDesign, rowsIn } from "./design.js";
+import { type Reading, readingOf, type Side } from "./groups.js";
+import { isOfGroups } from "./of-groups.js";
+import type { PermutationOptions, PermutationResult } from "./permutation-types.js";
+import { amongAll, differences, flipped, ofAll } from "./permute-groups.js";
+import { openPermuted, type Permuted, permutedIn, rearranged, testOf } from "./permuted.js";
+import type { Pooled } from "./relabel.js";
+import { shuffleScheme } from "./shuffle.js";
+import { shuffledPass } from "./shuffle-sums.js";
 
-/** The options of {@link permutationTest}. `resamples` counts the permutations, and `scheme` says what is exchanged. */
-export interface PermutationOptions
-  extends DesignOptions,
-    Pick<BootstrapOptions, "scheme" | "weight" | "alternative" | "resamples" | "seed" | "missing"> {
-  /**
-   * Whether each difference is divided by its standard error. Default: true. Without that the test is quicker, but
-   * holds its level only if the groups have the same distribution, and not just the same value of the statistic.
-   */
-  readonly studentize?: boolean;
+/** A test's arrangements, with the fields of the result that describe them. */
+type Tested = [
+  Permuted[],
+  Pick<
+    PermutationResult,
+    "test" | "baseline" | "groups" | "column" | "centre" | "paired" | "studentized" | "n" | "dropped"
+  >,
+];
+
+/** Refuses any of some options that the test asked for has no use for. */
+function refuse(options: PermutationOptions, names: readonly string[], reason: Text): void {
+  const unused = names.find((name) => ![undefined, false].includes(options[name as "omnibus"]));
+  if (unused)
+    throw new RedealError("INVALID_OPTION", [{ option: unused }, " has no effect ", reason, ". Leave it out."]);
 }
 
-/** The test of one group against the baseline, on one term of the statistic. */
-export interface PermutationTerm {
-  /** Named like `B - A`. */
-  readonly term: string;
-  /** The group that is set against the baseline. */
-  readonly group: string;
-  /** The group's value less the baseline's. */
-  readonly estimate: number;
-  /** The data counts as one of the permutations, so it is never 0. */
-  readonly pValue: number;
-  /** The permutations in which the term was undefined. The p-value uses the rest. */
-  readonly failed: number;
-}
-
-/** What {@link permutationTest} returns. */
-export interface PermutationResult {
-  readonly kind: "permutation";
-  readonly terms: readonly PermutationTerm[];
-  readonly baseline: string;
-  readonly paired: boolean;
-  /** Whether each difference was divided by its standard error. */
-  readonly studentized: boolean;
-  readonly alternative: Alternative;
-  /** Rows used; if `paired`, pairs. */
-  readonly n: number;
-  /** Rows left out for a missing value. */
-  readonly dropped: number;
-  /** The column of sampling weights, if there was one. */
-  readonly weight?: string;
-  /** The permutations drawn for each group. */
-  readonly resamples: number;
-  /** Pass it again to get the same bits. */
-  readonly seed: Seed;
-  readonly diagnostics: readonly Diagnostic[];
-}
-
-type Settings = Pick<PermutationResult, "paired" | "studentized" | "alternative" | "resamples">;
-
-/** Resamples behind each standard error, for a statistic with no formula and no reliable jackknife. */
-const INNER = 50;
-
-/** Each term's values and then, if `studentized`, each term's standard errors. */
-function relabelled(run: Run, studentized: boolean): Steps<readonly Float64Array[]> {
-  const { sums, leaveOut } = run.resampler.evaluator;
-  if (sums && (sums.gradient || !studentized)) return run.pass(relabelledSums(studentized));
-  if (!studentized) return run.pass(replicatePass());
-  if (errorMethods(run.resampler).includes("supplied")) return run.pass(errorPass("supplied", 0));
-  const quick = leaveOut && run.terms.every(({ smooth }) => smooth);
-  return run.pass(errorPass(quick ? "jackknife" : "nested", INNER));
-}
-
-function testOf(
-  values: Float64Array,
-  errors: Float64Array | undefined,
-  alternative: Alternative,
-): Pick<PermutationTerm, "pValue" | "failed"> {
-  // The angle orders permutations as t does, and is still defined where the standard error is 0.
-  const scores = values
-    .subarray(OBSERVED)
-    .map((value, i) => (errors ? Math.atan2(value, errors[OBSERVED + i]) : value));
-  const permuted = new Distribution(scores);
-  // Averaged, so that the noise of inner resamples does not move the p-value from seed to seed.
-  const observed = errors ? Math.atan2(values[0], new Distribution(errors.subarray(0, OBSERVED)).mean) : values[0];
-  if (Number.isNaN(observed)) {
-    const remedy = ["Pass ", { option: "studentize", value: false }, ", or use more rows."];
-    throw new RedealError("REPLICATES_FAILED", ["The difference has no standard error on the data. ", remedy]);
+function* ofColumn(data: Data, options: PermutationOptions, reading: Reading, resamples: number): Steps<Tested> {
+  const { shuffle, flip, centre = 0 } = options;
+  const option = { option: shuffle === undefined ? "flip" : "shuffle" };
+  refuse(
+    options,
+    [...DESIGN_OPTIONS, "omnibus", "studentize", ...(shuffle === undefined ? [] : ["flip"])],
+    ["with ", option],
+  );
+  if (!Number.isFinite(centre)) throw invalidOption({ option: "centre" }, "be a finite number", centre);
+  const { job, dropped } = jobOf(data, reading.statistic, reading, reading.key);
+  const { columns, statistic, table } = job;
+  const lone = flip === true && columns.length === 1;
+  const column = lone ? columns[0] : (shuffle ?? flip);
+  if (typeof column !== "string" || !columns.includes(checkColumn(option, column)))
+    throw invalidOption(option, `name one of the columns that ${statistic.name} reads: ${list(columns)}`, column);
+  const fields = { column, paired: false, studentized: false, n: table.n, dropped };
+  if (shuffle === undefined)
+    return [yield* flipped(job, column, centre, resamples), { test: "signs", ...fields, centre }];
+  if (new Set(columns).size < 2) {
+    const remedy = ["Use a statistic of two columns, such as ", { plugin: "pearson" }, "."];
+    throw new RedealError("INVALID_OPTION", [
+      `${statistic.name} reads no column to shuffle ${show(column)} against. `,
+      remedy,
+    ]);
   }
-  const { size, failed } = permuted;
-  const { below, equal } = size > 1 ? permuted.count(observed) : { below: 0, equal: size };
-  const [less, greater] = [(below + equal + 1) / (size + 1), (size - below + 1) / (size + 1)];
-  return { pValue: { less, greater, "two-sided": Math.min(1, 2 * Math.min(less, greater)) }[alternative], failed };
+  const shuffled = { ...job, statistic: rearranged(job), scheme: shuffleScheme(job, column, resamples) };
+  const [run, listed] = yield* openPermuted(shuffled, resamples);
+  return [permutedIn(run, yield* run.pass(shuffledPass()), listed), { test: "association", ...fields }];
 }
 
-function* testPair(baseline: Side, other: Side, pooled: Job, settings: Settings): Steps<PermutationTerm[]> {
-  const names = [baseline.name, other.name];
-  const job = {
-    key: pooled.key,
-    table: stack(names.map((name) => ({ name, table: pooled.table }))),
-    columns: [...pooled.columns, GROUP],
-    statistic: relabelledDifference(pooled, names),
-    scheme: relabelScheme(pooled, baseline.table.n, settings.paired),
-  };
-  const run = yield* Run.open(job, OBSERVED + settings.resamples);
-  const columns = yield* relabelled(run, settings.studentized);
-  return run.terms.map(({ name, index }) => {
-    const errors = settings.studentized ? columns[run.terms.length + index] : undefined;
-    const test = testOf(columns[index], errors, settings.alternative);
-    return { term: name, group: other.name, estimate: columns[index][0], ...test };
-  });
-}
-
-function* permutationSteps(
-  data: Data,
-  given: Statistic | PlainFunction,
-  options: PermutationOptions,
-): Steps<PermutationResult> {
-  const known = [...DESIGN_OPTIONS, "scheme", "weight", "alternative", "resamples", "seed", "missing", "studentize"];
-  checkOptions("permutationTest", options, known);
-  const { studentize: studentized = true } = options;
-  checkBoolean("studentize", studentized);
-  const resamples = checkInteger({ option: "resamples" }, options.resamples ?? 9999, 2, LIMITS.resamples);
-  const [{ alternative }, seed] = [checkLevel(options), chooseSeed(options.seed)];
-  const reading = readingOf(given, options, seed);
+function* ofLabels(data: Data, options: PermutationOptions, reading: Reading, resamples: number): Steps<Tested> {
+  const { statistic, scheme, key } = reading;
   const design = readDesign(data, options, reading);
   if (design.items) {
     const remedy = "Average the samples of each item first, or compare without the test.";
@@ -160,44 +97,95 @@ function* permutationSteps(
       `A permutation test exchanges pairs of rows, and these items have several. ${remedy}`,
     );
   }
-  const { groups, paired, dropped } = design;
-  // Each group must have a value, and units enough for it to vary.
-  const jobOn = (table: Table): Job => ({
-    statistic: reading.statistic,
-    scheme: reading.scheme,
-    key: reading.key,
-    columns: design.columns,
-    table,
+  const { groups, paired, dropped, columns } = design;
+  const jobOn = (table: Table): Job => ({ statistic, scheme, key, columns, table });
+  const pool = (sides: readonly Side[]): Pooled => ({
+    job: jobOn(stackTables(sides.map(({ table }) => table))),
+    sizes: sides.map(({ table }) => table.n),
+    paired,
+    resamples,
   });
-  for (const { name, table } of groups) yield* stepsInPlace(show(name), Run.open(jobOn(table), resamples));
-  const settings = { paired, studentized, alternative, resamples };
-  const terms: PermutationTerm[] = [];
-  for (const other of groups.slice(1))
-    terms.push(...(yield* testPair(groups[0], other, jobOn(stackTables([groups[0].table, other.table])), settings)));
-  const failures = terms
-    .filter(({ failed }) => failed > 0)
-    .map(({ term, failed }) => ({
-      code: "FAILED_REPLICATES",
-      message: `${show(term)} was undefined in ${failed} of ${resamples} permutations, and the p-value uses the rest.`,
-      terms: [term],
-    }));
-  const diagnostics = [...droppedRows(dropped), ...failures];
-  return {
-    kind: "permutation",
-    terms,
+  const fields = {
     baseline: groups[0].name,
-    ...settings,
+    groups: groups.map(({ name }) => name),
+    paired,
     n: rowsIn(design),
     dropped,
-    ...(options.weight !== undefined && { weight: options.weight }),
-    seed,
-    diagnostics,
   };
+  if (isOfGroups(statistic)) {
+    refuse(options, ["studentize", "omnibus"], "on a function of all the groups, which is tested as it is");
+    return [yield* ofAll(pool(groups)), { test: "groups", ...fields, studentized: false }];
+  }
+  // Each group must have a value, and units enough for it to vary.
+  for (const { name, table } of groups) yield* stepsInPlace(show(name), Run.open(jobOn(table), resamples));
+  const { studentize = true } = options;
+  if (options.omnibus) {
+    const [terms, studentized] = yield* amongAll(pool(groups), groups, studentize);
+    return [terms, { test: "omnibus", ...fields, studentized }];
+  }
+  const terms: Permuted[] = [];
+  for (const other of groups.slice(1))
+    terms.push(...(yield* differences(pool([groups[0], other]), [groups[0], other], studentize)));
+  return [terms, { test: "difference", ...fields, studentized: studentize }];
+}
+
+const SHARED = ["scheme", "weight", "alternative", "resamples", "seed", "missing"];
+
+function* permutationSteps(
+  data: Data,
+  given: Statistic | PlainFunction,
+  options: PermutationOptions,
+): Steps<PermutationResult> {
+  const known = [...DESIGN_OPTIONS, ...SHARED, "studentize", "omnibus", "shuffle", "flip", "centre"];
+  checkOptions("permutationTest", options, known);
+  const { studentize = true, omnibus = false, shuffle, flip = false, weight } = options;
+  checkBoolean("studentize", studentize);
+  checkBoolean({ option: "omnibus" }, omnibus);
+  if (flip === false) refuse(options, ["centre"], ["without ", { option: "flip" }]);
+  if (omnibus && (options.alternative ?? "greater") !== "greater")
+    refuse(options, ["alternative"], ["with ", { option: "omnibus" }, ", where only a large F is evidence"]);
+  const most = checkInteger({ option: "resamples" }, options.resamples ?? 9999, 2, LIMITS.resamples);
+  const [alternative, seed] = [
+    omnibus ? "greater" : checkLevel(options).alternative,
+    chooseSeed(options.seed),
+  ] as const;
+  const test = shuffle === undefined && flip === false ? ofLabels : ofColumn;
+  const [permuted, fields] = yield* test(data, options, readingOf(given, options, seed), most);
+  const terms = permuted.map((each) => ({
+    term: each.term,
+    ...(each.group !== undefined && { group: each.group }),
+    estimate: each.values[0],
+    ...testOf(each, alternative),
+    ...(each.listed && { arrangements: each.listed }),
+  }));
+  const failures = terms
+    .filter(({ failed }) => failed > 0)
+    .map(({ term, failed, arrangements = most }) => ({
+      code: "FAILED_REPLICATES",
+      message: `${show(term)} was undefined in ${failed} of ${arrangements} permutations, and the p-value uses the rest.`,
+      terms: [term],
+    }));
+  const result = {
+    kind: "permutation",
+    terms,
+    exact: permuted.every(({ listed }) => listed),
+    ...fields,
+    alternative,
+    resamples: permuted.reduce((count, { listed = most }) => Math.max(count, listed), 0),
+    ...(weight !== undefined && { weight }),
+    seed,
+    diagnostics: [...droppedRows(fields.dropped), ...failures],
+  } as const;
+  const names = terms.map(({ term }) => term);
+  const value: PermutationResult["replicates"] = (term) => permuted[findTerm(names, term)].values.slice(OBSERVED);
+  // Not enumerable, so that a result prints, compares and clones as data.
+  return Object.defineProperty(result, "replicates", { value }) as typeof result & { replicates: typeof value };
 }
 
 /**
  * Tests whether a statistic differs between groups, by exchanging their labels: among rows or clusters within strata,
- * or inside each pair or cluster that holds both groups. It takes the designs of `compare`.
+ * or inside each pair or cluster that holds both groups. It takes the designs of `compare`. With `shuffle` it tests for
+ * association, and with `flip` the centre of one sample. It is exact if there are no more arrangements than `resamples`.
  *
  * @see Chung & Romano (2013), "Exact and asymptotically robust permutation tests", *Annals of Statistics* 41, 484–507.
  */

@@ -10,7 +10,7 @@ import type { DescribeOptions } from "@redeal/report";
 import { runnerOf } from "../control.js";
 import { EXIT, refuse, usage } from "../exit.js";
 import type { Flags } from "../flags.js";
-import { type GroupFlags, readGroups } from "../groups.js";
+import { type GroupFlags, readGroups, readSample } from "../groups.js";
 import { pathOf } from "../input.js";
 import { annotate, checkOutputs, checkSimultaneous, deliver } from "../output.js";
 import { intervalsOf, only, schemesOf, settingsOf } from "../plugins.js";
@@ -24,17 +24,31 @@ interface CompareFlags extends Flags, GroupFlags {
   lowerIsBetterFor?: string[];
   permutation?: true;
   studentize?: false;
+  omnibus?: true;
+  shuffle?: string;
+  flip?: true;
+  centre?: number;
 }
 
+/** Whether the flags ask for a test on the columns of one sample, and name no groups. */
+const isUngrouped = ({ shuffle, flip }: CompareFlags): boolean => shuffle !== undefined || flip === true;
+
 function checkFlags(flags: CompareFlags, files: number): void {
-  if (files > 1) {
+  if (!flags.permutation)
+    refuse(flags, ["studentize", "omnibus", "shuffle", "flip", "centre"], "without --permutation");
+  if (isUngrouped(flags)) {
+    const flag = flags.flip ? "--flip" : "--shuffle";
+    if (files > 1) throw usage(`${flag} reads one file, but was given ${files}.`);
+    refuse(flags, ["group", "id", "paired", "names", "baseline", "studentize"], `with ${flag}, which has no groups`);
+  } else if (files > 1) {
     refuse(flags, ["group"], "with several files, which are the groups");
     if (flags.id !== undefined) refuse(flags, ["paired"], "with --id, which pairs the rows by itself");
   } else if (flags.group !== undefined) {
     refuse(flags, ["paired", "names"], "with --group, which names the groups. To pair their rows, give --id");
   } else if (!flags.paired || flags.id !== undefined) {
     throw usage(
-      "Say what to compare: --group for groups of rows, --paired for columns, or two files (with --id to pair them).",
+      "Say what to compare: --group for groups of rows, --paired for columns, or two files (with --id to pair them)." +
+        (flags.permutation ? " To test an association, give --shuffle; for one sample, --flip." : ""),
     );
   }
   if (flags.margin !== undefined) refuse(flags, ["failIfWorseThan"], "with --margin, which asks for a gain");
@@ -45,8 +59,7 @@ function checkFlags(flags: CompareFlags, files: number): void {
     const negative = (typeof sizes === "object" ? Object.values(sizes) : [sizes ?? 0]).find((size) => size < 0);
     if (negative !== undefined) throw usage(`--${flag} must be a number from 0 up, but was ${negative}.`);
   }
-  if (!flags.permutation) refuse(flags, ["studentize"], "without --permutation");
-  else {
+  if (flags.permutation) {
     const ofIntervals = ["interval", "level", "simultaneous", "precision", "contrast", "margin", "plot"] as const;
     refuse(
       flags,
@@ -85,11 +98,17 @@ export async function compare(
   await checkOutputs(flags, paths);
 
   const statistic = await asOne(measures);
-  const { data, design, notes, source } = await readGroups(paths, measures, scheme, flags);
+  const { data, design, notes, source } = await (isUngrouped(flags) ? readSample : readGroups)(
+    paths,
+    measures,
+    scheme,
+    flags,
+  );
   const options = { ...settingsOf(flags), ...design, scheme };
-  const { contrast, by, overall, pairs, adjust, studentize } = flags;
+  const { contrast, by, overall, pairs, adjust, studentize, omnibus, shuffle, flip, centre } = flags;
   if (flags.permutation) {
-    const test = await run((control) => permutationTestAsync(data, statistic, { ...options, studentize, ...control }));
+    const asked = { ...options, studentize, omnibus, shuffle, flip, centre };
+    const test = await run((control) => permutationTestAsync(data, statistic, { ...asked, ...control }));
     return deliver(await annotate(test, notes), flags, { source });
   }
   const result = await run((control) =>
