@@ -12,7 +12,7 @@ const SECTIONS = {
   Recipes: within("guide", "model-evals leaderboards gates ab-tests power time-series coefficients prediction-error"),
   Guides: within(
     "guide",
-    "statistics schemes weights comparisons your-own-model coverage files tool-output reports streaming workers cluster",
+    "statistics schemes weights surveys comparisons permutation-tests your-own-model coverage files tool-output reports streaming workers cluster",
   ),
   Intervals: within("intervals", "auto percentile basic bca normal studentized calibrated"),
   Plugins: within("plugins", "writing-plugins conformance"),

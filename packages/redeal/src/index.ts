@@ -26,6 +26,7 @@ export {
   type GroupTerm,
   type Keyed,
   type Overall,
+  ofGroups,
   type PermutationOptions,
   type PermutationResult,
   type PermutationTerm,

@@ -17,9 +17,10 @@ const LEFT_OUT = {
   rank: "bradleyTerry itemSums wholeItems",
   bca: "corrections",
   calibrated: "positionPass",
-  compare: "adjusted powerTrials withOverall relabelScheme relabelledDifference relabelledSums",
+  compare:
+    "adjusted powerTrials withOverall relabelScheme relabelledDifference relabelledSums rearranged shuffleScheme shuffledPass",
   coverage: "trialTask",
-  nonsmooth: "betweenBlocks midP serialDegrees smallerPass spacingLimits",
+  nonsmooth: "betweenBlocks midP pooledError serialDegrees smallerPass spacingLimits",
   oob: "scoredModel",
   regression: "MODEL_OPTIONS modelColumns modelStatistic predictorsOf rowOf using",
   report: "FORMATS plainText withMethods",

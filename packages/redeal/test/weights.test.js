@@ -18,6 +18,18 @@ test.each([
     "compare w.csv --column y --group arm --permutation",
     () => r.permutationTest(data, y, { ...options, group: "arm" }),
   ],
+  [
+    "compare w.csv --column y --group arm --permutation --omnibus",
+    () => r.permutationTest(data, y, { ...options, group: "arm", omnibus: true }),
+  ],
+  [
+    "compare w.csv --column y --permutation --flip --centre 2",
+    () => r.permutationTest(data, y, { ...options, flip: true, centre: 2 }),
+  ],
+  [
+    "compare w.csv --stat pearson --column x --column y --permutation --shuffle y",
+    () => r.permutationTest(data, r.pearson("x", "y"), { ...options, shuffle: "y" }),
+  ],
   ["compare w.csv v.csv --column y", () => r.compare([data, other], y, { ...options, names: ["w", "v"] })],
   [
     "compare gap.csv v.csv --column y --paired --missing drop",

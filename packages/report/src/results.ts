@@ -77,7 +77,17 @@ export interface RankingResult extends BootstrapResult {
 /** What `permutationTest` returns. */
 export interface TestResult extends RunFields, Pick<Result, "n" | "resamples"> {
   readonly kind: "permutation";
-  readonly terms: readonly { readonly term: string; readonly estimate: number; readonly pValue: number }[];
+  readonly terms: readonly {
+    readonly term: string;
+    readonly estimate: number;
+    readonly pValue: number;
+    readonly arrangements?: number;
+  }[];
+  readonly test?: "difference" | "omnibus" | "groups" | "association" | "signs";
+  readonly exact?: boolean;
+  readonly groups?: readonly string[];
+  readonly column?: string;
+  readonly centre?: number;
   readonly paired: boolean;
   readonly studentized: boolean;
 }

@@ -63,15 +63,31 @@ function namesOf(paths: readonly string[]): string[] | undefined {
   return forms.map((form) => paths.map(form)).find((names) => new Set(names).size === names.length);
 }
 
+/** The columns of one file that a comparison reads, and the names of the statistic's. */
+async function readOne(path: string, measures: Measures, scheme: Scheme, flags: GroupFlags) {
+  const { group, id } = flags;
+  const columns = [...measures.columns, ...besideOf(scheme, flags), ...asked(group, "label"), ...asked(id, "id")];
+  const table = await read(path, { columns, rest: measures.rest }, flags);
+  const values = valueColumns(measures, table.names);
+  const data = new Spellings(flags.positive).apply(table.columns, values);
+  const sample: Groups = {
+    data: table.data(),
+    design: {},
+    notes: table.diagnostics,
+    source: `${values.join(", ")} in ${nameOf(path)}`,
+  };
+  return { sample, values, data };
+}
+
+/** Reads one file as a single sample. */
+export const readSample: typeof readGroups = async ([path], ...rest) => (await readOne(path, ...rest)).sample;
+
 async function fromOneFile(path: string, measures: Measures, scheme: Scheme, flags: GroupFlags): Promise<Groups> {
   const { group, id, names } = flags;
   if (group === undefined && measures.sets.length < 2) {
     throw usage("--paired needs the columns of at least two groups, as in --column before --column after.");
   }
-  const columns = [...measures.columns, ...besideOf(scheme, flags), ...asked(group, "label"), ...asked(id, "id")];
-  const table = await read(path, { columns, rest: measures.rest }, flags);
-  const values = valueColumns(measures, table.names);
-  const data = new Spellings(flags.positive).apply(table.columns, values);
+  const { sample, values, data } = await readOne(path, measures, scheme, flags);
   const baseline = baselineIn(group === undefined ? (names ?? values) : data[group], flags.baseline);
   if (group !== undefined && (flags.margin ?? flags.failIfWorseThan) !== undefined && baseline === undefined) {
     const levels = list([...new Set<unknown>(data[group])].map(String));
@@ -79,7 +95,7 @@ async function fromOneFile(path: string, measures: Measures, scheme: Scheme, fla
     throw new RedealError("BASELINE_REQUIRED", `${problem} Name it with --baseline.`);
   }
   const design = group === undefined ? { paired: measures.sets, names, baseline } : { group, id, baseline };
-  return { data: table.data(), design, notes: table.diagnostics, source: `${values.join(", ")} in ${nameOf(path)}` };
+  return { ...sample, design };
 }
 
 async function fromFiles(

@@ -87,6 +87,10 @@ function addCompare(root: Command): void {
     new Option("--lower-is-better", "for the verdict on a loss, an error or a latency"),
     several("--lower-is-better-for <names>", "the same, for just these metrics or columns"),
     new Option("--permutation", "do a permutation test, in place of an interval"),
+    new Option("--omnibus", "make it one test of whether any of the groups differ"),
+    single("--shuffle <column>", "make it a test of association: shuffle this column against the other"),
+    new Option("--flip", "make it a test of one sample's centre, by flipping signs"),
+    single("--centre <value>", "with --flip: the value to test (default: 0)", toNumber),
     new Option("--no-studentize", "make that test quicker, for groups that are alike in every way"),
   ];
   const examples = [
@@ -94,6 +98,8 @@ function addCompare(root: Command): void {
     "redeal compare a.jsonl b.jsonl --column correct --id item --cluster topic",
     "redeal compare events.csv --column revenue --group arm --cluster user --contrast lift",
     "redeal compare weights.csv --paired --column before --column after --permutation",
+    "redeal compare cars.csv --stat spearman --column wt --column mpg \\",
+    "  --permutation --shuffle mpg",
     "redeal compare old.csv new.csv --stat median --column ms --margin 5 --lower-is-better",
     "redeal compare old.csv new.csv --column ms --by name --contrast lift \\",
     "  --overall geometric-mean --fail-if-worse-than 0.1 --lower-is-better",
