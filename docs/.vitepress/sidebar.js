@@ -15,7 +15,7 @@ const SECTIONS = {
   ),
   Guides: within(
     "guide",
-    "statistics schemes weights comparisons your-own-model coverage files tool-output reports streaming workers cluster",
+    "statistics schemes weights surveys comparisons permutation-tests your-own-model coverage files tool-output reports streaming workers cluster",
   ),
   Intervals: within("intervals", "auto percentile basic bca normal studentized calibrated"),
   Plugins: within("plugins", "writing-plugins conformance"),

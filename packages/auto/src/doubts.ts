@@ -33,7 +33,7 @@ function largestOf(influence: Float64Array): number[] {
 /** Doubts about a term whose variance comes mostly from one unit, or from three, whose values are out of line. */
 export function* doubtsOf(term: RunTerm): Steps<Diagnostic[]> {
   const { design, resampler } = term.run;
-  if (design.units < LEAST_UNITS || resampler.sampler.pooledDegrees) return [];
+  if (design.occupied < LEAST_UNITS || resampler.sampler.pooledDegrees) return [];
   const { influence, standardError } = yield* jackknife(term);
   const { squares: total, sixths } = powerSums(influence, 0, standardError);
   // Three shares that add up to a half have cubes that add up to at least 1/72.

@@ -4,6 +4,7 @@ import { byGroups, comparisons, experiments, pairs } from "./comparisons.js";
 import { counts } from "./counts.js";
 import { derived, functions, streams } from "./custom.js";
 import { clustered, strata, timeSeries } from "./dependent.js";
+import { domains } from "./domains.js";
 import { classes, measures, tasks } from "./evaluations.js";
 import { logistics, regressions } from "./models.js";
 import { means, proportions, quantiles, spreads } from "./one-column.js";
@@ -40,6 +41,7 @@ export const CELLS: readonly Cell[] = [
   experiments,
   censored,
   counts,
+  domains,
   classic,
 ].flat();
 
