@@ -72,7 +72,8 @@ export function sideOf(
 export function groupsBy(data: Data, column: string, reading: Reading): Groups {
   const { job, dropped } = jobOf(data, byGroup(column, reading.statistic), reading, reading.key);
   const columns = job.columns.slice(0, -1);
-  const groups = splitBy(job.table, column).groups.map(({ name, table }) => {
+  const kept = [...(reading.scheme.columns ?? []), ...columns];
+  const groups = splitBy(job.table, column, kept).groups.map(({ name, table }) => {
     if (table.n > 1) return sideOf(name, table, columns, columns, reading);
     const remedy = "Resampling needs at least two: merge that group with another, or leave it out.";
     throw new RedealError("TOO_FEW_ROWS", `Group ${show(name)} of column ${show(column)} has one row. ${remedy}`);

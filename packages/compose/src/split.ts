@@ -14,6 +14,7 @@ import {
   counting,
   eachRow,
   gather,
+  select,
   sortByLabel,
   stackTables,
   takeRows,
@@ -116,8 +117,8 @@ export function stacked(parts: readonly Pick<Group, "name" | "table">[], column:
   return table;
 }
 
-/** A group for each value of `column` that occurs, in alphabetical or numeric order. */
-export function splitBy(table: Table, column: string): Split {
+/** A group for each value of `column` that occurs, in alphabetical or numeric order. Each has the columns `kept`, or all. */
+export function splitBy(table: Table, column: string, kept?: readonly string[]): Split {
   const known = stacks.get(table);
   if (known?.column === column) return known;
   const labels = labelsOf(table, column);
@@ -135,7 +136,7 @@ export function splitBy(table: Table, column: string): Split {
       name: labels.levels[code],
       rows: own,
       first: isRange(own) ? own[0] : undefined,
-      table: tableAt(table, own),
+      table: tableAt(kept ? select(table, kept) : table, own),
     };
   });
   return splitOf(groups, table.n, present.length === labels.levels.length ? labels.codes : undefined);
