@@ -8,6 +8,7 @@ import { moverOf } from "./mover.js";
 import { ORIGIN } from "./origin.js";
 import { pairedScore } from "./paired-score.js";
 import { examined } from "./probe.js";
+import { wildRestricted } from "./wild-restricted.js";
 
 /** The interval that a statistic names for itself. */
 const preferred: Interval = {
@@ -37,7 +38,7 @@ const modelled: Interval = {
 
 /**
  * The default interval: for each term, the first of `pairedScore`, `mover`, `binomial`, `endpoint`, `orderStatistic`,
- * `jackknifeT`, `edge` and `expandedPercentile` that suits its traits, its provenance and the scheme.
+ * `wildRestricted`, `jackknifeT`, `edge` and `expandedPercentile` that suits its traits, its provenance and the scheme.
  *
  * @remarks A term's `method` and `reason` say what was chosen and why. A statistic that does not declare whether it is
  * smooth is judged by its behaviour, for which it is also called on a few made-up columns. Throws
@@ -57,6 +58,7 @@ export const auto = /* @__PURE__ */ factory(ORIGIN, { kind: "interval", name: "a
     moverOf(interval),
     ...exact,
     modelled,
+    wildRestricted(),
     jackknifeT(),
     edge(),
     expandedPercentile(),

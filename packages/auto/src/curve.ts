@@ -163,7 +163,7 @@ export function* curveOf(term: RunTerm): Steps<Curve> {
     return rescaled(term, { ...shape, standardError }, textbook, deletions.failed > 0);
   }
   if (deletions.failed > 0) return unmeasured(term);
-  const move = classes && asGroups(estimate, classes, deletions.standardError || Math.abs(estimate) || 1);
+  const move = classes?.[1] && asGroups(estimate, classes, deletions.standardError || Math.abs(estimate) || 1);
   if (move) return { ...straight(term, (move(1) - move(-1)) / 2, Infinity), move };
   return deletions.linear && !stratified && !run.design.reweighted
     ? { ...straight(term, shape.standardError, shape.degrees), step: shape.step }

@@ -7,3 +7,4 @@ export { edge } from "./edge.js";
 export { expandedPercentile } from "./expanded.js";
 export { jackknifeT } from "./jackknife-t.js";
 export { pairedScore } from "./paired-score.js";
+export { imposedPass, type WildRestrictedOptions, wildRestricted } from "./wild-restricted.js";

@@ -86,7 +86,10 @@ function stepOf(pieces: readonly Piece[]): Shape["step"] {
 }
 
 /** The influence values of each class of units, as they would be if the classes were strata. */
-export function byClass({ run, classes }: RunTerm, { influence }: Jackknife): Float64Array[] | undefined {
+export function byClass(
+  { run, classes }: RunTerm,
+  { influence, standardError }: Jackknife,
+): Float64Array[] | undefined {
   const { units, strata } = run.design;
   if (!classes || strata > 1 || influence.length < units) return undefined;
   // A unit with any row of class 1 is in it, as a cluster that is treated for part of the time is.
@@ -97,8 +100,12 @@ export function byClass({ run, classes }: RunTerm, { influence }: Jackknife): Fl
   const parts = [0, 1, 2]
     .map((mark) => influence.filter((_, unit) => marks[unit] === mark))
     .filter((part, mark) => mark < 2 || part.length > 0);
-  if (parts[0].length === 0 || parts[1].length === 0) return undefined;
-  return parts.map((part) => {
+  // Under fixed effects, class 1 may be set against its own rows, and the other units then count for nothing.
+  const isIdle = (part?: Float64Array): boolean =>
+    part?.every((value) => Math.abs(value) <= 1e-7 * standardError) ?? false;
+  const alone = parts[0].length === 0 && parts[1].length > 1 && isIdle(parts[2]);
+  if (!alone && (parts[0].length === 0 || parts[1].length === 0)) return undefined;
+  return (alone ? [parts[1]] : parts).map((part) => {
     const [mean, factor] = [meanOf(part), (1 - 1 / part.length) / (1 - 1 / units)];
     return part.map((value) => (value - mean) * factor);
   });
@@ -117,7 +124,7 @@ export function shapeOf(parts: readonly Float64Array[], scale: number, classed: 
     allDegrees: degreesOf(pieces, classed, false),
     degrees: degreesOf(pieces, classed, true),
     skewness: total(pieces, "cubes") / total(pieces, "squares") ** 1.5 || 0,
-    fewest: classed ? Math.min(pieces[0].size, pieces[1].size) : total(pieces, "size"),
+    fewest: classed ? Math.min(...pieces.slice(0, 2).map(({ size }) => size)) : total(pieces, "size"),
     step: steps ? apart : stepOf(pieces),
   };
 }
