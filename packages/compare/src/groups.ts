@@ -44,10 +44,12 @@ export interface Reading extends Pick<BootstrapOptions, "missing" | "weight"> {
 /** How a call's options read its data. */
 export function readingOf(
   statistic: Statistic | PlainFunction,
-  { scheme = iid(), missing, weight }: Partial<BootstrapOptions>,
+  { scheme: named, missing, weight }: Partial<BootstrapOptions>,
   seed: Seed,
 ): Reading {
-  return { statistic: toStatistic(statistic), scheme: checkScheme(scheme), missing, weight, key: keyOf(seed) };
+  const ready = toStatistic(statistic);
+  const scheme = named === undefined ? (ready.model?.scheme ?? iid()) : named;
+  return { statistic: ready, scheme: checkScheme(scheme), missing, weight, key: keyOf(seed) };
 }
 
 /** A reading whose scheme also asks for `columns`, so that they are kept, and the statistic does not take them for its own. */

@@ -31,7 +31,7 @@ export type {
   Values,
 } from "./contracts/statistic.js";
 export type { Steps } from "./contracts/steps.js";
-export type { Textbook, Traits } from "./contracts/traits.js";
+export type { Imposed, Textbook, Traits } from "./contracts/traits.js";
 export { type ColumnNames, type ColumnOf, type ColumnsOf, type Named, pickColumns } from "./data/names.js";
 export type { Missing } from "./data/read.js";
 export { rowsOf, type Sample, strataOf, unitCount } from "./data/sample.js";

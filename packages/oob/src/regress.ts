@@ -32,6 +32,7 @@ import {
   splitAsync,
 } from "@redeal/core/engine";
 import { MODEL_OPTIONS, type ModelOptions, modelStatistic, ols, predictorsOf, rowOf, using } from "@redeal/regression";
+import { absorbedRegression } from "./absorbed.js";
 import type { Loss } from "./losses.js";
 import { batchOf, predictionsOf } from "./predictions.js";
 import { type Regression, toRegression } from "./result.js";
@@ -83,6 +84,7 @@ export function* regressionOf(
   dropped: number,
   paired = false,
 ): Steps<Regression> {
+  if (options.absorb) return yield* absorbedRegression(job, options, plan, dropped, paired);
   const { target, model = ols(), standardize, loss, newRows: given } = options;
   const predictors = job.columns.slice(1);
   const read = (): Table => readColumns(sourceOf(given), predictors, { start: 0 }).table;

@@ -21,6 +21,8 @@ export interface Regression extends Result<Coefficient> {
   readonly terms: readonly Coefficient[];
   /** Absent if no resample left a row out, as under the residual and wild schemes. */
   readonly oob?: PredictionError;
+  /** The columns of `absorb`, if it was given. There is then no intercept and no `oob`. */
+  readonly absorbed?: readonly string[];
   /** One for each of `newRows`. */
   readonly predictions?: readonly Prediction[];
   /** How many resamples left coefficients undefined, by cause. */

@@ -5,7 +5,16 @@
  * @module
  */
 export * from "@redeal/adapters";
-export { auto, edge, expandedPercentile, jackknifeT, mover, pairedScore } from "@redeal/auto";
+export {
+  auto,
+  edge,
+  expandedPercentile,
+  jackknifeT,
+  mover,
+  pairedScore,
+  type WildRestrictedOptions,
+  wildRestricted,
+} from "@redeal/auto";
 export { basic } from "@redeal/basic";
 export { bca } from "@redeal/bca";
 export { type BullmqOptions, bullmq, type ClusterWorker, startWorker, type WorkerOptions } from "@redeal/bullmq";

@@ -19,6 +19,8 @@ import {
   type UnitFitter,
 } from "@redeal/core";
 import { invalidOption } from "@redeal/core/engine";
+import { absorbAdvice } from "./absorb/advice.js";
+import { absorbing } from "./absorb/statistic.js";
 import { classesOf, type Predictors, predictorsOf, rowOf, targetOf } from "./design.js";
 import { type Fit, type FitReader, fastFit, predictNew, simpleFit, termsOf } from "./fits.js";
 import { ols } from "./ols.js";
@@ -34,10 +36,15 @@ export interface ModelOptions<C extends string = string> {
   readonly model?: Regressor;
   /** Gives each coded predictor mean 0 and standard deviation 1 (divisor n), once, before resampling. */
   readonly standardize?: boolean;
+  /**
+   * Columns whose levels are fixed effects: the slopes are those with a dummy for each level, but neither those nor the
+   * intercept get a term. Numbers are read as labels. Unless a scheme is named, whole levels of the first are drawn.
+   */
+  readonly absorb?: readonly C[];
 }
 
 /** The keys of {@link ModelOptions}. @internal */
-export const MODEL_OPTIONS: readonly string[] = ["target", "predictors", "model", "standardize"];
+export const MODEL_OPTIONS: readonly string[] = ["target", "predictors", "model", "standardize", "absorb"];
 
 /** What a statistic that builds on the fits adds to them. @internal */
 export interface Extension {
@@ -115,8 +122,8 @@ function namedTerms(
   const range = model.task === "classification" ? ([0, 1] as const) : undefined;
   const slope = (name: string, j: number): Term => ({
     ...shared,
-    ...fitter?.traits?.(unit(j)),
     classes: design.classesOf(design.names.indexOf(name)),
+    ...fitter?.traits?.(unit(j)),
     name,
   });
   const prediction = (row: number[], r: number): Term => ({
@@ -201,12 +208,13 @@ function modelEvaluator(
     },
     sums: terms.length === names.length && !sampler?.perturbation && !table.copies ? fitter?.sums?.() : undefined,
     details: { target, ...(classify && { positive: classesOf(table, target).levels[1] }), ...fitter?.details },
-    diagnostics: [...(model.sparse ? [SPARSE] : []), ...(fitter?.diagnostics ?? [])],
+    diagnostics: [...(model.sparse ? [SPARSE] : []), ...(fitter?.diagnostics ?? []), ...absorbAdvice(context, model)],
   };
 }
 
 /** A model's coefficients, and whatever `extension` reads from the same fits. @internal */
 export function modelStatistic(options: ModelOptions, extension: Extension = {}): Statistic {
+  if (options.absorb !== undefined) return absorbing(options, (own) => modelStatistic(own, extension));
   const columns = modelColumns(options);
   const { target, model = ols(), standardize = false } = options;
   return {

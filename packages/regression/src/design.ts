@@ -105,7 +105,11 @@ export function predictorsOf(
   }
   const levels = stored.map((column) => ("levels" in column ? column.levels : undefined));
   const names = predictors.flatMap((name, j) => levels[j]?.slice(1).map((level) => `${name}[${level}]`) ?? name);
-  const remedy = "Each level of a text column counts as one: leave out ids and free text.";
+  const remedy = [
+    "Each level of a text column counts as one: leave out ids and free text, or name them in ",
+    { option: "absorb" },
+    ".",
+  ];
   checkLimit("predictors", names.length, MOST_PREDICTORS, remedy);
   checkLimit("cells (rows × predictors)", names.length * table.n, MOST_CELLS, remedy);
   const expand = (from: Table): Float64Array[] =>

@@ -2,6 +2,8 @@
  * Linear and logistic models for the bootstrap, and the schemes that resample their errors.
  * @module
  */
+export { manyLevels } from "./absorb/advice.js";
+export { byLevels } from "./absorb/levels.js";
 export {
   coefficients,
   type Extension,

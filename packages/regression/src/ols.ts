@@ -1,4 +1,5 @@
-import { type Fitter, factory, type Regressor } from "@redeal/core";
+import { type Fitter, factory, type Regressor, type Traits } from "@redeal/core";
+import { imposingOn } from "./absorb/imposed.js";
 import { LeastSquares } from "./least-squares.js";
 import { bothForms, type LinearFitter, type Prepare } from "./linear-model.js";
 import { linearPredictor } from "./normal-equations.js";
@@ -12,6 +13,11 @@ const FEW_PREDICTORS = 6;
 /** Units have sums of their own. Up to this many predictors, these also give each resample a standard error. */
 const FEW_WITH_UNITS = 4;
 
+const traitsOf = (solver: LeastSquares, contrast: Float64Array): Traits => ({
+  smooth: true,
+  classical: () => solver.classical(contrast),
+});
+
 /** Prepares least squares. */
 export const prepareOls: Prepare = (data, { sample }, whole) => {
   const { x, y, names } = data;
@@ -19,7 +25,12 @@ export const prepareOls: Prepare = (data, { sample }, whole) => {
   const whitened = whiten(data);
   if (whole) checkRank(whitened, names);
   const solver = new LeastSquares(x, y, whitened, 0, false, !sample.units);
+  const impose = imposingOn(data, sample);
   return linearFitter(solver, {
+    traits: (contrast) => ({
+      ...traitsOf(solver, contrast),
+      imposed: { size: () => x.length + 1, prepare: () => impose(contrast) },
+    }),
     sums() {
       const quicker = x.length <= (sample.units ? FEW_WITH_UNITS : FEW_PREDICTORS);
       const fits = (y.length * (x.length + 2) ** 2) / 2 <= MOST_PRODUCTS;
@@ -39,7 +50,7 @@ export function linearFitter(solver: LeastSquares, own: Partial<Fitter>): Linear
     predictAt: linearPredictor,
     solution: () => solver.solution(),
     leaveOut: (weights, y) => solver.leaveOut(weights, y),
-    traits: (contrast) => ({ smooth: true, classical: () => solver.classical(contrast) }),
+    traits: (contrast) => traitsOf(solver, contrast),
     ...own,
   };
 }
@@ -48,5 +59,5 @@ export function linearFitter(solver: LeastSquares, own: Partial<Fitter>): Linear
 export const ols = /* @__PURE__ */ factory(
   ORIGIN,
   { kind: "model", name: "ols" },
-  (): Regressor => ({ name: "ols", linear: true, link: "identity", ...bothForms(prepareOls) }),
+  (): Regressor => ({ name: "ols", linear: true, leastSquares: true, link: "identity", ...bothForms(prepareOls) }),
 );

@@ -1,5 +1,6 @@
 import { centre, type ModelSpec, Random, RedealError, type Table } from "@redeal/core";
 import { baseWeights, isPromise, keyOf, rescaleInto } from "@redeal/core/engine";
+import { splitWithin } from "./absorb/split.js";
 import { predictorsOf, rowOf } from "./design.js";
 import { checkNumbers, using } from "./fits.js";
 import { dot, project, whiten } from "./whiten.js";
@@ -28,10 +29,11 @@ export function split(table: Table, columns: readonly string[], options: ModelSp
   }
   const { x, y, names } = predictorsOf(
     table,
-    [target, ...columns.filter((name) => name !== target)],
+    [target, ...columns.filter((name) => name !== target && !options.absorb?.includes(name))],
     false,
     standardize,
   );
+  if (options.absorb) return { target, ...splitWithin({ x, y, names }, table, options) };
   const slack = new Float64Array(y.length).fill(1);
   const base = baseWeights(table);
   if (model && !model.linear) {

@@ -94,6 +94,7 @@ export interface Losses
 
 /** What `regress` returns. */
 export interface RegressionResult extends BootstrapResult {
+  readonly absorbed?: readonly string[];
   readonly kind: "regression";
   readonly oob?: Losses & { readonly share: number };
   readonly predictions?: readonly {

@@ -2,6 +2,7 @@ import type { Sample } from "../data/sample.js";
 import type { Diagnostic } from "../messages/wording.js";
 import type { Random } from "../numbers/random.js";
 import type { Deleter, Perturbation, Sums } from "./forms.js";
+import type { Scheme } from "./scheme.js";
 import type { Traits } from "./traits.js";
 
 /** The rows that a model learns from: one resample, with repeats. The arrays are the regressor's to keep or change. */
@@ -34,6 +35,8 @@ export interface Regressor {
   readonly task?: "regression" | "classification";
   /** Set if it fits an intercept and a slope for each predictor. Residual and wild schemes then start from least squares. */
   readonly linear?: boolean;
+  /** Set if it is least squares with no penalty, so that fixed effects can be absorbed by demeaning. */
+  readonly leastSquares?: boolean;
   /** Set if it selects predictors, by making the other coefficients exactly 0. */
   readonly sparse?: boolean;
   /**
@@ -68,6 +71,10 @@ export interface ModelSpec {
   readonly model?: Regressor;
   /** Whether the model is given standardised predictors. */
   readonly standardize?: boolean;
+  /** The columns whose levels are its fixed effects. */
+  readonly absorb?: readonly string[];
+  /** The scheme that those imply, for a call that names none. */
+  readonly scheme?: Scheme;
 }
 
 /** The whole data by column, coded as in a {@link TrainingSet}. Read only. */

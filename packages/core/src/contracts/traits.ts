@@ -10,6 +10,18 @@ export interface Textbook {
   limit(z: number, factor: number): number;
 }
 
+/**
+ * A least-squares coefficient, refitted to data that is generated with a null imposed. If the null is `s` below the estimate,
+ * the residuals are one part plus `s` times another, and so is all that follows. Everything is in units of `scale`.
+ */
+export interface Imposed {
+  readonly scale: number;
+  /** Each unit's share in the error of the estimate. Their squares add up to a cluster-robust variance. */
+  readonly errors: Float64Array;
+  /** Multiplies each unit's residuals of one `part`, and refits. Writes the shares, and returns the distance from the null. */
+  refit(multipliers: Float64Array, part: 0 | 1, errors: Float64Array): number;
+}
+
 /** What a statistic declares about one of its terms, for intervals to read. All of it is optional. */
 export interface Traits {
   /** The values that the term can take, such as `[0, Infinity]` for a variance. */
@@ -37,6 +49,12 @@ export interface Traits {
   textbook?(estimate: number, rows: number): Textbook;
   /** The standard error under the usual model. It stands in where the term is undefined without one unit, whose own error then never shows. */
   classical?(): { readonly standardError: number; readonly degrees: number };
+  /** Set if the term is linear in a least-squares fit: that fit by the scheme's units, for a test that imposes its null. */
+  readonly imposed?: {
+    /** How many columns a refit solves for, which sets its cost. */
+    size(): number;
+    prepare(): Imposed;
+  };
   /** An interval that the statistic's author has measured to cover best. The default then uses it. */
   readonly preferred?: { readonly name: string; fit(term: never): Steps<Limits> };
   /** The term is recorded for each replicate, but gets no interval and may be undefined on the data. */

@@ -20,7 +20,7 @@ import { type Settings, summarise } from "./summarise.js";
 /** The options of {@link bootstrap}. */
 export interface BootstrapOptions<C extends string = string> extends LevelOptions {
   readonly interval: Interval;
-  /** Default: `iid()`. */
+  /** Default: `iid()`, or the one that a model's fixed effects imply. */
   readonly scheme?: Scheme<Named<C>>;
   /** The column of sampling weights: how many of the population each row stands for. A row is resampled with its own. */
   readonly weight?: C;
@@ -54,7 +54,11 @@ const MOST_FOR_PRECISION = 1_000_000;
 export function jobOf(
   data: Data,
   statistic: Statistic,
-  { scheme = iid(), missing, weight }: Pick<BootstrapOptions, "scheme" | "missing" | "weight">,
+  {
+    scheme = statistic.model?.scheme ?? iid(),
+    missing,
+    weight,
+  }: Pick<BootstrapOptions, "scheme" | "missing" | "weight">,
   key: Job["key"],
 ): { job: Job; dropped: number } {
   checkScheme(scheme);

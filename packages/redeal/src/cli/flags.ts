@@ -83,6 +83,7 @@ export const modelFlags = (): Option[] => [
   single("--target <column>", "the column to predict"),
   several("--predictors <columns>", "the columns to predict it from (default: all the others)"),
   several("--model <names>", "a model from the list below, or a module (default: ols)", toSpecs),
+  several("--absorb <columns>", "fixed effects: columns whose levels are controlled for, and get no term"),
   new Option("--standardize", "give each predictor mean 0 and standard deviation 1"),
 ];
 

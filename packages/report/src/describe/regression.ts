@@ -12,6 +12,8 @@ import { listOf, some } from "./words.js";
 /** A predictor that is selected this often is called stable, as in Meinshausen & Bühlmann (2010). */
 const STABLE = 0.9;
 
+const NO_PREDICTIONS = "The fixed effects are not estimated, so there is no intercept and no prediction error.";
+
 function verdictOnSelection(lines: readonly Line[]): string {
   const stable = lines.filter(({ term }) => (term.selected ?? 0) >= STABLE).map(({ name }) => name);
   const often = `in at least ${levelOf(STABLE)} of resamples`;
@@ -64,6 +66,7 @@ export function describeRegression(result: RegressionResult, band: BandOptions |
     verdict,
     ...methodSentences(lines, view),
     ...(oob ? [{ kind: "heading" as const, text: "Prediction error" }] : []),
+    ...(result.absorbed ? [{ kind: "sentence" as const, text: NO_PREDICTIONS }] : []),
     ...error.blocks,
     ...predictions.blocks,
   ]);

@@ -74,17 +74,17 @@ async function ofComparison(flags: CoverageFlags, measures: Measures): Promise<S
 async function ofCoefficients(flags: CoverageFlags, target: string): Promise<Subject> {
   refuse(flags, ["stat", "column", "positive", "contrast"], "with --target, which studies a model's coefficients");
   const { coefficients } = await import("@redeal/regression");
-  const { predictors, standardize } = flags;
+  const { predictors, standardize, absorb } = flags;
   const [models, schemes, intervals] = await Promise.all([modelsOf(flags.model), schemesOf(flags), intervalsOf(flags)]);
   if (models.length > 1) throw usage("A study takes one --model. Run one for each.");
   const [model] = models;
-  const statistics = [coefficients({ target, predictors, model, standardize })];
+  const statistics = [coefficients({ target, predictors, model, standardize, absorb })];
   return { statistics, schemes, intervals, read: (path) => readForModels(path, models, schemes, flags) };
 }
 
 async function subjectOf(flags: CoverageFlags): Promise<Subject> {
   if (flags.target !== undefined) return ofCoefficients(flags, flags.target);
-  refuse(flags, ["predictors", "model", "standardize"], "without --target");
+  refuse(flags, ["predictors", "model", "standardize", "absorb"], "without --target");
   const measures = await measuresOf(flags);
   if (comparesGroups(flags, measures)) return ofComparison(flags, measures);
   refuse(flags, ["contrast"], "unless a statistic of one group is studied on --population two-groups");

@@ -5,7 +5,7 @@ import type { BandOptions } from "@redeal/report";
 import { runnerOf } from "../control.js";
 import { refuse, usage } from "../exit.js";
 import { nameOf, pathOf, readAnother, Spellings } from "../input.js";
-import { type ModelFlags, readForModels, targetOf } from "../model-input.js";
+import { effectsOf, type ModelFlags, readForModels, targetOf } from "../model-input.js";
 import { annotate, checkOutputs, checkSimultaneous, deliver } from "../output.js";
 import { intervalsOf, modelsOf, only, schemesOf, settingsOf } from "../plugins.js";
 
@@ -73,8 +73,18 @@ export async function regress(file: string | undefined, flags: RegressFlags): Pr
   const table = await readForModels(path, models, schemes, flags, versusPredictors);
   const predictors =
     flags.predictors ??
-    table.names.filter((name) => name !== target && name !== flags.weight && !scheme.columns?.includes(name));
-  const options = { ...settingsOf(flags), target, predictors, standardize, loss, interval, scheme };
+    table.names.filter(
+      (name) => ![target, flags.weight, ...(scheme.columns ?? []), ...(flags.absorb ?? [])].includes(name),
+    );
+  const options = {
+    ...settingsOf(flags),
+    target,
+    predictors,
+    standardize,
+    loss,
+    interval,
+    ...effectsOf(flags, scheme),
+  };
   const source = nameOf(path);
   if (comparing) {
     const pair = [models[0], { model: models[1] ?? models[0], predictors: versusPredictors ?? predictors }] as const;
