@@ -46,6 +46,18 @@ const ZERO_ERRORS: Diagnostic = {
     "The default interval can.",
 };
 
+const UNBOUNDED: Limits = {
+  limit: (p) => (p > 0.5 ? Infinity : -Infinity),
+  error: () => 0,
+  diagnose: () => [
+    {
+      code: "OPEN_END",
+      message:
+        "Its standard error is 0 or undefined, so it cannot be studentized, and is left open. Use the default interval.",
+    },
+  ],
+};
+
 /**
  * The studentized interval, or bootstrap-t: Student's interval, with the t table replaced by the resamples' own.
  *
@@ -71,6 +83,8 @@ export const studentized = /* @__PURE__ */ factory(
         const scale = scaleFor(estimate, raw ? undefined : term.range);
         const pivots = pivotsOf(errors, estimate, scale);
         if (!(errors.ofEstimate > tolerance && errors.ofEstimate < Infinity) || pivots.size < 2) {
+          // One term of several, such as a cluster's own dummy, must not cost the others their intervals.
+          if (term.run.terms.length > 1) return UNBOUNDED;
           throw new RedealError("NO_STANDARD_ERROR", [
             `The ${errors.method} standard error of ${show(term.name)} is 0 or undefined, so it cannot be `,
             "studentized. Use the default interval, or ",

@@ -32,6 +32,21 @@ function thinTail(limits: Limits, read: readonly number[], size: number): Diagno
   return { code: "FEW_REPLICATES", message: `An end of the interval rests on ${beyond}. ${remedy}` };
 }
 
+const undefinedIn = (some: string): Diagnostic => ({
+  code: "FAILED_REPLICATES",
+  message:
+    `The statistic was undefined in ${some}, and the interval uses the rest. ` +
+    "If a rare class or level causes this, stratify by it.",
+});
+
+/** If many terms fail in different numbers of resamples, as a factor's dummies do: one doubt to stand for them all. */
+export function pooledFailures(terms: readonly TermResult[], resamples: number): (found: Diagnostic) => Diagnostic {
+  const counts = [...new Set(terms.map(({ failed }) => failed))].filter(Boolean).sort((a, b) => a - b);
+  const [least, most] = [counts[0], counts[counts.length - 1]].map((count) => percent(count / resamples));
+  const pooled = undefinedIn(`between ${least} and ${most} of the resamples`);
+  return (found) => (counts.length > 2 && found.code === pooled.code ? pooled : found);
+}
+
 /** Doubts about one term that hold whichever method made its interval. */
 export function diagnoseTerm(
   result: TermResult,
@@ -42,13 +57,8 @@ export function diagnoseTerm(
   const { size = 0, failed = 0 } = distribution ?? {};
   const found: Diagnostic[] = [];
   const add = (code: string, message: string): number => found.push({ code, message });
-  if (failed > 0) {
-    add(
-      "FAILED_REPLICATES",
-      `The statistic was undefined in ${failed} of ${size + failed} resamples (${percent(failed / (size + failed))}), ` +
-        "and the interval uses the rest. If a rare class or level causes this, stratify by it.",
-    );
-  }
+  if (failed > 0)
+    found.push(undefinedIn(`${failed} of ${size + failed} resamples (${percent(failed / (size + failed))})`));
   const constant = distribution && distribution.sd <= distribution.tolerance(result.estimate);
   if (result.lower === result.upper || (constant && !limits.error)) {
     add(
@@ -113,6 +123,7 @@ const TOO_LITTLE = [
   "UNKNOWN_LABEL",
   "CONSTANT_COLUMN",
   "COLLINEAR",
+  "ABSORBED",
   "SEPARATION",
   "NOT_BINARY",
 ];

@@ -9,7 +9,7 @@ import type { Diagnostic } from "../messages/wording.js";
 import type { Seed } from "../numbers/random.js";
 import type { Run, RunTerm } from "../resampling/run.js";
 import { runAsync } from "../resampling/run-async.js";
-import { diagnoseRun, droppedRows, mergeDiagnostics } from "./diagnostics.js";
+import { diagnoseRun, droppedRows, mergeDiagnostics, pooledFailures } from "./diagnostics.js";
 import { type Fields, findTerm, type IntervalOptions, type Result, severalTerms } from "./result.js";
 import { type Fitted, fitTerms, schemeOf } from "./terms.js";
 
@@ -34,8 +34,13 @@ export interface Settings<R extends Result = Result> extends Level {
 /** A doubt about a run is one about the whole result only if every term comes from that run. */
 function diagnosticsOf(runs: readonly Run[], fitted: readonly Fitted[]): Diagnostic[] {
   const whole = runs.length === 1 ? runs[0] : undefined;
+  const pooled = pooledFailures(
+    fitted.map(({ result }) => result),
+    runs[0].resamples,
+  );
   const byTerm = fitted.map(
-    ({ term, run, diagnostics }) => [term.name, [...(run === whole ? [] : diagnoseRun(run)), ...diagnostics]] as const,
+    ({ term, run, diagnostics }) =>
+      [term.name, [...(run === whole ? [] : diagnoseRun(run)), ...diagnostics.map(pooled)]] as const,
   );
   const said = new Set(byTerm.flatMap(([, found]) => found.map(({ message }) => message)));
   const general = whole ? diagnoseRun(whole).filter(({ message }) => said.size < said.add(message).size) : [];
