@@ -21,7 +21,10 @@ function offered<T>(kind: Descriptor["kind"], modules: readonly object[]): Offer
 
 export const STATISTICS = offered<Statistic>("statistic", [statistics]);
 
+// The playground fits no models.
+const { wildRestricted: _, ...parts } = auto;
+
 /** The default comes first, and the parts that it is made of last. */
-const IN_ORDER = [{ auto: auto.auto }, percentile, basic, bca, studentized, calibrated, nonsmooth, auto];
+const IN_ORDER = [{ auto: auto.auto }, percentile, basic, bca, studentized, calibrated, nonsmooth, parts];
 
 export const INTERVALS = offered<Interval>("interval", IN_ORDER);

@@ -75,7 +75,7 @@ test("the help lists every factory of the library, and the playground every inte
   const all = ["statistic", "interval", "scheme", "model"].flatMap(names).map(kebab);
   expect(words).toEqual(expect.arrayContaining(all));
   // The playground fits no models.
-  expect([...menus.load().methods, "coefficientInterval"].sort()).toEqual(names("interval").sort());
+  expect([...menus.load().methods, "coefficientInterval", "wildRestricted"].sort()).toEqual(names("interval").sort());
 });
 
 test.each([

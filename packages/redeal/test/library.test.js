@@ -15,13 +15,14 @@ const SUBPATHS = ["core", "io", "conformance"];
 /** Exports that serve other packages of redeal, and no user. */
 const LEFT_OUT = {
   rank: "bradleyTerry itemSums wholeItems",
+  auto: "imposedPass",
   bca: "corrections",
   calibrated: "positionPass",
   compare: "adjusted powerTrials withOverall relabelScheme relabelledDifference relabelledSums",
   coverage: "trialTask",
   nonsmooth: "betweenBlocks midP serialDegrees smallerPass spacingLimits",
   oob: "scoredModel",
-  regression: "MODEL_OPTIONS modelColumns modelStatistic predictorsOf rowOf using",
+  regression: "MODEL_OPTIONS byLevels manyLevels modelColumns modelStatistic predictorsOf rowOf using",
   report: "FORMATS plainText withMethods",
   studentized: "pivotsOf scaleFor",
   workers: "checkThreads loadModule readReply readStamp replyWith rewrite stamp threadPool withParts withoutParts",
