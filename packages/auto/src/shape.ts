@@ -75,7 +75,10 @@ function stepOf(pieces: readonly Piece[]): Shape["step"] {
 }
 
 /** The influence values of each class of units, as they would be if the classes were strata. */
-export function byClass({ run, classes }: RunTerm, { influence }: Jackknife): Float64Array[] | undefined {
+export function byClass(
+  { run, classes }: RunTerm,
+  { influence, standardError }: Jackknife,
+): Float64Array[] | undefined {
   const { units, strata } = run.design;
   if (!classes || strata > 1 || influence.length < units) return undefined;
   // A unit with any row of class 1 is in it, as a cluster that is treated for part of the time is.
@@ -84,9 +87,15 @@ export function byClass({ run, classes }: RunTerm, { influence }: Jackknife): Fl
     if (marks[unit] !== 1 && classes[row] !== 2) marks[unit] = classes[row];
   });
   const { rows, bounds } = sortByLabel({ codes: marks, levels: [0, 1, 2] });
-  if (bounds[1] === 0 || bounds[2] === bounds[1]) return undefined;
-  const sorted = gather(influence, rows, new Float64Array(units));
-  return byStratum({ influence: sorted, strata: bounds[2] < units ? bounds : bounds.subarray(0, 3) }).map((part) => {
+  const [low, high, rest] = byStratum({ influence: gather(influence, rows, new Float64Array(units)), strata: bounds });
+  // Under fixed effects, class 1 may be set against its own rows, and the other units then count for nothing.
+  const alone =
+    low.length === 0 &&
+    high.length > 1 &&
+    rest.length > 0 &&
+    rest.every((value) => Math.abs(value) <= 1e-7 * standardError);
+  if (!alone && (low.length === 0 || high.length === 0)) return undefined;
+  return (alone ? [high] : [low, high, rest].filter((part) => part.length > 0)).map((part) => {
     const factor = (1 - 1 / part.length) / (1 - 1 / units);
     return rescaleInto(part, factor, -meanOf(part) * factor, part);
   });
@@ -105,7 +114,7 @@ export function shapeOf(parts: readonly Float64Array[], scale: number, classed: 
     allDegrees: degreesOf(pieces, classed, false),
     degrees: degreesOf(pieces, classed, true),
     skewness: total(pieces, "cubes") / total(pieces, "squares") ** 1.5 || 0,
-    fewest: classed ? Math.min(pieces[0].size, pieces[1].size) : total(pieces, "size"),
+    fewest: classed ? Math.min(...pieces.slice(0, 2).map(({ size }) => size)) : total(pieces, "size"),
     step: steps ? apart : stepOf(pieces),
   };
 }

@@ -15,6 +15,7 @@ const SUBPATHS = ["core", "io", "conformance"];
 /** Exports that serve other packages of redeal, and no user. */
 const LEFT_OUT = {
   rank: "bradleyTerry itemSums",
+  auto: "imposedPass",
   bca: "corrections",
   calibrated: "positionPass",
   compare:
@@ -22,7 +23,7 @@ const LEFT_OUT = {
   coverage: "trialTask",
   nonsmooth: "betweenBlocks midP pooledError serialDegrees smallerPass spacingLimits",
   oob: "scoredModel",
-  regression: "MODEL_OPTIONS modelColumns modelStatistic predictorsOf rowOf using",
+  regression: "MODEL_OPTIONS byLevels manyLevels modelColumns modelStatistic predictorsOf rowOf using",
   report: "FORMATS plainText withMethods",
   studentized: "pivotsOf scaleFor",
   workers: "checkThreads loadModule readReply readStamp replyWith rewrite stamp threadPool withParts withoutParts",

@@ -18,7 +18,8 @@ import { UnitGrams } from "./unit-grams.js";
 /** Below this pivot, what was added up in single precision is added up again in double. */
 const FIRM_PIVOT = 0.05;
 
-function isEven(weights: Float64Array): boolean {
+/** Whether every row counts once. */
+export function isEven(weights: Float64Array): boolean {
   return weights[0] === 1 && onesAmong(weights) === weights.length;
 }
 

@@ -8,6 +8,7 @@ import { domains } from "./domains.js";
 import { classes, measures, tasks } from "./evaluations.js";
 import { logistics, regressions } from "./models.js";
 import { means, proportions, quantiles, spreads } from "./one-column.js";
+import { panels } from "./panels.js";
 import { real } from "./real.js";
 import { censored } from "./survival.js";
 import { associations, ratios, scores } from "./two-columns.js";
@@ -42,6 +43,7 @@ export const CELLS: readonly Cell[] = [
   censored,
   counts,
   domains,
+  panels,
   classic,
 ].flat();
 
