@@ -43,6 +43,8 @@ export interface Regressor {
   readonly link?: "identity" | "log" | "logit";
   /** What its fit makes small, if not squared error or misclassification. Predictions are scored by it. */
   readonly loss?: { readonly name: string; of(actual: number, predicted: number): number };
+  /** Set if it predicts this quantile of the target and not its mean. Its residuals then do not stand for the errors. */
+  readonly quantile?: number;
   /** Set if `fit` honours `weights`. Without this or `prepare`, sampling weights and reweighting schemes are refused. */
   readonly weighted?: boolean;
   /** The names of the coefficients, where they are not an intercept and the predictors. */

@@ -35,6 +35,8 @@ export interface Sampler {
   weighKinds?(random: Random, kinds: Pick<Kinds, "sizes" | "strata">, out: Float64Array): void;
   /** The scheme fitted to its own resample, for nesting. Default: draw that resample's units with replacement. */
   refit?(resample: Sample): Sampler;
+  /** If its model is itself uncertain: so many rows of the statistic's columns, from a model that the data may have come from. The next call may overwrite them. */
+  plausible?(random: Random, rows: number): Table;
   /** Set when units are stretches of a series, when resamples carry `weights`, or when a model generates them. */
   readonly kind?: "serial" | "weights" | "model";
   /** Set if every row's error is drawn from one pool: the degrees of freedom of that pool. */

@@ -37,6 +37,8 @@ export interface Traits {
   textbook?(estimate: number, rows: number): Textbook;
   /** The standard error under the usual model. It stands in where the term is undefined without one unit, whose own error then never shows. */
   classical?(): { readonly standardError: number; readonly degrees: number };
+  /** The smallest tail probabilities at which the data can bound the term from below and from above, whatever its resamples show. */
+  leastTails?(): readonly [number, number];
   /** An interval that the statistic's author has measured to cover best. The default then uses it. */
   readonly preferred?: { readonly name: string; fit(term: never): Steps<Limits> };
   /** The term is recorded for each replicate, but gets no interval and may be undefined on the data. */

@@ -67,3 +67,14 @@ export class Ranks {
     this.#middle = undefined;
   }
 }
+
+/** The `p` quantile (type 7) of finite values that are read only once. It reorders them. */
+export function selectQuantile(values: Float64Array, p: number): number {
+  const position = p * (values.length - 1);
+  const rank = Math.floor(position);
+  quickselect(values as unknown as number[], rank);
+  if (rank === position) return values[rank];
+  let next = Infinity;
+  for (let i = rank + 1; i < values.length; i++) if (values[i] < next) next = values[i];
+  return values[rank] + (position - rank) * (next - values[rank]);
+}
