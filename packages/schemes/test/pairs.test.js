@@ -7,7 +7,7 @@ import { bootstrap, iid } from "@redeal/core";
 import { populations, sampleFrom } from "@redeal/coverage";
 import { binomial, endpoint, mOutOfN, orderStatistic, subsampling } from "@redeal/nonsmooth";
 import { percentile } from "@redeal/percentile";
-import { bayesian, blocks, cluster, parametric, poisson, stratified } from "@redeal/schemes";
+import { bayesian, blocks, cluster, parametric, poisson, sieve, stratified } from "@redeal/schemes";
 import { max, mean, median } from "@redeal/statistics";
 import { normal, studentized } from "@redeal/studentized";
 import { expect, test } from "vitest";
@@ -31,6 +31,7 @@ const SCHEMES = {
   bayesian: bayesian(),
   poisson: poisson(),
   parametric: parametric("normal"),
+  sieve: sieve(),
 };
 const INTERVALS = {
   auto,
