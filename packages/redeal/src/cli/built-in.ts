@@ -26,8 +26,9 @@ const squash = (name: string): string => name.replace(/[-_]/g, "").toLowerCase()
 export async function builtIn(kind: Kind, name: string): Promise<Factory | undefined> {
   const wanted = squash(name);
   if (/\W/.test(wanted)) return undefined;
+  const names = kind === "model" ? [wanted, `${wanted}regression`] : [wanted];
   for (const from of PACKAGES[kind].includes(wanted) ? [wanted, ...PACKAGES[kind]] : PACKAGES[kind]) {
-    const found = (await factoriesOf(from, kind)).find(([exported]) => squash(exported) === wanted);
+    const found = (await factoriesOf(from, kind)).find(([exported]) => names.includes(squash(exported)));
     if (found) return found[1];
   }
   return undefined;
