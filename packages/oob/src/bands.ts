@@ -13,9 +13,9 @@ export interface Band {
 export interface Prediction {
   /** The prediction of the fit to all the data. */
   readonly estimate: number;
-  /** For the mean of the target at this row; for a classifier, for the probability. */
+  /** For the mean of the target at this row; for a classifier, for the probability; for a quantile model, for that quantile. */
   readonly confidence: Band;
-  /** For one new observation, if errors have the same spread at every row. Absent for a classifier. */
+  /** For one new observation, if errors have the same spread at every row. Absent for a classifier or a quantile model. */
   readonly prediction?: Band;
   /** The resamples that could not predict this row. */
   readonly failed: number;

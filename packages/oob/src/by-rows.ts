@@ -79,7 +79,12 @@ export class ByRows implements Scoring {
   /** The mean loss on the rows left out, and how far that on the drawn rows falls short of that on all. */
   #meanLosses(counts: Float64Array, predictions: Float64Array, lossOf: LossFunction): [number, number] {
     const { y, weights } = this;
-    let [all, everyWeight, drawn, drawnWeight, left, leftWeight] = [0, 0, 0, 0, 0, 0];
+    let all = 0;
+    let everyWeight = 0;
+    let drawn = 0;
+    let drawnWeight = 0;
+    let left = 0;
+    let leftWeight = 0;
     for (let i = 0; i < y.length; i++) {
       const loss = lossOf(y[i], predictions[i]);
       const weight = weights ? weights[i] : 1;

@@ -107,9 +107,11 @@ function* compareSteps(data: Data, options: CompareModelsOptions): Steps<ModelCo
     predictors: [...new Set(columns.flatMap((own) => own.slice(1)))],
   });
   const { job, dropped } = jobOf(data, both, options, keyOf(plan.seed));
+  // One loss must score both.
+  const scoredBy = sides.find(({ model }) => model?.loss)?.model;
   const results = [
-    yield* regressionOf({ ...job, columns: columns[0] }, sides[0], plan, dropped, true),
-    yield* regressionOf({ ...job, columns: columns[1] }, sides[1], plan, dropped, true),
+    yield* regressionOf({ ...job, columns: columns[0] }, sides[0], plan, dropped, true, scoredBy),
+    yield* regressionOf({ ...job, columns: columns[1] }, sides[1], plan, dropped, true, scoredBy),
   ] as const;
   return { kind: "models", models: results, difference: differenceOf(...results), seed: plan.seed };
 }

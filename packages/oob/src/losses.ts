@@ -1,4 +1,4 @@
-import { checkChoice, RedealError, show } from "@redeal/core";
+import { checkChoice, RedealError, type Regressor, show } from "@redeal/core";
 
 /** How bad one prediction is. For a classifier, `actual` is 0 or 1 and `predicted` is the probability of 1. */
 export type LossFunction = (actual: number, predicted: number) => number;
@@ -25,7 +25,8 @@ export interface NamedLoss {
 }
 
 /** Checks a loss against the model's task. The default is squared error, or misclassification for a classifier. */
-export function lossOf(loss: Loss | undefined, classify: boolean): NamedLoss {
+export function lossOf(loss: Loss | undefined, classify: boolean, own?: Regressor["loss"]): NamedLoss {
+  if (loss === undefined && own) return { ...own, squared: false };
   if (typeof loss === "function") {
     const of: LossFunction = (actual, predicted) => {
       const value = loss(actual, predicted);

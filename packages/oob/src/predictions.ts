@@ -38,8 +38,9 @@ export function* predictionsOf(
   interval: Interval,
 ): Steps<Fields<Regression>> {
   const [{ job, sampler }, total, shared] = [run.resampler, options.newRows.n, result.terms.length];
-  const errors =
-    options.model?.task === "classification" ? undefined : errorsOf(scorerOf(run.resampler), result.oob, shared);
+  // One quantile says nothing of where the rest of the target lies.
+  const banded = options.model?.task !== "classification" && options.model?.quantile === undefined;
+  const errors = banded ? errorsOf(scorerOf(run.resampler), result.oob, shared) : undefined;
   const [predictions, doubts]: [Prediction[], [string, readonly Diagnostic[]][]] = [[], []];
   for (let fitted = first; ; ) {
     for (const { term, result: own, diagnostics } of fitted) {

@@ -82,13 +82,14 @@ export function* regressionOf(
   plan: Plan,
   dropped: number,
   paired = false,
+  scoredBy = options.model,
 ): Steps<Regression> {
   const { target, model = ols(), standardize, loss, newRows: given } = options;
   const predictors = job.columns.slice(1);
   const read = (): Table => readColumns(sourceOf(given), predictors, { start: 0 }).table;
   const newRows = given === undefined ? undefined : inPlace("the rows to predict", read);
   const coefficients = yield* hasCoefficients(job, options);
-  const scored = { target, predictors, model, standardize, loss, newRows, coefficients, paired };
+  const scored = { target, predictors, model, standardize, loss, newRows, coefficients, paired, scoredBy };
   const first = batchOf(scored, 0, job.table.n, plan.resamples);
   const added = first.newRows?.n ?? 0;
   const run = yield* Run.open({ ...job, statistic: scoredModel(first) }, plan.resamples);

@@ -7,6 +7,8 @@ import { Scorer } from "./scorer.js";
 /** What {@link scoredModel} fits and scores. @internal */
 export interface ScoredOptions extends ModelOptions {
   readonly loss?: Loss;
+  /** The model whose own loss is the default, if not the one that is fitted. */
+  readonly scoredBy?: ModelOptions["model"];
   readonly coefficients?: boolean;
   readonly newRows?: Table;
   /** Set if it must see the same resamples as other models do, which may find other rows alike. */
@@ -34,7 +36,7 @@ export function rowTotalsOf(run: Run): Float64Array | undefined {
 /** A model's coefficients and its out-of-bag scores, from one set of fits. @internal */
 export function scoredModel(options: ScoredOptions): Statistic {
   const { model, coefficients, newRows } = options;
-  const loss = lossOf(options.loss, model?.task === "classification");
+  const loss = lossOf(options.loss, model?.task === "classification", (options.scoredBy ?? model)?.loss);
   const score = (scored: Scored): Scorer => {
     const scorer = new Scorer(scored, loss, options.paired === true);
     scorers.set(scorer.terms.at(-1) as Term, scorer);

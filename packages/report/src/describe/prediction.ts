@@ -39,8 +39,9 @@ function bandOf({ predictions = [], level, statistic }: RegressionResult, { pred
 
 /** The new rows: as a band if they are a grid over one predictor, and otherwise as a table. */
 export function predictionPart(result: RegressionResult, band: BandOptions | undefined): Part {
-  const { predictions = [], level } = result;
+  const { predictions = [], level, statistic } = result;
   if (predictions.length === 0 && !band) return { blocks: [], records: [] };
+  const centre = typeof statistic.quantile === "number" ? `${statistic.quantile} quantile` : "mean";
   const single = predictions.map(({ estimate, prediction }) => prediction && round({ estimate, ...prediction }));
   const columns = [
     { title: "new row", cells: predictions.map((_, i) => String(i + 1)) },
@@ -60,7 +61,7 @@ export function predictionPart(result: RegressionResult, band: BandOptions | und
       : [
           {
             kind: "heading",
-            text: `Predictions, with ${levelOf(level)} bands for the mean${single[0] ? " and for one row" : ""}`,
+            text: `Predictions, with ${levelOf(level)} bands for the ${centre}${single[0] ? " and for one row" : ""}`,
           },
           { kind: "table", columns },
         ],

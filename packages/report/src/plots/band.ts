@@ -16,7 +16,7 @@ export function drawBand({ axes, points, data }: Band): Drawing {
   };
   const legend = [
     ["fit", COLORS.accent],
-    ["band for the mean", COLORS.soft],
+    ["confidence band", COLORS.soft],
     ...(predictions.length > 0 ? [["band for a new row", COLORS.faint] as const] : []),
     ...(data.length > 0 ? [["data", COLORS.muted] as const] : []),
   ] as const;
