@@ -1,5 +1,6 @@
 import { mapEvaluator } from "@redeal/compose";
 import {
+  type Deleter,
   type Evaluator,
   type Named,
   numbersOf,
@@ -12,6 +13,7 @@ import {
   type Table,
   type Term,
 } from "@redeal/core";
+import { Reusable, selectQuantile } from "@redeal/core/engine";
 import { define, statistic, VALUE } from "./define.js";
 import { Lineup } from "./lineup.js";
 import { NON_NEGATIVE } from "./numerics.js";
@@ -28,6 +30,29 @@ function sortedSample(ordered: Ordered, sample: Sample): Float64Array {
   return new Lineup(ordered, counts).values;
 }
 
+/** The quantiles of other tables. One that a scheme generates is read once and whole, which needs no sort. */
+function onOthers(terms: Term[], column: string, ps: readonly number[]): (table: Table) => Evaluator {
+  const spare = new Reusable<Float64Array>(Float64Array);
+  const names = terms.map(({ name }) => name);
+  return (table) => {
+    let known: Evaluator | undefined;
+    const sorted = (): Evaluator => {
+      known ??= quantiles(table, column, ps, names);
+      return known;
+    };
+    return {
+      terms,
+      evaluate(draw, out) {
+        if (!draw.even) return sorted().evaluate(draw, out);
+        const copy = spare.sized(table.n);
+        copy.set(numbersOf(table, column));
+        for (let t = 0; t < ps.length; t++) out[t] = selectQuantile(copy, ps[t]);
+      },
+      leaveOut: (draw) => sorted().leaveOut?.(draw) as Deleter,
+    };
+  };
+}
+
 /** The quantiles of a column, one term each. */
 function quantiles(table: Table, column: string, probabilities: readonly number[], names: string[]): Evaluator {
   const ordered = orderOf(table, column);
@@ -40,6 +65,7 @@ function quantiles(table: Table, column: string, probabilities: readonly number[
   return {
     terms,
     evaluate: quantileWriter(ordered, probabilities),
+    on: onOthers(terms, column, probabilities),
     leaveOut(draw) {
       const lineup = new Lineup(ordered, draw.weights());
       return (rows, count, out) => {
