@@ -4,7 +4,9 @@ import { studentized } from "@redeal/studentized";
 import { edge } from "./edge.js";
 import { expandedPercentile } from "./expanded.js";
 import { jackknifeT } from "./jackknife-t.js";
+import { modelAveraged } from "./model-averaged.js";
 import { moverOf } from "./mover.js";
+import { openPercentile } from "./open.js";
 import { ORIGIN } from "./origin.js";
 import { pairedScore } from "./paired-score.js";
 import { examined } from "./probe.js";
@@ -37,7 +39,7 @@ const modelled: Interval = {
 
 /**
  * The default interval: for each term, the first of `pairedScore`, `mover`, `binomial`, `endpoint`, `orderStatistic`,
- * `jackknifeT`, `edge` and `expandedPercentile` that suits its traits, its provenance and the scheme.
+ * `openPercentile`, `modelAveraged`, `jackknifeT`, `edge` and `expandedPercentile` that suits its traits, its provenance and the scheme.
  *
  * @remarks A term's `method` and `reason` say what was chosen and why. A statistic that does not declare whether it is
  * smooth is judged by its behaviour, for which it is also called on a few made-up columns. Throws
@@ -56,6 +58,8 @@ export const auto = /* @__PURE__ */ factory(ORIGIN, { kind: "interval", name: "a
     pairedScore(),
     moverOf(interval),
     ...exact,
+    openPercentile(),
+    modelAveraged(),
     modelled,
     jackknifeT(),
     edge(),

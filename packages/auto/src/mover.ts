@@ -23,7 +23,8 @@ interface Part {
   readonly limits: Limits;
 }
 
-const isExact = ({ proportion, quantile, extreme }: Traits): boolean => Boolean(proportion ?? quantile ?? extreme);
+const isExact = ({ proportion, quantile, extreme, leastTails }: Traits): boolean =>
+  Boolean(proportion ?? quantile ?? extreme ?? leastTails);
 
 /** Whether no two of some terms' groups share a unit. */
 const areApart = (parents: readonly RunTerm[]): boolean => parents[0].run.resampler.evaluator.apart === true;
@@ -97,7 +98,7 @@ function* suits(term: RunTerm, each: Interval): Steps<string | undefined> {
   // Resamples cover quantiles that the data can bound, and cancel what they share better than combined limits do.
   const special = own.filter(isExact);
   const bounded = ({ limits, term }: Part): boolean =>
-    Boolean(term.quantile) && Number.isFinite(limits.limit(0.975) - limits.limit(0.025));
+    Boolean(term.quantile ?? term.leastTails) && Number.isFinite(limits.limit(0.975) - limits.limit(0.025));
   if (term.run.design.generated || (yield* partsOf(special, each)).every(bounded)) return undefined;
   return "Resampling would cover its parts poorly, so their own intervals are combined.";
 }

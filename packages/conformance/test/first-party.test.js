@@ -157,6 +157,8 @@ const CASES = {
   mover: [[[], { statistic: derive([mean()], ([value]) => 2 * value) }]],
   // It takes paired data, which the kit does not make. The tests of `compare` check it against Tango's figures.
   pairedScore: [],
+  // It takes the sieve, under which the tests of `schemes` check it.
+  modelAveraged: [],
   edge: [[[], { statistic: (x) => Math.max(...x), population: "uniform" }]],
   calibrated: [[[{ inner: 49 }], { trials: 100 }]],
   binomial: [[[], { population: "bernoulli(0.2)", equivariant: [] }]],

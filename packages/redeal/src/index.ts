@@ -5,7 +5,16 @@
  * @module
  */
 export * from "@redeal/adapters";
-export { auto, edge, expandedPercentile, jackknifeT, mover, pairedScore } from "@redeal/auto";
+export {
+  auto,
+  edge,
+  expandedPercentile,
+  jackknifeT,
+  modelAveraged,
+  mover,
+  openPercentile,
+  pairedScore,
+} from "@redeal/auto";
 export { basic } from "@redeal/basic";
 export { bca } from "@redeal/bca";
 export { type BullmqOptions, bullmq, type ClusterWorker, startWorker, type WorkerOptions } from "@redeal/bullmq";
@@ -166,6 +175,7 @@ export {
   logistic,
   ols,
   type PenaltyOptions,
+  quantileRegression,
   residual,
   ridge,
   type WildOptions,

@@ -14,6 +14,7 @@ const SUBPATHS = ["core", "io", "conformance"];
 
 /** Exports that serve other packages of redeal, and no user. */
 const LEFT_OUT = {
+  auto: "modelPass",
   rank: "bradleyTerry itemSums wholeItems",
   bca: "corrections",
   calibrated: "positionPass",

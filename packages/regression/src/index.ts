@@ -17,4 +17,5 @@ export { coefficientInterval } from "./interval.js";
 export { logistic } from "./logistic.js";
 export { ols } from "./ols.js";
 export { type ElasticNetOptions, elasticNet, lasso, type PenaltyOptions, ridge } from "./penalised.js";
+export { quantileRegression } from "./quantile/index.js";
 export { residual, type WildOptions, wild } from "./schemes.js";

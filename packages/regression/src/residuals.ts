@@ -26,6 +26,13 @@ export function split(table: Table, columns: readonly string[], options: ModelSp
       "Adding residuals to a fit cannot make classes. For a classifier, resample rows or clusters.",
     );
   }
+  if (model?.quantile !== undefined) {
+    throw new RedealError(
+      "UNSUPPORTED",
+      "The residual and wild schemes make errors that have a mean of 0, which would move a quantile. Resample rows, " +
+        "clusters or blocks; to keep every level, use the bayesian scheme.",
+    );
+  }
   const { x, y, names } = predictorsOf(
     table,
     [target, ...columns.filter((name) => name !== target)],

@@ -1,7 +1,7 @@
 import { centre } from "@redeal/core";
 
 /** The autocovariances of a series, each computed when first asked for. */
-function autocovariances(series: Float64Array): (lag: number) => number {
+export function autocovariances(series: Float64Array): (lag: number) => number {
   const { values } = centre(series);
   const n = values.length;
   const mean = values.reduce((sum, value) => sum + value, 0) / n;

@@ -6,6 +6,7 @@ import { clustered, strata, timeSeries } from "./dependent.js";
 import { classes, measures, tasks } from "./evaluations.js";
 import { logistics, regressions } from "./models.js";
 import { means, proportions, quantiles, spreads } from "./one-column.js";
+import { quantileRegressions, sieves } from "./quantile-and-sieve.js";
 import { real } from "./real.js";
 import { associations, ratios, scores } from "./two-columns.js";
 import { groupings, weights } from "./weights.js";
@@ -36,6 +37,8 @@ export const CELLS: readonly Cell[] = [
   tasks,
   measures,
   experiments,
+  quantileRegressions,
+  sieves,
   classic,
 ].flat();
 
