@@ -162,6 +162,8 @@ const CASES = {
   pairedScore: [],
   // It takes a regression. The tests of `regression` check it against refits in R.
   wildRestricted: [],
+  // It takes the sieve, under which the tests of `schemes` check it.
+  modelAveraged: [],
   edge: [[[], { statistic: (x) => Math.max(...x), population: "uniform" }]],
   calibrated: [[[{ inner: 49 }], { trials: 100 }]],
   binomial: [[[], { population: "bernoulli(0.2)", equivariant: [] }]],

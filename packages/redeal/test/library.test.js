@@ -15,7 +15,7 @@ const SUBPATHS = ["core", "io", "conformance"];
 /** Exports that serve other packages of redeal, and no user. */
 const LEFT_OUT = {
   rank: "bradleyTerry itemSums",
-  auto: "imposedPass",
+  auto: "imposedPass modelPass",
   bca: "corrections",
   calibrated: "positionPass",
   compare:

@@ -20,4 +20,5 @@ export { logistic } from "./logistic.js";
 export { ols } from "./ols.js";
 export { type ElasticNetOptions, elasticNet, lasso, type PenaltyOptions, ridge } from "./penalised.js";
 export { poissonRegression } from "./poisson.js";
+export { quantileRegression } from "./quantile/index.js";
 export { residual, type WildOptions, wild } from "./schemes.js";

@@ -31,6 +31,13 @@ export function split(table: Table, columns: readonly string[], options: ModelSp
     const remedy = "For a model with a log link, resample rows or clusters.";
     throw new RedealError("UNSUPPORTED", `Adding residuals to a fit can make negative counts. ${remedy}`);
   }
+  if (model?.quantile !== undefined) {
+    throw new RedealError(
+      "UNSUPPORTED",
+      "The residual and wild schemes make errors that have a mean of 0, which would move a quantile. Resample rows, " +
+        "clusters or blocks; to keep every level, use the bayesian scheme.",
+    );
+  }
   const { x, y, names } = predictorsOf(
     table,
     [target, ...columns.filter((name) => name !== target && !options.absorb?.includes(name))],

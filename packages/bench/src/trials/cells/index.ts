@@ -9,6 +9,7 @@ import { classes, measures, tasks } from "./evaluations.js";
 import { logistics, regressions } from "./models.js";
 import { means, proportions, quantiles, spreads } from "./one-column.js";
 import { panels } from "./panels.js";
+import { quantileRegressions, sieves } from "./quantile-and-sieve.js";
 import { real } from "./real.js";
 import { censored } from "./survival.js";
 import { associations, ratios, scores } from "./two-columns.js";
@@ -44,6 +45,8 @@ export const CELLS: readonly Cell[] = [
   counts,
   domains,
   panels,
+  quantileRegressions,
+  sieves,
   classic,
 ].flat();
 
