@@ -7,7 +7,7 @@ const FIELDS: Readonly<Record<string, string>> = { n: "Sample size", trials: "Tr
 /** Calls each thing what its control shows. `dropped` are the positions of the rows that the reader left out. */
 export function inControls(dropped: readonly number[] = []): Voice {
   return (mention) => {
-    if ("forPrograms" in mention) return "";
+    if ("forPrograms" in mention || "source" in mention) return "";
     if ("plugin" in mention) return STATISTICS[mention.plugin]?.descriptor.title ?? mention.plugin;
     if ("row" in mention) return `data row ${dropped.reduce((row, at) => row + Number(at <= row), mention.row) + 1}`;
     const { option, value } = mention;

@@ -114,9 +114,9 @@ export function byGroup<G extends string, C extends string = never>(
     weighs: true,
     model: statistic.model,
     within: askerFor(column, statistic.within),
-    columns(available) {
+    columns(available, all) {
       const free = available.filter((name) => name !== column);
-      return [...(statistic.columns?.(free) ?? free), column];
+      return [...(statistic.columns?.(free, all) ?? free), column];
     },
     prepare: (table, context) => evaluatorByGroup(column, statistic, table, context),
   });

@@ -122,8 +122,8 @@ export function joined(name: string, given: Parts): Statistic {
   }
   const keys = Array.isArray(given) ? undefined : Object.keys(given);
   const parts = Object.values(given).map(toStatistic);
-  const columnsOf = (available: readonly string[]): (readonly string[])[] =>
-    parts.map((part) => part.columns?.(available) ?? available);
+  const columnsOf = (available: readonly string[], all?: readonly string[]): (readonly string[])[] =>
+    parts.map((part) => part.columns?.(available, all) ?? available);
   const [{ within }] = parts;
   return {
     name: (keys ?? [...new Set(parts.map((part) => part.name))]).join(", "),
@@ -132,8 +132,8 @@ export function joined(name: string, given: Parts): Statistic {
     within: parts.every((part) => part.within === within) ? within : undefined,
     model: parts.find(({ model }) => model)?.model,
     // In the order of the data, so that parts that name no columns pick the same ones again in `prepare`.
-    columns(available) {
-      const read = new Set(columnsOf(available).flat());
+    columns(available, all) {
+      const read = new Set(columnsOf(available, all).flat());
       return [...new Set([...available.filter((column) => read.has(column)), ...read])];
     },
     prepare(table, context) {

@@ -26,7 +26,7 @@ export class Columnar {
     checkWidth(all.length);
     const { settings } = collector.context;
     const columns = [...settings.columns, ...filterRequests(settings)];
-    const wanted = new Set(findColumns(columns, all.map(nameOf)).map(({ index }) => index));
+    const wanted = new Set(findColumns(columns, all.map(nameOf), settings.whereNamed).map(({ index }) => index));
     this.leaves = settings.rest ? all : all.filter((_, index) => wanted.has(index));
     collector.context.unit = "row";
   }

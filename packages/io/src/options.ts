@@ -82,6 +82,8 @@ export interface ReadOptions<Asked extends Requests = Requests, Others extends R
   missing?: "error" | "drop";
   /** Called for each dropped row, with its position among the rows that `where` keeps, from 0, and its ids. */
   onDrop?: (position: number, ids: ReadonlyMap<string, string>) => void;
+  /** Words to end the error for a column that the file lacks, such as where the user named it. */
+  whereNamed?: (column: string) => Text;
   /** The texts that mean "missing", in place of the usual ones. An empty cell always does. */
   na?: string | readonly string[];
   /** By default, it is detected. */
@@ -122,7 +124,7 @@ export interface Settings extends Omit<ReadOptions, "columns" | "decimal" | "na"
 export const NO_DELIMITER = "\0";
 
 const KNOWN = [
-  ..."columns rest missing onDrop na format delimiter quotes decimal".split(" "),
+  ..."columns rest missing onDrop whereNamed na format delimiter quotes decimal".split(" "),
   ..."skip header units totals spellings sheet encoding path explode where map".split(" "),
 ];
 const CHOICES = { missing: ["error", "drop"], format: FORMATS, totals: ["drop", "keep"], spellings: ["merge", "keep"] };

@@ -72,7 +72,11 @@ export function selectColumns(header: readonly string[], sample: readonly Row[],
   if (!named && context.unit !== "record")
     hint = [" The first row was read as data; if it holds names, pass ", HEADER, "."];
   else if (context.delimiter && header.length === 1) hint = [" If there should be more columns, pass ", DELIMITER, "."];
-  const chosen = findColumns(columns, names, (name) => [hint, context.advise(name)]);
+  const chosen = findColumns(columns, names, (name) => [
+    hint,
+    context.advise(name),
+    context.settings.whereNamed?.(name) ?? "",
+  ]);
   if (!rest) return chosen;
 
   // A column that the filter holds at one value has nothing to tell.

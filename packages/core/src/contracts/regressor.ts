@@ -64,6 +64,10 @@ export interface FitContext {
 export interface ModelSpec {
   /** The column to predict. */
   readonly target?: string;
+  /** In place of `target`: the response and the predictors, as R writes them. */
+  readonly formula?: string;
+  /** For some columns, the level that the others are set against. */
+  readonly reference?: Readonly<Record<string, string | number>>;
   /** Default: least squares. */
   readonly model?: Regressor;
   /** Whether the model is given standardised predictors. */

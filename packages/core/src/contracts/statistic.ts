@@ -17,8 +17,8 @@ export interface Statistic<C extends string = Named> {
   readonly name: string;
   /** Never set. It holds the names of the columns that it was given, so that the compiler can check them. */
   readonly reads?: readonly C[];
-  /** Picks the columns it reads, given those that the scheme does not use. Default: all of them. */
-  columns?(available: readonly string[]): readonly string[];
+  /** Picks the columns it reads, given those that the scheme does not use. Default: all of them. The data's own are `all`, if known. */
+  columns?(available: readonly string[], all?: readonly string[]): readonly string[];
   /** Sees the data once, to sort, centre or code it. */
   prepare(table: Table, context: Preparation): Evaluator;
   /** The scheme to draw by in place of the caller's, as for a statistic that keeps groups apart. */

@@ -68,25 +68,42 @@ export function monteCarloError(limits: Limits, p: number, replicates: number): 
   return gaps.reduce((sum, gap) => sum + gap / gaps.length, 0);
 }
 
-/** The smallest tail probability from `least` to `most` at which `excludes` holds, or 1. By bisection of its logarithm. */
-function tailAt(excludes: (tail: number) => boolean, least: number, most: number): number {
-  if (!excludes(most)) return 1;
-  if (excludes(least)) return least;
-  let [inside, outside] = [least, most];
-  while (outside - inside > 1e-9 * outside) {
-    const middle = Math.sqrt(inside * outside);
-    if (excludes(middle)) outside = middle;
-    else inside = middle;
+/** On this scale a limit moves nearly in a straight line, as it does with the normal score. */
+const depthOf = (tail: number): number => Math.sqrt(-Math.log(tail));
+
+/**
+ * The smallest tail probability from `least` to `most` at which `excess` is positive, or 1. A limit can cost several fits, so
+ * this is false position, with a bisection wherever that stalls.
+ *
+ * @see Dowell & Jarratt (1971), "A modified regula falsi method for computing the root of an equation", *BIT* 11, 168–174.
+ */
+function tailAt(excess: (tail: number) => number, least: number, most: number): number {
+  let outside = { tail: most, excess: excess(most) };
+  if (!(outside.excess > 0)) return 1;
+  let inside = { tail: least, excess: excess(least) };
+  if (inside.excess > 0) return least;
+  for (let step = 0, last = 0; outside.tail - inside.tail > 1e-9 * outside.tail; step++) {
+    const secant = outside.excess / (outside.excess - inside.excess);
+    const share = secant > 0 && secant < 1 && (step < 12 || step % 2 === 1) ? secant : 0.5;
+    const depth = depthOf(outside.tail) + share * (depthOf(inside.tail) - depthOf(outside.tail));
+    // A point just past the root closes the bracket.
+    const tail = Math.max(inside.tail * (1 + 4e-10), Math.min(outside.tail * (1 - 4e-10), Math.exp(-depth * depth)));
+    const found = { tail, excess: excess(tail) };
+    const side = found.excess > 0 ? 1 : -1;
+    if (side === last) (side > 0 ? inside : outside).excess /= 2;
+    if (side > 0) outside = found;
+    else inside = found;
+    last = side;
   }
-  return outside;
+  return outside.tail;
 }
 
 /** One minus the level at which the interval just reaches `value`. Never under what the replicates can resolve. */
 export function pValueOf(limits: Limits, value: number, alternative: Alternative, replicates: number): number {
   const least = 1 / (replicates + 1);
   const most = alternative === "two-sided" ? 0.5 : 1 - least;
-  const above = (): number => tailAt((tail) => limits.limit(tail) > value, least, most);
-  const below = (): number => tailAt((tail) => limits.limit(1 - tail) < value, least, most);
+  const above = (): number => tailAt((tail) => limits.limit(tail) - value, least, most);
+  const below = (): number => tailAt((tail) => value - limits.limit(1 - tail), least, most);
   if (alternative === "two-sided") return Math.min(1, 2 * Math.min(above(), below()));
   return alternative === "greater" ? above() : below();
 }

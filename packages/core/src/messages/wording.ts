@@ -12,6 +12,8 @@ export type Mention =
   | { readonly plugin: string }
   /** A row of the data, counted from 0. */
   | { readonly row: number }
+  /** A stretch of text that the user wrote, such as a formula. It is shown on two lines of its own, with a caret. */
+  | { readonly source: string; readonly start: number; readonly end: number }
   /** Words that only a programmer can act on. */
   | { readonly forPrograms: string };
 
@@ -21,7 +23,20 @@ export type Text = string | Mention | readonly Text[];
 /** How one interface names what a message mentions. */
 export type Voice = (mention: Mention) => string;
 
+/** The characters shown to either side of where a caret starts. */
+const CONTEXT = 45;
+const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}]/gu;
+
+function excerptOf(source: string, start: number, end: number): string {
+  const text = source.replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, " ");
+  const before = (start > CONTEXT ? "…" : "") + text.slice(Math.max(0, start - CONTEXT), start);
+  const after = text.slice(start, start + CONTEXT) + (text.length > start + CONTEXT ? "…" : "");
+  const width = (part: string): number => [...part.replace(/\p{Mn}/gu, "").replace(WIDE, "  ")].length;
+  return `\n  ${before}${after}\n  ${" ".repeat(width(before))}${"^".repeat(width(after.slice(0, end - start)) || 1)}`;
+}
+
 const inPrograms: Voice = (mention) => {
+  if ("source" in mention) return excerptOf(mention.source, mention.start, mention.end);
   if ("plugin" in mention) return `${mention.plugin}()`;
   if ("row" in mention) return `index ${mention.row}`;
   if ("forPrograms" in mention) return mention.forPrograms;

@@ -61,7 +61,7 @@ export function jobOf(
   const source = sourceOf(data);
   const design = scheme.columns ?? [];
   const available = source.names.filter((name) => name !== weight && !design.includes(name));
-  const columns = statistic.columns?.(available) ?? available;
+  const columns = statistic.columns?.(available, source.names) ?? available;
   const { table, dropped } = readColumns(source, [...columns, ...design], { missing, weight });
   return { job: { statistic, scheme, table, columns, key }, dropped };
 }

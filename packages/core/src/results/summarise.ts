@@ -23,6 +23,8 @@ export interface Settings<R extends Result = Result> extends Level {
   readonly rows?: number;
   /** What `pValue` tests unless it is given a value. Default: 0. */
   readonly nullValue?: number;
+  /** If `extras` reports a term as a power of some base, that base. `replicates` and `pValue` are then on that scale. */
+  baseOf?(term: RunTerm): number | undefined;
   /** Wraps whichever interval is asked for, as a correction across groups does. */
   around?(interval: Interval): Interval;
   /** Sorts the terms. Default: they keep the order of the runs. */
@@ -71,14 +73,22 @@ function methodsOf<R extends Result>(runs: readonly Run[], settings: Settings<R>
       const auxiliary = shown
         ? undefined
         : runs.flatMap(({ all }) => all).find((term) => term.auxiliary && term.name === name);
-      const { run, index } = auxiliary ?? fitted[findTerm(names, name)].term;
-      return runSync(run.replicates(index)).slice();
+      const term = auxiliary ?? fitted[findTerm(names, name)].term;
+      const [values, base] = [runSync(term.run.replicates(term.index)), settings.baseOf?.(term)];
+      return base ? values.map((value) => base ** value) : values.slice();
     },
-    pValue(value = settings.nullValue ?? 0, term?: string | number): number {
-      if (!Number.isFinite(value)) {
+    pValue(value?: number, name?: string | number): number {
+      if (value !== undefined && !Number.isFinite(value)) {
         throw new RedealError("INVALID_OPTION", `pValue takes a number and then a term, but was given ${show(value)}.`);
       }
-      return pValueOf(fitted[findTerm(names, term)].limits, value, settings.alternative, runs[0].resamples);
+      const { term, limits } = fitted[findTerm(names, name)];
+      const base = settings.baseOf?.(term);
+      if (base && value !== undefined && value <= 0) {
+        const remedy = "For no effect, pass 1.";
+        throw new RedealError("INVALID_OPTION", `${show(term.name)} is a ratio, which cannot be ${value}. ${remedy}`);
+      }
+      const tested = base ? Math.log(value ?? 1) / Math.log(base) : (value ?? settings.nullValue ?? 0);
+      return pValueOf(limits, tested, settings.alternative, runs[0].resamples);
     },
     interval: (choice: Interval | IntervalOptions, options: LevelOptions = {}) => runSync(another(choice, options, [])),
     intervalAsync: (choice: Interval | IntervalOptions, options: AsyncOptions = {}) =>
