@@ -128,5 +128,5 @@ const prepare: Prepare = (data, { sample }, whole) => {
 export const logistic = /* @__PURE__ */ factory(
   ORIGIN,
   { kind: "model", name: "logistic" },
-  (): Regressor => ({ name: "logistic", task: "classification", ...bothForms(prepare) }),
+  (): Regressor => ({ name: "logistic", task: "classification", link: "logit", ...bothForms(prepare) }),
 );
