@@ -37,9 +37,13 @@ export function* predictionsOf(
   first: readonly Fitted[],
   interval: Interval,
 ): Steps<Fields<Regression>> {
-  const [{ job, sampler }, total, shared] = [run.resampler, options.newRows.n, result.terms.length];
+  const [{ job, sampler }, total, scorer] = [run.resampler, options.newRows.n, scorerOf(run.resampler)];
+  const { coefficients, effects } = scorer.scored;
+  const shared = coefficients + effects.length;
   const errors =
-    options.model?.task === "classification" ? undefined : errorsOf(scorerOf(run.resampler), result.oob, shared);
+    options.model?.task === "classification"
+      ? undefined
+      : errorsOf(scorer, result.oob, result.terms.length - effects.length);
   const [predictions, doubts]: [Prediction[], [string, readonly Diagnostic[]][]] = [[], []];
   for (let fitted = first; ; ) {
     for (const { term, result: own, diagnostics } of fitted) {
@@ -52,7 +56,7 @@ export function* predictionsOf(
     const prepared = prepare({ ...job, statistic }, sampler);
     const complete = scorerOf(prepared).scored.predict;
     const batch = yield* Run.open(prepared, run.resamples, complete && { run, shared, complete });
-    [fitted] = yield* fitTerms(batch.terms.slice(shared), interval, result);
+    [fitted] = yield* fitTerms(batch.terms.slice(result.terms.length), interval, result);
   }
   return { ...result, predictions, diagnostics: [...result.diagnostics, ...mergeDiagnostics(doubts)] };
 }

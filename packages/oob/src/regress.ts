@@ -3,6 +3,7 @@ import {
   type AsyncOptions,
   type BootstrapOptions,
   type ColumnOf,
+  checkBoolean,
   checkOptions,
   type Data,
   isRedealError,
@@ -31,30 +32,46 @@ import {
   sourceOf,
   splitAsync,
 } from "@redeal/core/engine";
-import { MODEL_OPTIONS, type ModelOptions, modelStatistic, ols, predictorsOf, rowOf, using } from "@redeal/regression";
+import {
+  formOf,
+  MODEL_OPTIONS,
+  type ModelOptions,
+  modelStatistic,
+  ols,
+  predictorsOf,
+  ratioBase,
+  rowOf,
+  using,
+} from "@redeal/regression";
 import type { Loss } from "./losses.js";
 import { batchOf, predictionsOf } from "./predictions.js";
 import { type Regression, toRegression } from "./result.js";
-import { scoredModel } from "./statistic.js";
+import { scoredModel, scorerOf } from "./statistic.js";
 
 /** The options of {@link regress}: what to fit, and those of `bootstrap`. The interval defaults to `auto()`. */
 export interface RegressOptions<C extends string = string> extends ModelOptions<C>, Partial<BootstrapOptions<C>> {
   /** Default: `"squared"`, or `"misclassification"` for a classifier. */
   readonly loss?: Loss;
+  /** Reports coefficients that are logarithms as ratios, such as odds ratios. Their p-values are then against 1. */
+  readonly exponentiate?: boolean;
   /** Rows to predict, with bands. They need the predictors' columns, in any shape that the data may have. */
   readonly newRows?: Data;
 }
 
 /** The keys of {@link RegressOptions}. */
-export const REGRESS_OPTIONS: readonly string[] = [...MODEL_OPTIONS, "loss", "newRows", ...BOOTSTRAP_OPTIONS];
+export const REGRESS_OPTIONS: readonly string[] = [
+  ...MODEL_OPTIONS,
+  "loss",
+  "exponentiate",
+  "newRows",
+  ...BOOTSTRAP_OPTIONS,
+];
 
 /** Fits the data once to see whether a model has coefficients: a run must know its terms before it starts. */
-function* hasCoefficients(
-  { table, columns, key }: Job,
-  { model = ols(), standardize = false }: RegressOptions,
-): Steps<boolean> {
+function* hasCoefficients({ table, columns, key }: Job, options: RegressOptions): Steps<boolean> {
+  const { model = ols() } = options;
   if (model.prepare || model.terms) return true;
-  const { x, y, names } = predictorsOf(table, columns, model.task === "classification", standardize);
+  const { x, y, names } = predictorsOf(table, columns, options);
   const weights = model.weighted && { weights: Array.from(baseWeights(table)) };
   const sample = {
     x: Array.from(y, (_, row) => rowOf(x, row)),
@@ -83,20 +100,27 @@ export function* regressionOf(
   dropped: number,
   paired = false,
 ): Steps<Regression> {
-  const { target, model = ols(), standardize, loss, newRows: given } = options;
-  const predictors = job.columns.slice(1);
-  const read = (): Table => readColumns(sourceOf(given), predictors, { start: 0 }).table;
+  const { target, formula, reference, model = ols(), standardize, marginal, loss, newRows: given } = options;
+  const form = formOf(options, job.columns);
+  const exponentiate = checkBoolean({ option: "exponentiate" }, options.exponentiate ?? false);
+  const base = exponentiate ? ratioBase(form, model) : undefined;
+  const read = (): Table => {
+    const source = sourceOf(given);
+    // With no predictors, any column tells how many rows there are.
+    return readColumns(source, form.inputs.length > 0 ? form.inputs : source.names.slice(0, 1), { start: 0 }).table;
+  };
   const newRows = given === undefined ? undefined : inPlace("the rows to predict", read);
   const coefficients = yield* hasCoefficients(job, options);
-  const scored = { target, predictors, model, standardize, loss, newRows, coefficients, paired };
+  const scored = { target, formula, reference, model, standardize, marginal, loss, newRows, coefficients, paired };
   const first = batchOf(scored, 0, job.table.n, plan.resamples);
   const added = first.newRows?.n ?? 0;
   const run = yield* Run.open({ ...job, statistic: scoredModel(first) }, plan.resamples);
   return yield* resultOf<Regression>([run], {
     ...plan,
     dropped,
+    baseOf: ({ index }) => (index < scorerOf(run.resampler).scored.coefficients ? base : undefined),
     *extras(fields, fitted, [longest], interval) {
-      const result = yield* toRegression(fields, longest, model, added);
+      const result = yield* toRegression(fields, fitted, longest, model, base);
       if (!newRows || added === 0) return result;
       return yield* predictionsOf({ ...scored, newRows }, result, longest, fitted.slice(-added), interval);
     },
@@ -118,6 +142,7 @@ function* regressSteps(data: Data, options: RegressOptions): Steps<Regression> {
  * @example
  * ```ts
  * const { terms, oob } = regress(rows, { target: "price", model: ridge(), standardize: true });
+ * regress(rows, { formula: "log(price) ~ area * district", exponentiate: true });
  * ```
  */
 export function regress<D extends Data, N extends string>(

@@ -2,42 +2,28 @@ import {
   checkOptions,
   columnOf,
   type Diagnostic,
-  defineInterval,
   type Evaluator,
-  type Fitter,
-  list,
   type Named,
   type Preparation,
   portable,
   RedealError,
   type Regressor,
-  replicates,
   type Sampler,
   type Statistic,
+  show,
   type Table,
-  type Term,
   type UnitFitter,
 } from "@redeal/core";
-import { invalidOption } from "@redeal/core/engine";
-import { classesOf, type Predictors, predictorsOf, rowOf, targetOf } from "./design.js";
-import { type Fit, type FitReader, fastFit, predictNew, simpleFit, termsOf } from "./fits.js";
+import { baseWeights, inPlace } from "@redeal/core/engine";
+import { type Predictors, predictorsOf } from "./design.js";
+import { effectsOf, linkOf } from "./effects.js";
+import { type Fit, type FitReader, fastFit, predictNew, rowsIn, simpleFit, termsOf } from "./fits.js";
+import { checkHonoured, fitterOf } from "./offset.js";
 import { ols } from "./ols.js";
+import { MODEL_OPTIONS, type ModelOptions, marginalsOf, modelColumns } from "./options.js";
 import { ORIGIN } from "./origin.js";
-
-/** What to fit. */
-export interface ModelOptions<C extends string = string> {
-  /** The column to predict. */
-  readonly target: C;
-  /** Default: every other column that the scheme does not use. Text is coded against its alphabetically first level. */
-  readonly predictors?: readonly C[];
-  /** Default: `ols()`. */
-  readonly model?: Regressor;
-  /** Gives each coded predictor mean 0 and standard deviation 1 (divisor n), once, before resampling. */
-  readonly standardize?: boolean;
-}
-
-/** The keys of {@link ModelOptions}. @internal */
-export const MODEL_OPTIONS: readonly string[] = ["target", "predictors", "model", "standardize"];
+import { type Scenarios, scenariosOf } from "./scenarios.js";
+import { namedTerms } from "./terms.js";
 
 /** What a statistic that builds on the fits adds to them. @internal */
 export interface Extension {
@@ -57,6 +43,10 @@ export interface Extension {
 export interface Scored {
   readonly table: Table;
   readonly y: Float64Array;
+  /** How many coefficients lead the terms, counting a hidden intercept. */
+  readonly coefficients: number;
+  /** For each marginal effect that follows them, its column. */
+  readonly effects: readonly string[];
   /** The position of its first term. */
   readonly at: number;
   readonly sampler: Sampler | undefined;
@@ -66,28 +56,6 @@ export interface Scored {
   readonly predict: ((out: Float64Array) => void) | undefined;
 }
 
-/** Checks the options, and returns the `columns` method of a statistic: the target, then the predictors. @internal */
-export function modelColumns(options: ModelOptions): (available: readonly string[]) => string[] {
-  const { target, predictors, model = ols(), standardize = false } = options;
-  const check = (valid: boolean, name: string, value: unknown, rule: string): void => {
-    if (!valid) throw invalidOption({ option: name }, `be ${rule}`, value);
-  };
-  const isNames = Array.isArray(predictors) && predictors.every((name) => typeof name === "string");
-  check(typeof target === "string", "target", target, "the name of the column to predict");
-  check(predictors === undefined || isNames, "predictors", predictors, "an array of column names");
-  check(typeof model?.fit === "function", "model", model, "a regressor such as ols(), with its brackets");
-  check(typeof standardize === "boolean", "standardize", standardize, "true or false");
-  return (available) => {
-    const columns = [target, ...(predictors ?? available.filter((name) => name !== target))];
-    const twice = columns.filter((name, j) => columns.indexOf(name) < j);
-    if (twice.length === 0) return columns;
-    throw new RedealError(
-      "INVALID_OPTION",
-      `${list(twice)} appears twice among the target and the predictors. Name it once.`,
-    );
-  };
-}
-
 const SPARSE: Diagnostic = {
   code: "NOT_A_CONFIDENCE_INTERVAL",
   message:
@@ -95,54 +63,28 @@ const SPARSE: Diagnostic = {
     "not confidence intervals. Read how often each predictor is selected.",
 };
 
-/** A sparse model's replicates pile up at zero, so their quantiles claim no confidence. */
-const SPREAD = /* @__PURE__ */ defineInterval({
-  name: "spread",
-  needs: { replicates },
-  limit: (p, { replicates }) => replicates.quantile(p),
-});
-
-function namedTerms(
-  model: Regressor,
-  names: readonly string[],
-  design: Predictors,
-  fitter: Fitter | undefined,
-  newRows: readonly number[][],
-  origins: Int32Array | undefined,
-): Term[] {
-  const unit = (j: number): Float64Array => Float64Array.from(names, (_, other) => Number(other === j));
-  const shared = { ...(model.sparse && { preferred: SPREAD }) };
-  const range = model.task === "classification" ? ([0, 1] as const) : undefined;
-  const slope = (name: string, j: number): Term => ({
-    ...shared,
-    ...fitter?.traits?.(unit(j)),
-    classes: design.classesOf(design.names.indexOf(name)),
-    name,
-  });
-  const prediction = (row: number[], r: number): Term => ({
-    ...shared,
-    ...fitter?.traits?.(Float64Array.of(1, ...row), true),
-    range,
-    name: `(new row ${origins?.[r] ?? r})`,
-  });
-  return [...names.map(slope), ...newRows.map(prediction)];
+/** What stays the same on every table that a model is fitted to. */
+interface Setting {
+  readonly model: Regressor;
+  readonly extension: Extension;
+  readonly scenarios: readonly Scenarios[];
+  readonly formula: string | undefined;
 }
 
-function modelEvaluator(
-  design: Predictors,
-  table: Table,
-  context: Preparation,
-  model: Regressor,
-  extension: Extension,
-): Evaluator {
-  const { y } = design;
-  const [target, ...predictors] = context.columns;
-  const classify = model.task === "classification";
+const NO_PREDICTIONS = new Float64Array(0);
+
+function modelEvaluator(design: Predictors, table: Table, context: Preparation, setting: Setting): Evaluator {
+  const { model, extension, scenarios, formula } = setting;
+  const { y, form, response } = design;
   const names = extension.coefficients === false ? [] : termsOf(model, design.names);
-  const added = extension.newRows && design.code(extension.newRows);
-  const newRows = Array.from({ length: extension.newRows?.n ?? 0 }, (_, row) => rowOf(added ?? [], row));
-  const prepared = model.prepare?.(design, context);
-  const fitter = newRows.length === 0 || prepared?.predictAt ? prepared : undefined;
+  const added = extension.newRows;
+  const newRows = added ? inPlace("the rows to predict", () => rowsIn(design.code(added), added.n)) : { x: [] };
+  const prepared = fitterOf(model, design, context);
+  const predicts = newRows.x.length > 0 || (scenarios.length > 0 && !linkOf(model));
+  const fitter = !predicts || prepared?.predictAt ? prepared : undefined;
+  checkHonoured(model, design, fitter !== undefined);
+  const effects = effectsOf(scenarios, table, model, names.length, fitter);
+  const readings = { count: names.length, effects, newRows };
   const { sample } = context;
   let units: [UnitFitter | undefined] | undefined;
   const byUnits = (): UnitFitter | undefined => {
@@ -150,15 +92,20 @@ function modelEvaluator(
     return units[0];
   };
   const whole = sample.units && !table.weights ? { sample, y, fitter: byUnits } : undefined;
-  const fit: Fit = fitter
-    ? fastFit(fitter, names.length, newRows, whole)
-    : simpleFit(model, design, names.length, newRows);
-  const own = namedTerms(model, names, design, fitter, newRows, extension.newRows?.origins);
+  const fit: Fit = fitter ? fastFit(fitter, readings, whole) : simpleFit(model, design, readings);
+  const own = namedTerms(model, names, design, fitter, readings, added?.origins);
   const sampler = context.outer?.sampler;
-  const predict = fitter && ((out: Float64Array): void => predictNew(fitter, newRows, names.length, out));
+  if (sampler?.perturbation && sampler.perturbation.column !== response.column) {
+    const found = `This scheme makes new errors for one target, which is not ${show(response.details.target)}.`;
+    throw new RedealError("UNSUPPORTED", `${found} For models of several targets, resample rows or clusters.`);
+  }
+  const predict = fitter && ((out: Float64Array): void => predictNew(fitter, readings, out));
+  const linear = !effects || effects.leaveOut !== undefined;
   const scorer = extension.score?.({
     table,
     y,
+    coefficients: names.length,
+    effects: scenarios.flatMap(({ column, terms }) => terms.map(() => column)),
     at: own.length,
     sampler,
     units: sampler && !sampler.pool && !sampler.draw ? whole?.fitter() : undefined,
@@ -167,40 +114,45 @@ function modelEvaluator(
   const terms = [...own, ...(scorer?.terms ?? [])];
 
   const on = (other: Table): Evaluator => {
-    const targets = targetOf(other, target, classify);
-    if (!other.copies && predictors.every((name) => columnOf(other, name) === columnOf(table, name)))
+    const targets = response.of(other);
+    if (!other.copies && form.inputs.every((name) => columnOf(other, name) === columnOf(table, name)))
       return forTarget(targets);
-    const moved = { ...design, x: design.code(other), y: targets };
-    return modelEvaluator(moved, other, { ...context, sample: { table: other }, outer: undefined }, model, extension);
+    const moved = { ...design, ...design.code(other), y: targets };
+    return modelEvaluator(moved, other, { ...context, sample: { table: other }, outer: undefined }, setting);
   };
   const forTarget = (targets: Float64Array): Evaluator => ({
     terms,
     on,
     evaluate: (draw, out) => fit(draw, targets, out, scorer?.readerOf(draw.replicate)),
     leaveOut:
-      fitter?.leaveOut &&
-      ((draw) => {
-        const without = fitter.leaveOut?.(draw.weights(), targets);
-        return (rows, count, out) => {
-          without?.(rows, count, out);
-          predictNew(fitter, newRows, names.length, out);
-        };
-      }),
+      fitter?.leaveOut && linear
+        ? (draw) => {
+            const [without, moved] = [fitter.leaveOut?.(draw.weights(), targets), effects?.leaveOut?.(draw.weights())];
+            return (rows, count, out) => {
+              without?.(rows, count, out);
+              moved?.(rows, count, out);
+              predict?.(out);
+            };
+          }
+        : undefined,
   });
   return {
     ...forTarget(y),
     tally: scorer?.tally,
     perturbed(by, over) {
-      const linear = by.column === target ? fitter?.perturbed?.(by, over) : undefined;
-      if (!linear) return undefined;
+      const move = linear && by.column === response.column ? fitter?.perturbed?.(by, over) : undefined;
+      if (!move) return undefined;
+      const weights = baseWeights(table);
+      const draw = { weights: () => weights };
       return (multipliers, out) => {
-        linear(multipliers, out);
+        move(multipliers, out);
+        effects?.write(draw, NO_PREDICTIONS, out);
         predict?.(out);
         scorer?.blank(out);
       };
     },
     sums: terms.length === names.length && !sampler?.perturbation && !table.copies ? fitter?.sums?.() : undefined,
-    details: { target, ...(classify && { positive: classesOf(table, target).levels[1] }), ...fitter?.details },
+    details: { ...response.details, ...(formula !== undefined && { formula }), ...fitter?.details },
     diagnostics: [...(model.sparse ? [SPARSE] : []), ...(fitter?.diagnostics ?? [])],
   };
 }
@@ -208,14 +160,17 @@ function modelEvaluator(
 /** A model's coefficients, and whatever `extension` reads from the same fits. @internal */
 export function modelStatistic(options: ModelOptions, extension: Extension = {}): Statistic {
   const columns = modelColumns(options);
-  const { target, model = ols(), standardize = false } = options;
+  const { target, formula, reference, model = ols(), standardize = false } = options;
+  const spec = { target, formula, reference, model, standardize };
   return {
     name: model.name,
     columns,
-    model: { target, model, standardize },
+    model: spec,
     prepare(table, context) {
-      const design = predictorsOf(table, context.columns, model.task === "classification", standardize);
-      return modelEvaluator(design, table, context, model, extension);
+      const design = predictorsOf(table, context.columns, spec);
+      const smooth = linkOf(model) !== undefined;
+      const scenarios = marginalsOf(options).map((column) => scenariosOf(design, table, column, spec, smooth));
+      return modelEvaluator(design, table, context, { model, extension, scenarios, formula });
     },
   };
 }
@@ -226,9 +181,10 @@ export function modelStatistic(options: ModelOptions, extension: Extension = {})
  * @example
  * ```ts
  * bootstrap(rows, coefficients({ target: "price", predictors: ["area", "district"] }));
+ * bootstrap(rows, coefficients({ formula: "log(price) ~ area * district" }));
  * ```
  */
-export function coefficients<C extends string>(options: ModelOptions<C>): Statistic<Named<C>> {
+export function coefficients<C extends string = never>(options: ModelOptions<C>): Statistic<Named<C>> {
   checkOptions("coefficients", options, MODEL_OPTIONS);
   return portable(ORIGIN, "coefficients", [options], modelStatistic(options));
 }

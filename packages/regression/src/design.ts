@@ -1,45 +1,26 @@
-import {
-  centre,
-  columnOf,
-  type Labels,
-  labelsOf,
-  list,
-  numbersOf,
-  RedealError,
-  show,
-  suggest,
-  type Table,
-  type TrainingColumns,
-} from "@redeal/core";
-import { checkLimit, meanOf, proportionTraits } from "@redeal/core/engine";
+import { centre, list, type ModelSpec, RedealError, show, type Table, type TrainingColumns } from "@redeal/core";
+import { allFinite, checkLimit, meanOf, proportionTraits, rowIn } from "@redeal/core/engine";
+import { columnsOf, namesOf, type Part, partsOf, widthOf } from "./formula/coding.js";
+import { MOST_PREDICTORS } from "./formula/expand.js";
+import { type Form, formOf } from "./formula/form.js";
+import { Values } from "./formula/values.js";
+import { type Variable, variableOf } from "./formula/variables.js";
+import { type Response, responseOf } from "./response.js";
 
-const MOST_PREDICTORS = 2000;
-const MOST_CELLS = 200_000_000;
+/** The most numbers in a coded table. */
+export const MOST_CELLS = 200_000_000;
+
+/** Rows as a model sees them, without their target. */
+export type Coded = Pick<TrainingColumns, "x" | "baseline">;
 
 /** The data as a model sees it. */
 export interface Predictors extends TrainingColumns {
+  readonly form: Form;
+  readonly response: Response;
   /** Codes the predictors of another table as those of the data were. */
-  code(table: Table): Float64Array[];
+  code(table: Table): Coded;
   /** If coded predictor `j` sets one level against another: the `classes` trait of its coefficient. */
   classesOf(j: number): Float64Array | undefined;
-}
-
-/** The level of `name` that each row of `table` has, as an index into the data's `levels`. */
-function recode(table: Table, name: string, levels: readonly string[]): Int32Array {
-  const own = labelsOf(table, name);
-  if (own.levels === levels) return own.codes;
-  const places = own.levels.map((level) => {
-    if (levels.includes(level)) return levels.indexOf(level);
-    const found = `Column ${show(name)} has the level ${show(level)}, which the data to fit on lacks.`;
-    throw new RedealError("UNKNOWN_LEVEL", `${found} ${suggest(level, levels)}`);
-  });
-  return own.codes.map((code) => places[code]);
-}
-
-function indicators(codes: Int32Array, count: number): Float64Array[] {
-  const columns = Array.from({ length: count - 1 }, () => new Float64Array(codes.length));
-  for (let i = 0; i < codes.length; i++) if (codes[i] > 0) columns[codes[i] - 1][i] = 1;
-  return columns;
 }
 
 /** Subtracts the mean of `column` and divides by its standard deviation, with divisor n. */
@@ -68,68 +49,103 @@ function isConstant(values: Float64Array | Int32Array): boolean {
   return values.every((value) => value === values[0]);
 }
 
-/** A target as 0 and 1. The second of its two values, in alphabetical or numeric order, is class 1. */
-export function classesOf(table: Table, target: string): Labels {
-  const labels = labelsOf(table, target);
-  if (labels.levels.length === 2) return labels;
-  throw new RedealError(
-    "NOT_BINARY",
-    `A classifier needs a target with two values, but ${show(target)} has ${labels.levels.length}: ` +
-      `${list(labels.levels)}. Recode it, or use a regression model.`,
-  );
+/** A column of numbers that never varies can stand in for a missing intercept. */
+function checkVaries(variables: readonly Variable[], intercept: boolean): void {
+  const constant = variables
+    .filter((each) => ("codes" in each ? isConstant(each.codes) : intercept && isConstant(each.columns[0])))
+    .map(({ label }) => label);
+  if (constant.length === 0) return;
+  const remedy = "A predictor that never varies has no effect to estimate: leave it out.";
+  throw new RedealError("CONSTANT_COLUMN", `Every row has the same ${list(constant)}. ${remedy}`);
 }
 
-/** The numbers that a model is fitted to. */
-export function targetOf(table: Table, target: string, classify: boolean): Float64Array {
-  return classify ? Float64Array.from(classesOf(table, target).codes) : numbersOf(table, target);
+/** A product can be empty or overflow where none of its variables does. */
+function checkProducts(table: Table, term: readonly Part[], columns: readonly Float64Array[]): void {
+  const names = namesOf(term);
+  const empty = names.filter((_, k) => columns[k].every((value) => value === 0));
+  if (empty.length > 0) {
+    const remedy = "No row has that combination, so merge levels or leave out the interaction.";
+    throw new RedealError("CONSTANT_COLUMN", `Every row has 0 for ${list(empty)}. ${remedy}`);
+  }
+  for (const [k, column] of columns.entries()) {
+    const row = allFinite(column) ? -1 : column.findIndex((value) => !Number.isFinite(value));
+    if (row >= 0)
+      throw new RedealError("OUT_OF_DOMAIN", [
+        `${show(names[k])} overflows at `,
+        rowIn(table, row),
+        ". Use larger units.",
+      ]);
+  }
 }
+
+function checkNames(names: readonly string[]): void {
+  const seen = new Set<string>();
+  const twice = names.filter((name) => seen.size === seen.add(name).size);
+  if (twice.length === 0) return;
+  throw new RedealError("INVALID_FORMULA", `Two coefficients would be called ${list(twice)}. Rename that column.`);
+}
+
+/** The `classes` trait of a contrast between the level `level` and the first. */
+export const classesOfLevel = (codes: Int32Array, level: number): Float64Array =>
+  Float64Array.from(codes, (code) => (code === 0 ? 0 : code === level ? 1 : 2));
 
 /**
- * Codes the target, which is the first of `columns`, and the predictors. Text becomes an indicator for each level but
- * the alphabetically first.
+ * Codes the target and the predictors, which `spec` picks from `columns`. Text becomes an indicator for each level but
+ * the reference.
  * @internal
  */
-export function predictorsOf(
-  table: Table,
-  columns: readonly string[],
-  classify: boolean,
-  standardize: boolean,
-): Predictors {
-  const [target, ...predictors] = columns;
-  const y = targetOf(table, target, classify);
-  const stored = predictors.map((name) => columnOf(table, name));
-  const constant = predictors.filter((_, j) => isConstant("codes" in stored[j] ? stored[j].codes : stored[j]));
-  if (constant.length > 0) {
-    const remedy = "A predictor that never varies has no effect to estimate: leave it out.";
-    throw new RedealError("CONSTANT_COLUMN", `Every row has the same ${list(constant)}. ${remedy}`);
-  }
-  const levels = stored.map((column) => ("levels" in column ? column.levels : undefined));
-  const names = predictors.flatMap((name, j) => levels[j]?.slice(1).map((level) => `${name}[${level}]`) ?? name);
-  const remedy = "Each level of a text column counts as one: leave out ids and free text.";
-  checkLimit("predictors", names.length, MOST_PREDICTORS, remedy);
-  checkLimit("cells (rows × predictors)", names.length * table.n, MOST_CELLS, remedy);
-  const expand = (from: Table): Float64Array[] =>
-    predictors.flatMap((name, j) => {
-      const known = levels[j];
-      return known ? indicators(recode(from, name, known), known.length) : [numbersOf(from, name)];
-    });
-  const sources = stored.flatMap((column, j) =>
-    Array.from(levels[j]?.slice(1) ?? [""], (_, k) => [column, k + 1] as const),
+export function predictorsOf(table: Table, columns: readonly string[], spec: ModelSpec): Predictors {
+  const { model, standardize, reference = {} } = spec;
+  const [form, values] = [formOf(spec, columns), new Values(table)];
+  const { intercept } = form;
+  const response = responseOf(form.response, values, model?.task === "classification", reference);
+  const y = response.of(table);
+  const variables = new Map([...new Set(form.terms.flat())].map((node) => [node, variableOf(node, values, reference)]));
+  checkVaries([...variables.values()], intercept);
+  const terms = partsOf(
+    form.terms.map((term) => term.map((node) => variables.get(node) as Variable)),
+    intercept,
   );
-  const raw = expand(table);
+  const width = terms.reduce((sum, term) => sum + widthOf(term), 0);
+  const remedy = "Each level of a text column counts as one: leave out ids and free text.";
+  checkLimit("predictors", width, MOST_PREDICTORS, remedy);
+  checkLimit("cells (rows × predictors)", width * table.n, MOST_CELLS, remedy);
+  const names = terms.flatMap(namesOf);
+  if (spec.formula !== undefined) checkNames(names);
+  const sources = terms.flatMap((term) => {
+    const own = columnsOf(term);
+    if (term.length > 1) checkProducts(table, term, own);
+    return own.map((column, k) => ({ term, column, level: k + 1 }));
+  });
+  const raw = sources.map(({ column }) => column);
   const scalers = standardize ? raw.map((column) => standardizer(column, table.weights)) : undefined;
-  const scaled = (x: Float64Array[]): Float64Array[] => (scalers ? x.map((column, j) => scalers[j].apply(column)) : x);
+  const added = (sum: Float64Array, offset: Float64Array): Float64Array => sum.map((value, i) => value + offset[i]);
+  const coded = (x: Float64Array[], from: Table): Coded => {
+    const offsets = form.offsets.map(({ operand }) => values.numbers(operand, from));
+    return {
+      x: scalers ? x.map((column, j) => scalers[j].apply(column)) : x,
+      baseline: offsets.length > 0 ? offsets.reduce(added) : undefined,
+    };
+  };
   return {
-    x: scaled(raw),
+    ...coded(raw, table),
     y,
     names,
+    intercept,
+    form,
+    response,
     offsets: scalers?.map(({ offset }) => offset),
-    code: (other) => scaled(expand(other)),
+    code: (other) =>
+      coded(
+        terms.flatMap((term) => columnsOf(term, other)),
+        other,
+      ),
     classesOf(j) {
-      const [column, level] = sources[j] ?? [];
-      if (!column) return undefined;
-      if ("codes" in column)
-        return Float64Array.from(column.codes, (code) => (code === 0 ? 0 : code === level ? 1 : 2));
+      // A level that has a column of its own, as without an intercept, is set against no other.
+      if (!sources[j] || !intercept) return undefined;
+      const { term, column, level } = sources[j];
+      const [{ variable }] = term;
+      if (term.length === 1 && "codes" in variable) return classesOfLevel(variable.codes, level);
       const share = proportionTraits(column)?.proportion;
       return share && column.map((value) => Number(value === (share.between?.[1] ?? 1)));
     },

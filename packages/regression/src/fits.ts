@@ -12,7 +12,9 @@ import {
   type UnitFitter,
 } from "@redeal/core";
 import { counting, isPromise } from "@redeal/core/engine";
-import { rowOf } from "./design.js";
+import { type Coded, rowOf } from "./design.js";
+import type { Effects, Rows } from "./effects.js";
+import { shifted } from "./offset.js";
 
 /** Reads a fit's predictions for the rows of the data, and writes to the replicate's row. @internal */
 export type FitReader = (
@@ -37,18 +39,41 @@ export function termsOf(model: Regressor, names: readonly string[]): readonly st
   return model.terms?.(names) ?? ["(intercept)", ...names];
 }
 
-/** Writes the predictions for `newRows` after the `count` coefficients in `out`. */
-export function predictNew(fitter: Fitter, newRows: readonly number[][], count: number, out: Float64Array): void {
-  for (let r = 0; r < newRows.length; r++) out[count + r] = fitter.predictAt?.(newRows[r], out) ?? Number.NaN;
+/** What is read from each fit after its coefficients. */
+export interface Readings {
+  /** The number of coefficients. */
+  readonly count: number;
+  readonly effects: Effects | undefined;
+  /** Their predictions follow the effects. */
+  readonly newRows: Rows;
+}
+
+/** The first `n` rows of a coded table. */
+export function rowsIn({ x, baseline }: Coded, n: number): Rows {
+  return { x: Array.from({ length: n }, (_, row) => rowOf(x, row)), baseline };
+}
+
+/** Writes the predictions for `rows` from the coefficients, which start `fit`, at `out[at]` onward. */
+function predictRows(fitter: Fitter, { x, baseline }: Rows, fit: Float64Array, out: Float64Array, at: number): void {
+  for (let r = 0; r < x.length; r++) out[at + r] = fitter.predictAt?.(x[r], fit, baseline?.[r]) ?? Number.NaN;
+}
+
+/** Writes the predictions for the new rows, from the coefficients in `out`. */
+export function predictNew(fitter: Fitter, { count, effects, newRows }: Readings, out: Float64Array): void {
+  predictRows(fitter, newRows, out, out, count + (effects?.terms.length ?? 0));
 }
 
 /** Fits through a regressor's fast form; a draw of the `whole` units of the data through theirs. */
-export function fastFit(fitter: Fitter, count: number, newRows: readonly number[][], whole?: Whole): Fit {
+export function fastFit(fitter: Fitter, readings: Readings, whole?: Whole): Fit {
+  const { effects } = readings;
+  const predictions = new Float64Array(effects?.rows.x.length ?? 0);
   return (draw, y, out, reader) => {
     const drawn = y === whole?.y ? draw.units?.() : undefined;
     const units = drawn && drawn.sample.units === whole?.sample.units ? whole?.fitter() : undefined;
     const failure = units && drawn ? units.fit(drawn.weights, out) : fitter.fit(draw.weights(), y, out, draw.rough);
-    predictNew(fitter, newRows, count, out);
+    if (effects) predictRows(fitter, effects.rows, out, predictions, 0);
+    effects?.write(draw, predictions, out);
+    predictNew(fitter, readings, out);
     reader?.(draw, fitter, failure, out);
   };
 }
@@ -100,29 +125,28 @@ function trainingSet({ weighted }: Regressor, { x, y, names }: TrainingColumns, 
 }
 
 /** Fits through a regressor's simple form, on arrays that are new each time. */
-export function simpleFit(
-  regressor: Regressor,
-  { x, names }: Omit<TrainingColumns, "y">,
-  count: number,
-  newRows: readonly number[][],
-): Fit {
+export function simpleFit(regressor: Regressor, data: TrainingColumns, { count, effects, newRows }: Readings): Fit {
   const remedy = "its coefficients (the intercept, then one for each predictor, unless it has `terms`)";
+  const { baseline } = data;
   return (draw, y, out, reader) => {
-    const sample = trainingSet(regressor, { x, y, names }, draw);
+    const sample = trainingSet(regressor, { ...data, y: shifted(y, baseline, -1) }, draw);
     return using(regressor.fit(sample), (model) => {
       if (count > 0) out.set(checkNumbers(regressor, remedy, model.coefficients, count));
       const failure = out.subarray(0, count).every(Number.isFinite) ? undefined : "unidentified";
-      const known = reader ? y.length : 0;
-      const asked = [...Array.from({ length: known }, (_, row) => rowOf(x, row)), ...newRows.map((row) => [...row])];
+      const batches = [rowsIn(data, reader ? y.length : 0), effects?.rows ?? { x: [] }, newRows];
+      const asked = batches.flatMap(({ x }, k) => (k === 0 ? x : x.map((row) => [...row])));
       const finish = (given: ArrayLike<number>): void => {
-        const predictions = Float64Array.from(
-          checkNumbers(regressor, "its predictions", given, known + newRows.length),
-        );
-        out.set(predictions.subarray(known), count);
-        reader?.(draw, { predict: () => predictions }, failure, out);
+        const predictions = Float64Array.from(checkNumbers(regressor, "its predictions", given, asked.length));
+        let end = 0;
+        const [known, altered, added] = batches.map(({ x, baseline }) => {
+          end += x.length;
+          return shifted(predictions.subarray(end - x.length, end), baseline, 1);
+        });
+        effects?.write(draw, altered, out);
+        out.set(added, count + (effects?.terms.length ?? 0));
+        reader?.(draw, { predict: () => known }, failure, out);
       };
-      if (asked.length === 0) return undefined;
-      const given = model.predict(asked);
+      const given = asked.length > 0 ? model.predict(asked) : [];
       return isPromise(given) ? Promise.resolve(given as PromiseLike<ArrayLike<number>>).then(finish) : finish(given);
     });
   };

@@ -1,11 +1,13 @@
-import { centre, type ModelSpec, Random, RedealError, type Table } from "@redeal/core";
+import { type ModelSpec, Random, RedealError, type Table } from "@redeal/core";
 import { baseWeights, isPromise, keyOf, rescaleInto } from "@redeal/core/engine";
 import { predictorsOf, rowOf } from "./design.js";
 import { checkNumbers, using } from "./fits.js";
-import { dot, project, whiten } from "./whiten.js";
+import { shifted } from "./offset.js";
+import { dot, framed, project, whiten } from "./whiten.js";
 
 /** A target, split into a fit and residuals. */
 export interface Split {
+  /** The column that a generated target is written to. */
   readonly target: string;
   readonly fitted: Float64Array;
   readonly residuals: Float64Array;
@@ -19,22 +21,22 @@ function takeLeverage(slack: Float64Array, column: Float64Array, weights: Float6
 
 /** Fits the model to the data. */
 export function split(table: Table, columns: readonly string[], options: ModelSpec): Split {
-  const { target = columns[0], model, standardize = false } = options;
+  const { model } = options;
   if (model?.task === "classification") {
     throw new RedealError(
       "UNSUPPORTED",
       "Adding residuals to a fit cannot make classes. For a classifier, resample rows or clusters.",
     );
   }
-  const { x, y, names } = predictorsOf(
-    table,
-    [target, ...columns.filter((name) => name !== target)],
-    false,
-    standardize,
-  );
+  const { x, y, names, baseline, intercept, response } = predictorsOf(table, columns, options);
+  const [target, rest] = [response.column, shifted(y, baseline, -1)];
   const slack = new Float64Array(y.length).fill(1);
   const base = baseWeights(table);
   if (model && !model.linear) {
+    if (!intercept || (baseline && (model.link ?? "identity") !== "identity")) {
+      const lack = `The residual and wild schemes cannot fit ${model.name} ${intercept ? "with an offset" : "without an intercept"}.`;
+      throw new RedealError("UNSUPPORTED", `${lack} Resample rows or clusters.`);
+    }
     if (table.weights && !model.weighted) {
       throw new RedealError("UNSUPPORTED", [
         `${model.name} takes only whole rows, so it cannot be given a `,
@@ -44,7 +46,7 @@ export function split(table: Table, columns: readonly string[], options: ModelSp
     }
     const weights = model.weighted && { weights: Array.from(base) };
     const rows = (): number[][] => Array.from(y, (_, row) => rowOf(x, row));
-    const fit = model.fit({ x: rows(), y: Array.from(y), ...weights, names, random: new Random(keyOf(0)) });
+    const fit = model.fit({ x: rows(), y: Array.from(rest), ...weights, names, random: new Random(keyOf(0)) });
     const given = using(fit, (ready) => {
       const predictions = ready.predict(rows());
       return isPromise(predictions) ? Promise.resolve(predictions) : predictions;
@@ -56,11 +58,11 @@ export function split(table: Table, columns: readonly string[], options: ModelSp
         "The residual and wild schemes need a synchronous model. Resample rows or clusters.",
       );
     }
-    const fitted = Float64Array.from(checkNumbers(model, "its predictions", given, y.length));
+    const fitted = shifted(Float64Array.from(checkNumbers(model, "its predictions", given, y.length)), baseline, 1);
     return { target, fitted, residuals: y.map((value, i) => value - fitted[i]), slack };
   }
-  const basis = whiten({ x, y }).columns;
-  const { values, scale } = centre(y);
+  const basis = whiten({ x, y, intercept }).columns.map((column) => column.subarray(0, y.length));
+  const { values, scale } = framed(rest, intercept);
   // Under weights, the columns are made orthonormal again in the weighted inner product.
   for (const [j, column] of table.weights ? basis.entries() : []) {
     project(column, basis.slice(0, j), base);

@@ -26,7 +26,7 @@ export interface WildOptions extends ModelSpec {
   readonly cluster?: string;
 }
 
-const ERROR_MODEL = ["target", "model", "standardize"];
+const ERROR_MODEL = ["target", "formula", "reference", "model", "standardize"];
 /** A row with less slack than this is fitted exactly, whatever its error. */
 const NO_SLACK = 1e-9;
 const GOLDEN = (1 + Math.sqrt(5)) / 2;
@@ -70,6 +70,11 @@ function samplerOf(
   };
 }
 
+/** The statistic's model, with what the scheme's options replace. A target of the scheme's replaces a formula. */
+function specOf(model: ModelSpec | undefined, options: ModelSpec): ModelSpec {
+  return { ...model, ...(options.target !== undefined && { formula: undefined }), ...options };
+}
+
 /** Residuals with the variance of the errors that they stand for; 0 for a row that is fitted exactly. */
 function rescaled({ residuals, slack }: Split): Float64Array {
   const errors = new Float64Array(slack.length);
@@ -89,7 +94,7 @@ export const residual = /* @__PURE__ */ factory(
   { kind: "scheme", name: "residual", programOptions: ERROR_MODEL },
   (options: ModelSpec = {}): Scheme => {
     const fit: Scheme["fit"] = (table, columns, model) => {
-      const parts = split(table, columns, { ...model, ...options });
+      const parts = split(table, columns, specOf(model, options));
       const pool = rescaled(parts).filter((_, i) => parts.slack[i] >= NO_SLACK);
       const mean = pool.reduce((sum, value) => sum + value / pool.length, 0);
       const centred = pool.map((value) => value - mean);
@@ -122,7 +127,7 @@ export const wild = /* @__PURE__ */ factory(
     if (weights !== undefined) checkChoice("weights", weights, Object.keys(MULTIPLIERS));
     if (cluster !== undefined) checkColumn({ option: "cluster" }, cluster);
     const fit: Scheme["fit"] = (table, columns, model) => {
-      const parts = split(table, columns, { ...model, ...options });
+      const parts = split(table, columns, specOf(model, options));
       const ids = cluster === undefined ? undefined : labelsOf(table, cluster);
       const sorted = ids && sortByLabel(ids);
       // A group of a larger table may lack some of its clusters.

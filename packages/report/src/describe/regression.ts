@@ -1,11 +1,11 @@
-import { levelOf, percent } from "../digits.js";
+import { levelOf, percent, significant } from "../digits.js";
 import type { Block, Summary } from "../document.js";
-import type { BandOptions, RegressionResult } from "../results.js";
+import type { BandOptions, RegressionResult, ReportedTerm } from "../results.js";
 import { summaryOf } from "./bootstrap.js";
 import { distributions } from "./figures.js";
 import { predictionPart } from "./prediction.js";
 import { scorePart, scoresOf } from "./scores.js";
-import { intervalOf, type Line, linesOf, numbers, termTable, type View } from "./terms.js";
+import { intervalOf, type Line, linesOf, numbers, pValueOf, recordsOf, termTable, type View } from "./terms.js";
 import { methodSentences, verdictBlock, verdictOnOne, verdictOnSeveral } from "./verdicts.js";
 import { listOf, some } from "./words.js";
 
@@ -23,58 +23,115 @@ function verdictOn(result: RegressionResult, lines: readonly Line[], view: View)
   const slopes = lines.some(({ aside }) => !aside) ? lines.filter(({ aside }) => !aside) : lines;
   if (view.band) return verdictOnSelection(slopes);
   if (slopes.length > 1) return verdictOnSeveral(slopes, view, "predictors");
-  if (slopes.length === 1)
-    return verdictOnOne(result, { ...slopes[0], name: `coefficient of ${slopes[0].name}` }, view);
+  const kind = view.reference === 1 ? "ratio for" : "coefficient of";
+  if (slopes.length === 1) return verdictOnOne(result, { ...slopes[0], name: `${kind} ${slopes[0].name}` }, view);
   if (!result.oob) return "The model has no coefficients, and no resample left rows out to score it on.";
   const [{ name, text }] = scoresOf(result.oob);
   return `On rows that it had not seen, the model's ${name} averaged ${text.estimate}.`;
 }
 
-/** A model's coefficients, and their table if it has any. */
-export function coefficientsOf(result: RegressionResult): {
-  lines: Line[];
-  first: Line[];
-  view: View;
-  tables: Block[];
-} {
-  const { terms } = result;
-  const view: View = { reference: 0, band: terms.some(({ selected }) => selected !== undefined) };
-  const { lines, first } = linesOf(result, view);
+/** Some of a model's terms, which share a value that means no effect. */
+interface Section {
+  /** The result with only those terms. */
+  readonly own: RegressionResult;
+  readonly lines: Line[];
+  readonly first: Line[];
+  readonly view: View;
+  readonly tables: Block[];
+}
+
+/** A p-value, marked where it is the least that the resamples can resolve. */
+function pValueIn({ level, alternative, resamples }: RegressionResult, { pValue }: ReportedTerm): string | undefined {
+  if (pValue === undefined) return undefined;
+  const least = (alternative === "two-sided" ? 2 : 1) / (resamples + 1);
+  return pValue > least ? pValueOf(pValue, 1 - level) : `≤${Number(significant(least, 2))}`;
+}
+
+function sectionOf(result: RegressionResult, effects: boolean): Section {
+  const terms = result.terms.filter(({ marginal }) => (marginal !== undefined) === effects);
+  const own = { ...result, terms, replicates: result.replicates };
+  const band = result.terms.some(({ selected }) => selected !== undefined);
+  const view: View = { reference: terms[0]?.nullValue ?? 0, band };
+  const { lines, first } = linesOf(own, view);
   const shares = terms.map(({ selected }) => (selected === undefined ? selected : percent(selected, 0)));
-  return {
-    lines,
-    first,
-    view,
-    tables: lines.length > 0 ? [termTable(result, lines, view, numbers("selected", shares))] : [],
-  };
+  const more = [
+    ...numbers("selected", shares),
+    ...numbers(
+      "p-value",
+      terms.map((term) => pValueIn(result, term)),
+    ),
+  ];
+  return { own, lines, first, view, tables: lines.length > 0 ? [termTable(own, lines, view, more)] : [] };
+}
+
+/** A model's coefficients, and their table if it has any. */
+export const coefficientsOf = (result: RegressionResult): Section => sectionOf(result, false);
+
+/** The marginal effects, which are on another scale than the coefficients. */
+export function effectBlocks(result: RegressionResult, suffix = ""): Block[] {
+  const { own, lines, first, view, tables } = sectionOf(result, true);
+  if (lines.length === 0) return [];
+  const { target = "target", positive } = result.statistic;
+  const scale = positive === undefined ? `the predicted ${target}` : `the probability that ${target} is ${positive}`;
+  const text = `Each is the change in ${scale}, averaged over the rows: from the reference level to the one named, or for each unit of a number.`;
+  const verdict = first.length === 1 ? verdictOnOne(own, first[0], view) : verdictOnSeveral(first, view, "effects");
+  return [
+    { kind: "heading", text: `Average marginal effects${suffix}` },
+    ...tables,
+    { kind: "sentence", text: view.band ? text : `${verdict} ${text}` },
+    ...(lines.every(({ term }) => result.terms[0].method === term.method) && result.terms.length > lines.length
+      ? []
+      : methodSentences(lines, view)),
+  ];
+}
+
+/** Says so if what is predicted is a function of columns, and not a column. */
+export function scaleBlocks({ statistic: { target, transforms } }: RegressionResult): Block[] {
+  if (!Array.isArray(transforms)) return [];
+  return [
+    { kind: "sentence", text: `Errors and predictions are on the scale of ${target}, not of ${listOf(transforms)}.` },
+  ];
+}
+
+/** A model's terms as records. */
+export function termRecords(result: RegressionResult): Summary["records"] {
+  return recordsOf(result).map((record) => ({
+    ...record,
+    kind: record.marginal === undefined ? "coefficient" : "marginal",
+  }));
 }
 
 /** A model's coefficients, its prediction error, and its predictions. */
 export function describeRegression(result: RegressionResult, band: BandOptions | undefined): Summary {
   const { statistic, oob, replicates, level, resamples, seed } = result;
-  const { lines, first, view, tables } = coefficientsOf(result);
+  const [{ own, lines, first, view, tables }, effects] = [coefficientsOf(result), sectionOf(result, true)];
   const verdict = verdictBlock(verdictOn(result, first, view), lines);
   const error = oob ? scorePart([{ losses: oob, replicates }], oob.share, level) : { blocks: [], records: [] };
   const predictions = predictionPart(result, band);
   const { target, ...details } = statistic;
   const model = `Regression${target === undefined ? "" : ` of ${target}`} (${statistic.name})`;
-  const title = lines.length > 0 ? `${model}: coefficients with ${intervalOf(result, view)}s` : model;
-  const summary = summaryOf({ ...result, statistic: details }, view, title, [
+  const shown = view.reference === 1 ? "ratios" : "coefficients";
+  const title = lines.length > 0 ? `${model}: ${shown} with ${intervalOf(result, view)}s` : model;
+  // Plots are of the coefficients, if there are any.
+  const plotted = lines.length > 0 ? { own, view } : effects;
+  const summary = summaryOf({ ...plotted.own, statistic: details }, plotted.view, title, [
     ...tables,
     verdict,
     ...methodSentences(lines, view),
+    ...effectBlocks(result),
     ...(oob ? [{ kind: "heading" as const, text: "Prediction error" }] : []),
     ...error.blocks,
     ...predictions.blocks,
+    ...(oob || result.predictions ? scaleBlocks(result) : []),
   ]);
   const [bands, others] = [true, false].map((wanted) =>
     summary.plots.filter(({ kind }) => (kind === "band") === wanted),
   );
   return {
     ...summary,
-    plots: [...bands, ...others, ...distributions(result, view).map(({ figure }) => figure)],
+    plots: [...bands, ...others, ...distributions(plotted.own, plotted.view).map(({ figure }) => figure)],
     records: [
-      ...summary.records.map((record) => ({ ...record, kind: "coefficient" })),
+      ...termRecords(result),
       ...[...error.records, ...predictions.records].map((record) => ({ ...record, level, resamples, seed })),
     ],
   };

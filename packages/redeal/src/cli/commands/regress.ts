@@ -1,17 +1,21 @@
 import { isRedealError, RedealError } from "@redeal/core";
+import { readColumns, sourceOf } from "@redeal/core/engine";
 import type { Columns, FileTable } from "@redeal/io";
 import { compareModelsAsync, type Loss, regressAsync } from "@redeal/oob";
+import { formOf, type ModelOptions, modelColumns, predictorsOf } from "@redeal/regression";
 import type { BandOptions } from "@redeal/report";
 import { runnerOf } from "../control.js";
 import { refuse, usage } from "../exit.js";
-import { nameOf, pathOf, readAnother, Spellings } from "../input.js";
-import { type ModelFlags, readForModels, targetOf } from "../model-input.js";
+import { type Input, nameOf, pathOf, readAnother, Spellings } from "../input.js";
+import { type ModelFlags, modelOptionsOf, readForModels } from "../model-input.js";
 import { annotate, checkOutputs, checkSimultaneous, deliver } from "../output.js";
 import { intervalsOf, modelsOf, only, schemesOf, settingsOf } from "../plugins.js";
 
 interface RegressFlags extends ModelFlags {
   loss?: Loss;
   versusPredictors?: string[];
+  versusFormula?: string;
+  exponentiate?: true;
   predict?: string;
   band?: true;
 }
@@ -19,14 +23,21 @@ interface RegressFlags extends ModelFlags {
 /** Points along a band: enough for a smooth curve. */
 const BAND_POINTS = 41;
 
-function bandOver({ columns }: FileTable, predictors: readonly string[], target: string): BandOptions {
-  const [x, y] = [columns[predictors[0]], columns[target]];
+function bandOver(
+  table: Input,
+  predictors: readonly string[],
+  fit: ModelOptions,
+  read: readonly string[],
+): BandOptions {
+  const x = table.columns[predictors[0]];
   if (predictors.length !== 1 || Array.isArray(x)) {
     throw usage("--band needs exactly one predictor, of numbers. For other models, give rows to --predict.");
   }
   const [low, high] = [x.reduce((a, b) => Math.min(a, b)), x.reduce((a, b) => Math.max(a, b))];
   const at = Array.from({ length: BAND_POINTS }, (_, i) => low + ((high - low) * i) / (BAND_POINTS - 1));
-  return { predictor: predictors[0], at, data: Array.isArray(y) ? undefined : { x, y } };
+  // The dots are on the scale that is predicted.
+  const { y } = predictorsOf(readColumns(sourceOf(table.data()), read, { missing: "drop" }).table, read, fit);
+  return { predictor: predictors[0], at, data: { x, y } };
 }
 
 /** Reads the rows to predict, each column as the data's was read. None may be dropped: results go by row number. */
@@ -52,10 +63,19 @@ async function readNewRows(
   return table;
 }
 
+/** What the second of two models has in place of the first one's predictors. */
+function rivalOf(flags: RegressFlags): ModelOptions | undefined {
+  const { versusFormula: formula, versusPredictors: predictors } = flags;
+  if ((formula ?? flags.formula) !== undefined)
+    refuse(flags, ["versusPredictors"], "beside a formula: give the second model by --versus-formula alone");
+  return formula === undefined ? predictors && { predictors } : { formula };
+}
+
 /** `redeal regress`. */
 export async function regress(file: string | undefined, flags: RegressFlags): Promise<void> {
-  const [path, target] = [pathOf(file), targetOf(flags)];
-  const { standardize, loss, versusPredictors, predict } = flags;
+  const [path, fit] = [pathOf(file), modelOptionsOf(flags)];
+  const { loss, exponentiate, predict } = flags;
+  const rival = rivalOf(flags);
   const [models, intervals, schemes, run] = await Promise.all([
     modelsOf(flags.model),
     intervalsOf(flags),
@@ -64,25 +84,26 @@ export async function regress(file: string | undefined, flags: RegressFlags): Pr
   ]);
   const [interval, scheme] = [only("--interval", intervals), only("--scheme", schemes)];
   if (models.length > 2) throw usage(`--model takes one model, or two to compare, but was given ${models.length}.`);
-  const comparing = models.length === 2 || versusPredictors !== undefined;
+  const comparing = models.length === 2 || rival !== undefined;
   if (comparing) refuse(flags, ["precision", "predict", "band"], "when two models are compared");
   if (flags.band) refuse(flags, ["predict"], "with --band, which chooses its own rows");
   if (flags.plot === undefined && flags.report === undefined) refuse(flags, ["band"], "without --plot or --report");
   await checkOutputs(flags, predict === undefined ? [path] : [path, predict]);
 
-  const table = await readForModels(path, models, schemes, flags, versusPredictors);
-  const predictors =
-    flags.predictors ??
-    table.names.filter((name) => name !== target && name !== flags.weight && !scheme.columns?.includes(name));
-  const options = { ...settingsOf(flags), target, predictors, standardize, loss, interval, scheme };
+  const sides = rival ? [fit, { target: rival.predictors && fit.target, ...rival }] : [fit];
+  const table = await readForModels(path, models, schemes, flags, sides);
+  const options = { ...settingsOf(flags), ...fit, loss, exponentiate, interval, scheme };
   const source = nameOf(path);
   if (comparing) {
-    const pair = [models[0], { model: models[1] ?? models[0], predictors: versusPredictors ?? predictors }] as const;
+    const pair = [models[0], { model: models[1] ?? models[0], ...rival }] as const;
     const both = await run((control) => compareModelsAsync(table.data(), { ...options, models: pair, ...control }));
     for (const each of both.models) await annotate(each, table.diagnostics);
     return deliver(both, flags, { source });
   }
-  const band = flags.band && bandOver(table, predictors, target);
+  const available = table.names.filter((name) => name !== flags.weight && !scheme.columns?.includes(name));
+  const single = { ...fit, model: models[0] };
+  const [read, predictors] = [modelColumns(single)(available, table.names), formOf(fit, available).inputs];
+  const band = flags.band && bandOver(table, predictors, single, read);
   const added = predict === undefined ? undefined : await readNewRows(predict, table.columns, predictors, flags);
   const newRows = band ? { [band.predictor]: band.at } : added?.columns;
   const result = await run((control) =>
