@@ -1,23 +1,12 @@
 import { auto } from "@redeal/auto";
-import {
-  type AsyncOptions,
-  checkOptions,
-  type Data,
-  RedealError,
-  type Regressor,
-  type Seed,
-  type Steps,
-  show,
-} from "@redeal/core";
+import { type AsyncOptions, checkOptions, type Data, RedealError, type Seed, type Steps, show } from "@redeal/core";
 import { jobOf, keyOf, planOf, runAsync, runSync, sourceOf, splitAsync } from "@redeal/core/engine";
-import { modelColumns, modelStatistic } from "@redeal/regression";
+import { modelStatistic } from "@redeal/regression";
 import { type PredictionError, type Spread, spreadOf } from "./prediction-error.js";
 import { REGRESS_OPTIONS, type RegressOptions, regressionOf } from "./regress.js";
 import type { Regression } from "./result.js";
 import { SCORES } from "./scoring.js";
-
-/** One side of a comparison: a model, or options that replace the shared ones. */
-export type Candidate = Regressor | Pick<RegressOptions, "model" | "predictors" | "standardize">;
+import { type Candidate, sidesOf } from "./sides.js";
 
 /** The options of {@link compareModels}. */
 export interface CompareModelsOptions extends Omit<RegressOptions, "model" | "precision"> {
@@ -84,28 +73,9 @@ function* compareSteps(data: Data, options: CompareModelsOptions): Steps<ModelCo
     throw new RedealError("INVALID_OPTION", `models must list two, such as [ols(), lasso()], but was ${show(models)}.`);
   }
   const plan = planOf({ ...shared, interval: shared.interval ?? auto() });
-  const available = sourceOf(data).names.filter(
-    (name) => name !== shared.weight && !shared.scheme?.columns?.includes(name),
-  );
-  const sides = models.map((candidate: Candidate): RegressOptions => {
-    const own =
-      typeof candidate === "object" && candidate !== null && !("fit" in candidate) ? candidate : { model: candidate };
-    checkOptions("Each of models", own, ["model", "predictors", "standardize"]);
-    return { ...shared, ...own };
-  });
-  const [first, second] = sides.map(({ model }) => model?.task === "classification");
-  if (first !== second) {
-    throw new RedealError(
-      "INVALID_OPTION",
-      "One of models is a classifier and the other is not, so their errors do not compare.",
-    );
-  }
+  const { sides, columns } = sidesOf(sourceOf(data).names, models, shared);
   // Both must lose the same incomplete rows: then one seed gives them the same resamples.
-  const columns = sides.map((side) => modelColumns(side)(available));
-  const both = modelStatistic({
-    target: options.target,
-    predictors: [...new Set(columns.flatMap((own) => own.slice(1)))],
-  });
+  const both = { ...modelStatistic(sides[0]), columns: () => [...new Set(columns.flat())] };
   const { job, dropped } = jobOf(data, both, options, keyOf(plan.seed));
   const results = [
     yield* regressionOf({ ...job, columns: columns[0] }, sides[0], plan, dropped, true),

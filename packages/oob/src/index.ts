@@ -4,7 +4,6 @@
  */
 export type { Band, Prediction } from "./bands.js";
 export {
-  type Candidate,
   type CompareModelsOptions,
   compareModels,
   compareModelsAsync,
@@ -15,4 +14,5 @@ export type { Loss, LossFunction } from "./losses.js";
 export type { PredictionError, RowPredictions, Spread } from "./prediction-error.js";
 export { type RegressOptions, regress, regressAsync } from "./regress.js";
 export type { Coefficient, Regression } from "./result.js";
+export type { Candidate } from "./sides.js";
 export { type ScoredOptions, scoredModel } from "./statistic.js";

@@ -1,23 +1,33 @@
 import type { Diagnostic, FitFailure, Regressor, Result, Steps, TermResult } from "@redeal/core";
-import type { Fields, Run } from "@redeal/core/engine";
+import { type Fields, type Fitted, pValueOf, type Run } from "@redeal/core/engine";
 import type { Prediction } from "./bands.js";
 import { type PredictionError, predictionError } from "./prediction-error.js";
+import { asRatio } from "./ratios.js";
 import { FAILURES } from "./scorer.js";
 import { rowTotalsOf, scorerOf } from "./statistic.js";
 
-/** One coefficient. */
+/** One coefficient, or one marginal effect. */
 export interface Coefficient extends TermResult {
   /**
    * For a model that selects predictors: the share of resamples in which the coefficient is not 0. Where this is set,
    * `lower` and `upper` show the spread of the fits and are not a confidence interval.
    */
   readonly selected?: number;
+  /**
+   * For no effect, from the interval itself: it is below 1 − level just when that excludes zero, or 1 for a ratio. It is
+   * never under what the resamples can resolve. Absent for a model that selects predictors.
+   */
+  readonly pValue?: number;
+  /** 1 for a ratio, made by `exponentiate`. `crossesZero` and `borderline` then speak of its logarithm. */
+  readonly nullValue?: number;
+  /** Set for a marginal effect: the column whose effect it is. */
+  readonly marginal?: string;
 }
 
 /** What {@link regress} returns. */
 export interface Regression extends Result<Coefficient> {
   readonly kind: "regression";
-  /** The coefficients, `(intercept)` first. Empty for a model that has none. */
+  /** The coefficients, `(intercept)` first, if the model has any; then the marginal effects. */
   readonly terms: readonly Coefficient[];
   /** Absent if no resample left a row out, as under the residual and wild schemes. */
   readonly oob?: PredictionError;
@@ -70,8 +80,14 @@ function withSelection(term: TermResult, replicates: Float64Array): Coefficient 
   return { ...term, selected: chosen / (replicates.length - term.failed) };
 }
 
-/** Adds to a bootstrap's result what the scores say. Its last `added` terms are new rows, which are left out. */
-export function* toRegression(result: Fields, run: Run, model: Regressor, added: number): Steps<Fields<Regression>> {
+/** Adds to a bootstrap's result what the scores say. New rows are left out. With a `base`, coefficients become ratios. */
+export function* toRegression(
+  result: Fields,
+  fitted: readonly Fitted[],
+  run: Run,
+  model: Regressor,
+  base: number | undefined,
+): Steps<Fields<Regression>> {
   const scorer = scorerOf(run.resampler);
   const columns: Float64Array[] = [];
   for (const { index } of run.all) columns.push(yield* run.replicates(index));
@@ -81,18 +97,27 @@ export function* toRegression(result: Fields, run: Run, model: Regressor, added:
   const causes = scores[scores.length - 1];
   const counts = FAILURES.map((cause, k) => [cause, causes.reduce((sum, code) => sum + Number(code === k + 1), 0)]);
   const failures = Object.fromEntries(counts) as Regression["failures"];
-  const count = scorer.at - added;
-  const terms = result.terms.slice(0, count);
+  const { coefficients, effects } = scorer.scored;
+  const terms = fitted
+    .filter(({ term }) => term.index < coefficients + effects.length)
+    .map(({ term: { index, name }, limits, result: plain }): Coefficient => {
+      const term = model.sparse ? plain : { ...plain, pValue: pValueOf(limits, 0, result.alternative, run.resamples) };
+      if (index >= coefficients) return { ...term, marginal: effects[index - coefficients] };
+      const own = model.sparse && name !== "(intercept)" ? withSelection(term, columns[index]) : term;
+      return base ? asRatio(own, base) : own;
+    });
   // These two speak of a confidence level, which a band that piles up at zero does not have.
   const applies = ({ code }: Diagnostic): boolean => !(model.sparse && (code === "LUMPY" || code === "BORDERLINE"));
+  const forRatios = (found: Diagnostic): Diagnostic =>
+    base && found.code === "BORDERLINE"
+      ? { ...found, message: `${found.message} For a ratio, read 1 for zero.` }
+      : found;
   return {
     ...result,
     kind: "regression",
-    terms: terms.map((term, j) =>
-      model.sparse && term.term !== "(intercept)" ? withSelection(term, columns[j]) : term,
-    ),
+    terms,
     ...(oob && { oob }),
     failures,
-    diagnostics: [...result.diagnostics.filter(applies), ...diagnose(failures, oob, run.resamples)],
+    diagnostics: [...result.diagnostics.filter(applies).map(forRatios), ...diagnose(failures, oob, run.resamples)],
   };
 }
