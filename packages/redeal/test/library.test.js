@@ -21,7 +21,7 @@ const LEFT_OUT = {
   coverage: "trialTask",
   nonsmooth: "betweenBlocks midP serialDegrees smallerPass spacingLimits",
   oob: "scoredModel",
-  regression: "MODEL_OPTIONS modelColumns modelStatistic predictorsOf rowOf using",
+  regression: "MODEL_OPTIONS canRefer formOf mentionsOf modelColumns modelStatistic predictorsOf ratioBase rowOf using",
   report: "FORMATS plainText withMethods",
   studentized: "pivotsOf scaleFor",
   workers: "checkThreads loadModule readReply readStamp replyWith rewrite stamp threadPool withParts withoutParts",

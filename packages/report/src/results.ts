@@ -11,6 +11,10 @@ export interface ReportedTerm extends TermResult, Partial<Pick<Result, "level" |
   readonly overall?: string;
   /** How often a sparse model selects the term. Its ends are then not a confidence interval. */
   readonly selected?: number;
+  /** 1 for a coefficient that is shown as a ratio. */
+  readonly nullValue?: number;
+  /** Set for a marginal effect: its column. */
+  readonly marginal?: string;
 }
 
 /** A diagnostic. Where several methods are shown, `methods` are those that it is about, if not all. */

@@ -61,7 +61,7 @@ test("a regression shows every coefficient, and calls the out-of-bag band a spre
   const result = regress(diabetes, model);
   const text = formatResult(result, { width: 120 });
   for (const { term, crossesZero } of result.terms)
-    expect(rowOf(text, term)[6].startsWith("crosses")).toBe(crossesZero);
+    expect(rowOf(text, term)[7].startsWith("crosses")).toBe(crossesZero);
   expect(rowOf(text, "(intercept)").at(-1)).toBe("→");
   expect(Number(rowOf(text, "RMSE")[1])).toBeCloseTo(result.oob.rmse.mean, 1);
   expect(joined(text)).toContain("it is their spread, not a confidence interval");

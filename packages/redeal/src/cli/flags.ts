@@ -82,8 +82,11 @@ export const statisticFlags = (): Option[] => [
 export const modelFlags = (): Option[] => [
   single("--target <column>", "the column to predict"),
   several("--predictors <columns>", "the columns to predict it from (default: all the others)"),
+  single("--formula <formula>", "both, as R writes them: 'log(y) ~ a * b + poly(x, 2)'"),
+  several("--reference <column=level>", "the level to set the others against; repeatable", (pair) => [pair]),
   several("--model <names>", "a model from the list below, or a module (default: ols)", toSpecs),
   new Option("--standardize", "give each predictor mean 0 and standard deviation 1"),
+  several("--marginal <columns>", "also give the average effect of these columns on the prediction"),
 ];
 
 /** Which interval to make. A `study` sweeps over resamples. */

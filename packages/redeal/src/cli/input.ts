@@ -14,6 +14,7 @@ export interface Wanted {
   readonly columns: readonly ColumnRequest[];
   readonly rest?: ReadOptions["rest"];
   readonly onDrop?: ReadOptions["onDrop"];
+  readonly whereNamed?: ReadOptions["whereNamed"];
 }
 
 /** A command's only file. */
@@ -52,7 +53,7 @@ export function designOf(schemes: readonly Scheme[], { strata, weight }: Flags):
 }
 
 /** The options for reading `wanted`. A column that is wanted twice is read as it was first wanted. */
-export function readOptions({ columns, rest = 0, onDrop }: Wanted, flags: Flags): ReadOptions {
+export function readOptions({ columns, rest = 0, onDrop, whereNamed }: Wanted, flags: Flags): ReadOptions {
   const { positive } = flags;
   const requests = new Map<string, ColumnRequest>();
   // Left to themselves, yes and no would become 1 and 0, and lose the class that was named.
@@ -73,7 +74,7 @@ export function readOptions({ columns, rest = 0, onDrop }: Wanted, flags: Flags)
   const byModule = flags.stat !== undefined && columns.some(({ type }) => type === "infer");
   const spellings = flags.spellings ?? (byModule ? "keep" : undefined);
   const how = Object.fromEntries(READING.map((name) => [name, flags[name]]));
-  return { ...how, format: flags.inputFormat, spellings, columns: [...requests.values()], rest, onDrop };
+  return { ...how, format: flags.inputFormat, spellings, columns: [...requests.values()], rest, onDrop, whereNamed };
 }
 
 /** What is left of a name without its letter case. */

@@ -61,8 +61,11 @@ function impliedScheme({ cluster, strata, block, blockType }: Flags): string {
 }
 
 /** A scheme takes each of its columns from the flag that is named after the column's role. */
-function schemeOf({ spec, descriptor, make }: Maker<Scheme>, flags: Flags & { target?: string }): Promise<Scheme> {
-  if (descriptor?.programOptions?.includes("target") && flags.target === undefined) {
+function schemeOf(
+  { spec, descriptor, make }: Maker<Scheme>,
+  flags: Flags & { target?: string; formula?: string },
+): Promise<Scheme> {
+  if (descriptor?.programOptions?.includes("target") && (flags.target ?? flags.formula) === undefined) {
     throw usage(`${spec.typed} resamples a model's errors, so it is for redeal regress.`);
   }
   const columns = Object.keys(descriptor?.columns ?? {}).map((role) => {

@@ -136,11 +136,14 @@ function addRegress(root: Command): void {
     flags.categoricalFlag(),
     single("--loss <name>", "squared or absolute; for a classifier also misclassification, brier or log"),
     several("--versus-predictors <columns>", "compare with a second model, on these predictors"),
+    single("--versus-formula <formula>", "compare with a second model, of this formula"),
+    new Option("--exponentiate", "show coefficients that are logarithms as ratios, such as odds ratios"),
     single("--predict <file>", "new rows to predict, with bands"),
     new Option("--band", "with one predictor: draw the fit and its bands, in --plot or --report"),
   ];
   const examples = [
     "redeal regress houses.csv --target price --predictors area,district",
+    "redeal regress houses.csv --formula 'log(price) ~ area * district' --exponentiate",
     "redeal regress houses.csv --target price --model lasso --standardize",
     "redeal regress houses.csv --target price --model ols,ridge:10   # compares them",
     "redeal regress pupils.csv --target score --scheme wild --cluster school",

@@ -31,7 +31,7 @@ function wordsFor(part: string | Mention): string | Promise<string> {
   if (typeof part === "string") return part;
   if ("plugin" in part) return pluginWords(part.plugin);
   if ("row" in part) return rowWords(part.row);
-  if ("forPrograms" in part) return "";
+  if ("forPrograms" in part || "source" in part) return "";
   return NAMING[`${part.option}=${part.value}`] ?? optionWords(part);
 }
 

@@ -3,9 +3,8 @@ import { percent } from "../digits.js";
 import type { Block, Summary } from "../document.js";
 import type { ModelsResult } from "../results.js";
 import { summaryOf } from "./bootstrap.js";
-import { coefficientsOf } from "./regression.js";
+import { coefficientsOf, effectBlocks, scaleBlocks, termRecords } from "./regression.js";
 import { type Scored, scorePart, scoresOf } from "./scores.js";
-import { recordsOf } from "./terms.js";
 import { methodSentences } from "./verdicts.js";
 
 /** Two models scored on the same resamples: their errors first, and then each one's coefficients. */
@@ -29,18 +28,24 @@ export function describeModels({ models, difference }: ModelsResult): Summary {
     `${percent(difference.losses, 0)}; the mean change in ${name} was ${text.estimate}.`;
   const coefficients = models.flatMap((model, i): Block[] => {
     const { lines, view, tables } = coefficientsOf(model);
-    if (lines.length === 0) return [];
-    return [{ kind: "heading", text: `Coefficients: ${names[i]}` }, ...tables, ...methodSentences(lines, view)];
+    const effects = effectBlocks(model, `: ${names[i]}`);
+    if (lines.length === 0) return effects;
+    const { formula } = model.statistic;
+    const text = `${view.reference === 1 ? "Ratios" : "Coefficients"}: ${names[i]}${formula ? `, ${formula}` : ""}`;
+    return [{ kind: "heading", text }, ...tables, ...methodSentences(lines, view), ...effects];
   });
   const diagnostics = models.flatMap((model, i) => model.diagnostics.map((found) => prefixed(`${names[i]}: `, found)));
   const run = { ...first, terms: [], statistic: { name: statistic.name }, diagnostics };
   const title = `Prediction error for ${statistic.target}: ${names[1]} against ${names[0]}`;
   return {
-    ...summaryOf(run, { reference: 0 }, title, [...scores.blocks, { kind: "verdict", text: verdict }, ...coefficients]),
+    ...summaryOf(run, { reference: 0 }, title, [
+      ...scores.blocks,
+      ...scaleBlocks(first),
+      { kind: "verdict", text: verdict },
+      ...coefficients,
+    ]),
     records: [
-      ...models.flatMap((model, i) =>
-        recordsOf(model).map((record) => ({ ...record, kind: "coefficient", model: names[i] })),
-      ),
+      ...models.flatMap((model, i) => termRecords(model).map((record) => ({ ...record, model: names[i] }))),
       ...scores.records.map((record) => ({ ...record, level, resamples, seed })),
     ],
   };

@@ -3,6 +3,7 @@ import { classic } from "./classic.js";
 import { byGroups, comparisons, experiments, pairs } from "./comparisons.js";
 import { derived, functions, streams } from "./custom.js";
 import { clustered, strata, timeSeries } from "./dependent.js";
+import { effects } from "./effects.js";
 import { classes, measures, tasks } from "./evaluations.js";
 import { logistics, regressions } from "./models.js";
 import { means, proportions, quantiles, spreads } from "./one-column.js";
@@ -36,6 +37,7 @@ export const CELLS: readonly Cell[] = [
   tasks,
   measures,
   experiments,
+  effects,
   classic,
 ].flat();
 

@@ -11,7 +11,7 @@ import {
 import { runnerOf } from "../control.js";
 import { refuse, usage } from "../exit.js";
 import { designOf, INPUT_FLAGS, type Input, nameOf, read, Spellings, valueColumns } from "../input.js";
-import { type ModelFlags, readForModels } from "../model-input.js";
+import { type ModelFlags, modelOptionsOf, readForModels } from "../model-input.js";
 import { annotate, checkOutputs, deliver } from "../output.js";
 import { intervalsOf, modelsOf, only, schemesOf } from "../plugins.js";
 import { type Measures, measuresOf } from "../statistics.js";
@@ -71,20 +71,24 @@ async function ofComparison(flags: CoverageFlags, measures: Measures): Promise<S
   };
 }
 
-async function ofCoefficients(flags: CoverageFlags, target: string): Promise<Subject> {
-  refuse(flags, ["stat", "column", "positive", "contrast"], "with --target, which studies a model's coefficients");
+async function ofCoefficients(flags: CoverageFlags): Promise<Subject> {
+  refuse(
+    flags,
+    ["stat", "column", "positive", "contrast"],
+    `with --${flags.formula === undefined ? "target" : "formula"}, which studies a model's coefficients`,
+  );
   const { coefficients } = await import("@redeal/regression");
-  const { predictors, standardize } = flags;
+  const options = modelOptionsOf(flags);
   const [models, schemes, intervals] = await Promise.all([modelsOf(flags.model), schemesOf(flags), intervalsOf(flags)]);
   if (models.length > 1) throw usage("A study takes one --model. Run one for each.");
   const [model] = models;
-  const statistics = [coefficients({ target, predictors, model, standardize })];
-  return { statistics, schemes, intervals, read: (path) => readForModels(path, models, schemes, flags) };
+  const statistics = [coefficients({ ...options, model })];
+  return { statistics, schemes, intervals, read: (path) => readForModels(path, models, schemes, flags, [options]) };
 }
 
 async function subjectOf(flags: CoverageFlags): Promise<Subject> {
-  if (flags.target !== undefined) return ofCoefficients(flags, flags.target);
-  refuse(flags, ["predictors", "model", "standardize"], "without --target");
+  if ((flags.target ?? flags.formula) !== undefined) return ofCoefficients(flags);
+  refuse(flags, ["predictors", "reference", "model", "standardize", "marginal"], "without --target or --formula");
   const measures = await measuresOf(flags);
   if (comparesGroups(flags, measures)) return ofComparison(flags, measures);
   refuse(flags, ["contrast"], "unless a statistic of one group is studied on --population two-groups");
