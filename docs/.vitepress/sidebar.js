@@ -9,7 +9,10 @@ const within = (folder, pages) => pages.split(" ").map((page) => `${folder}/${pa
 const SECTIONS = {
   Start: within("guide", "install getting-started choosing-an-interval from-scipy-and-r"),
   Playground: within("playground", "index coverage"),
-  Recipes: within("guide", "model-evals leaderboards gates ab-tests power time-series coefficients prediction-error"),
+  Recipes: within(
+    "guide",
+    "model-evals leaderboards gates ab-tests power time-series coefficients formulas prediction-error",
+  ),
   Guides: within(
     "guide",
     "statistics schemes weights comparisons your-own-model coverage files tool-output reports streaming workers cluster",
