@@ -23,7 +23,8 @@ const LEFT_OUT = {
   coverage: "trialTask",
   nonsmooth: "betweenBlocks midP pooledError serialDegrees smallerPass spacingLimits",
   oob: "scoredModel",
-  regression: "MODEL_OPTIONS byLevels manyLevels modelColumns modelStatistic predictorsOf rowOf using",
+  regression:
+    "MODEL_OPTIONS byLevels manyLevels canRefer formOf mentionsOf modelColumns modelStatistic predictorsOf ratioBase rowOf using",
   report: "FORMATS plainText withMethods",
   studentized: "pivotsOf scaleFor",
   workers: "checkThreads loadModule readReply readStamp replyWith rewrite stamp threadPool withParts withoutParts",

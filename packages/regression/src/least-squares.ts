@@ -129,7 +129,7 @@ export class LeastSquares {
     const scores = Array.from(base, (_, j) => new Float64Array(count).map((_, unit) => byUnit[unit * size + j]));
     const effects = new Matrix(scores, undefined, count >= MANY_ROWS);
     const moved = this.#work;
-    this.#write(this.#rightSide(new Float64Array(target.length).fill(1), target), base);
+    this.#write(this.matrix.cross(this.#errorsOf(target)).fill(0, size), base);
     return (multipliers, out) => {
       // The whitened columns' Gram matrix is the identity.
       this.equations.toCoefficients(effects.cross(multipliers, effects.single), moved);

@@ -2,7 +2,7 @@ import { meanOf } from "@redeal/core/engine";
 import { Refitter } from "@redeal/kernels";
 import { varianceAt } from "./family.js";
 import type { Newton } from "./newton.js";
-import { whiten } from "./whiten.js";
+import { product, whiten } from "./whiten.js";
 
 /** A resample that keeps less of the data's information in some direction may have lost rank, or be separated. */
 const FIRM_PIVOT = 0.02;
@@ -29,7 +29,7 @@ export class Nearby {
     const roots = variances.map((variance, i) => Math.sqrt((weights[i] * variance) / unit));
     // Whitened again, under the data's information: single precision then loses nothing to uneven means.
     const first = Number(!whitened.intercept);
-    const x = whitened.columns.slice(first).map((column) => timesEach(column, roots));
+    const x = whitened.columns.slice(first).map((column) => product(roots, column));
     const { back } = whiten({ x, y: roots, intercept: false });
     this.#directions = x.map((_, j) => {
       const direction = new Float64Array(matrix.stride);
@@ -57,11 +57,4 @@ export class Nearby {
   means(): Float64Array {
     return this.#refitter.means();
   }
-}
-
-/** A column times `factors`, as long as those. */
-export function timesEach(column: Float64Array, factors: Float64Array): Float64Array {
-  const out = new Float64Array(factors.length);
-  for (let i = 0; i < out.length; i++) out[i] = column[i] * factors[i];
-  return out;
 }

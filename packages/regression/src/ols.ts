@@ -1,6 +1,6 @@
 import { type Fitter, factory, type Regressor, type Traits } from "@redeal/core";
 import { imposingOn } from "./absorb/imposed.js";
-import { basisOf } from "./basis.js";
+import { basisOf, basisOn } from "./basis.js";
 import { LeastSquares } from "./least-squares.js";
 import { bothForms, type LinearFitter, type Prepare } from "./linear-model.js";
 import { linearPredictor } from "./normal-equations.js";
@@ -23,7 +23,7 @@ const traitsOf = (solver: LeastSquares, contrast: Float64Array): Traits => ({
 export const prepareOls: Prepare = (data, { sample }, whole) => {
   const { x, y, names } = data;
   if (whole) checkRows(names, y.length);
-  const basis = basisOf(data);
+  const basis = whole ? basisOn(sample.table, data) : basisOf(data);
   if (whole) checkRank(basis, names);
   const solver = new LeastSquares(x, y, basis);
   const impose = imposingOn(data, sample);

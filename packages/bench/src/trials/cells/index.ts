@@ -5,6 +5,7 @@ import { counts } from "./counts.js";
 import { derived, functions, streams } from "./custom.js";
 import { clustered, strata, timeSeries } from "./dependent.js";
 import { domains } from "./domains.js";
+import { effects } from "./effects.js";
 import { classes, measures, tasks } from "./evaluations.js";
 import { logistics, regressions } from "./models.js";
 import { means, proportions, quantiles, spreads } from "./one-column.js";
@@ -47,6 +48,7 @@ export const CELLS: readonly Cell[] = [
   panels,
   quantileRegressions,
   sieves,
+  effects,
   classic,
 ].flat();
 
