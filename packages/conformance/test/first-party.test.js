@@ -160,6 +160,8 @@ const CASES = {
   mover: [[[], { statistic: derive([mean()], ([value]) => 2 * value) }]],
   // It takes paired data, which the kit does not make. The tests of `compare` check it against Tango's figures.
   pairedScore: [],
+  // It serves only a permutation test. The tests of `compare` check it against SciPy.
+  ofGroups: [],
   // It takes a regression. The tests of `regression` check it against refits in R.
   wildRestricted: [],
   // It takes the sieve, under which the tests of `schemes` check it.

@@ -68,23 +68,19 @@ describe("an offset", () => {
 
 describe("marginal effects", () => {
   for (const { formula, family, weighted, effects, coefficients: slopes, predictions } of R.marginal) {
-    const make = { gaussian: ols, binomial: logistic, poisson: models.poisson }[family];
-    // The solver that Poisson regression shares with logistic is the one that takes offsets.
-    test.skipIf(family !== "gaussian" && formula.includes("offset") && !models.poisson)(
-      `are R's for ${formula}`,
-      () => {
-        const options = { formula, model: make(), marginal: ["x", "g"], weight: weighted ? "w" : undefined };
-        const result = regress(data, { ...quick, ...options, newRows: R.new });
-        expect(estimates([...result.terms, ...result.predictions])).toEqual(
-          near([...slopes, ...effects, ...predictions]),
-        );
-        expect(result.terms.slice(-3).map(({ term }) => term)).toEqual([
-          "marginal(x)",
-          "marginal(g[b])",
-          "marginal(g[c])",
-        ]);
-      },
-    );
+    const make = { gaussian: ols, binomial: logistic, poisson: models.poissonRegression }[family];
+    test(`are R's for ${formula}`, () => {
+      const options = { formula, model: make(), marginal: ["x", "g"], weight: weighted ? "w" : undefined };
+      const result = regress(data, { ...quick, ...options, newRows: R.new });
+      expect(estimates([...result.terms, ...result.predictions])).toEqual(
+        near([...slopes, ...effects, ...predictions]),
+      );
+      expect(result.terms.slice(-3).map(({ term }) => term)).toEqual([
+        "marginal(x)",
+        "marginal(g[b])",
+        "marginal(g[c])",
+      ]);
+    });
   }
 
   test.each([

@@ -199,7 +199,7 @@ describe("a fault", () => {
 
   const classifier = { name: "mine", task: "classification", fit: logistic().fit };
   test.each([
-    [{ formula: "y ~ 0 + x", model: lasso() }, {}, /always fits an intercept/],
+    [{ formula: "y ~ 0 + x", model: { name: "mine", fit: lasso().fit } }, {}, /always fits an intercept/],
     [{ formula: "event ~ x + offset(z)", model: classifier }, {}, /cannot be given an offset/],
     [{ formula: "y ~ 0 + x", standardize: true }, {}, /centres the predictors/],
     [{ formula: "y ~ x", target: "y" }, {}, /leave out target/],
