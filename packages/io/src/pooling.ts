@@ -11,7 +11,8 @@ const KINDS = 40;
 /** Groups of one quantity seldom differ by this factor, and different quantities often do. */
 const APART = 100;
 
-const ID_NAME = /(^|[\W_])(id|ID|idx|index)$|[a-z](Id|ID|Idx|Index)$/;
+/** A column's name that says it holds ids. */
+export const ID_NAME = /(^|[\W_])(id|ID|idx|index)$|[a-z](Id|ID|Idx|Index)$/;
 
 const where = (name: string, value: string): Text => ({ option: "where", value: `${name}=${value}` });
 const numberIn = (cell: unknown): number => (typeof cell === "number" ? cell : readPlain(textOf(cell), 46));

@@ -8,6 +8,7 @@ import { columnKind, type Row } from "./cells.js";
 import { Collector } from "./collector.js";
 import type { ColumnsOf } from "./column-types.js";
 import { Context, type FileTable } from "./context.js";
+import { looksOf } from "./looks.js";
 import { checkSettings, type ReadOptions, type Requests, type Rest } from "./options.js";
 import { selectColumns } from "./select.js";
 import { TextReader } from "./text-reader.js";
@@ -23,6 +24,8 @@ export interface ColumnListing {
   readonly name: string;
   /** Whether most of its first values would be read as numbers. */
   readonly numeric: boolean;
+  /** A guess, if there is one: `ids` name or count the rows, and `groups` are a few values that repeat. */
+  readonly looksLike?: "ids" | "groups";
 }
 
 /** Notes the columns, and keeps no row. */
@@ -34,6 +37,7 @@ class Lister extends Collector {
     this.found = selectColumns(header, sample, this.context).map(({ name, index }) => ({
       name,
       numeric: !/word|missing/.test(columnKind(sample, index, this.context.settings.na)),
+      looksLike: looksOf(name, sample, index),
     }));
   }
 

@@ -133,6 +133,12 @@ test("faults in JSON are placed", () => {
   refuses("[]", {}, "EMPTY_DATA");
 });
 
+test("parseColumns tells ids and groups from measurements", () => {
+  const rows = Array.from({ length: 30 }, (_, i) => [i + 1, (i * 7) % 31, `u${i}`, i % 2, (i * i) % 41]);
+  const listed = parseColumns(`row,OrderId,user,arm,paid\n${rows.join("\n")}`);
+  expect(listed.map(({ looksLike }) => looksLike)).toEqual(["ids", "ids", "ids", "groups", undefined]);
+});
+
 test("parseColumns lists the columns, whatever their cells hold", () => {
   const rows = Array.from({ length: 30_000 }, (_, i) => `user${i},${i === 2 ? "old" : i},,${i % 2 ? "yes" : "no"}`);
   const listed = parseColumns(`user,age,note,paid\n${rows.join("\n")}`).map(({ name, numeric }) => [name, numeric]);
