@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { forList } from "../src/cli/shell.js";
 import { numberOrText, toList, toNumber, toSpecs } from "../src/cli/values.js";
 import { inFlags } from "../src/cli/voice.js";
 
@@ -16,6 +17,11 @@ test("every finite number reads back, and none with anything after it", () => {
 
 test("a seed keeps its text, whatever it is taken for", () => {
   check(fc.oneof(fc.string(), fc.stringMatching(/^[\d.e]{1,20}$/)), (text) => String(numberOrText(text)) === text);
+});
+
+test("any name can be written as an item of a list", () => {
+  const names = fc.string({ unit: fc.constantFrom(...'a ,"()[\n'), minLength: 1 });
+  check(names, (name) => void expect(toList(forList(name))).toEqual([name]));
 });
 
 test("names in quotes survive a list, commas and brackets included", () => {

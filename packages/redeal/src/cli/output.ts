@@ -1,18 +1,11 @@
 import { checkChoice, type Diagnostic, type Seed } from "@redeal/core";
-import {
-  type DescribeOptions,
-  FORMATS,
-  type FormatOptions,
-  formatResult,
-  plainText,
-  type Reportable,
-} from "@redeal/report";
+import { type DescribeOptions, FORMATS, type FormatOptions, formatResult, type Reportable } from "@redeal/report";
 import { refuse, usage } from "./exit.js";
 import { tell } from "./failure.js";
 import { checkOutput, inputs, writeWhole } from "./files.js";
 import type { Flags } from "./flags.js";
-import { quoted } from "./naming.js";
 import { version } from "./package-files.js";
+import { forShell } from "./shell.js";
 import { forTerminal } from "./voice.js";
 
 /** The width and colour of standard output. */
@@ -43,12 +36,6 @@ export async function annotate<T extends { diagnostics: readonly Diagnostic[] }>
 ): Promise<T> {
   return Object.assign(result, { diagnostics: await Promise.all([...notes, ...result.diagnostics].map(forTerminal)) });
 }
-
-const octal = (text: string): string => Array.from(Buffer.from(text), (byte) => `\\${byte.toString(8)}`).join("");
-
-/** A word for `sh`. A character that a page would show as its escape is written by `printf`, which loses only "\n". */
-const forShell = (word: string): string =>
-  quoted(word).replace(/[^\n -~]/gu, (mark) => (plainText(mark) === mark ? mark : `'"$(printf '${octal(mark)}')"'`));
 
 /** The command line that repeats a result. It leaves out Redis, whose URL may hold a password and changes no bit. */
 function commandFor(flags: Flags, seed: Seed): string {

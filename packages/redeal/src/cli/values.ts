@@ -29,7 +29,7 @@ export function toList(text: string): string[] {
     else items[items.length - 1] += character;
   }
   if (items.some((item) => item.trim() === "")) throw new InvalidArgumentError("The list has an empty item.");
-  return items.map((item) => item.trim().replace(/^"(.*)"$/, "$1"));
+  return items.map((item) => item.trim().replace(/^"(.*)"$/s, (_, inner) => inner.replaceAll('""', '"')));
 }
 
 /** Splits a list of plugins. In `quantile:0.5,0.9,mean`, the 0.9 belongs to the quantile. */
