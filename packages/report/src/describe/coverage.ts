@@ -50,7 +50,11 @@ function forestOf(rows: readonly StudyRow[], level: number): Forest {
     legend: [`differs from ${levelOf(level)}`, "within Monte Carlo error"],
     reference: Number.parseFloat(levelOf(level)),
     oneUnit: true,
-    bars: rows.map((row) => barOf(row, name(row), level)),
+    bars: rows.map((row) => {
+      const bar = barOf(row, name(row), level);
+      // Any method can cover by being wide.
+      return { ...bar, label: `${bar.label}, width ${significant(row.medianWidth)}` };
+    }),
   };
 }
 

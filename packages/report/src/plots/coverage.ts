@@ -69,13 +69,15 @@ function bulkOf(truth: number, intervals: readonly Trial[]): Domain {
   return domainOf([from, to, ...near]);
 }
 
-/** Each trial's interval, with those that miss the truth marked. */
+/** Each trial's interval, with those that miss the truth marked. Panels with one truth share an axis. */
 export function drawStacks({ panels }: Stacks): Drawing {
+  const given = (stack: Stacks["panels"][number]): Trial[] =>
+    stack.intervals().filter(({ outcome }) => outcome !== "refused");
   const panelOf = (stack: Stacks["panels"][number]): Panel => ({
     name: stack.name,
     plot(width) {
-      const intervals = stack.intervals().filter(({ outcome }) => outcome !== "refused");
-      const domain = bulkOf(stack.truth, intervals);
+      const intervals = given(stack);
+      const domain = bulkOf(stack.truth, panels.filter(({ truth }) => truth === stack.truth).flatMap(given));
       const { scale, margin } = axisAcross(domain, width);
       const lines = intervals.map(({ lower, upper, outcome }, y) => ({
         y,
@@ -98,6 +100,14 @@ export function drawStacks({ panels }: Stacks): Drawing {
           Plot.ruleY(lines, { ...style, filter: ({ missed }) => !missed, stroke: COLORS.soft }),
           Plot.ruleY(lines, { ...style, filter: "missed", stroke: COLORS.alarm }),
           Plot.ruleX([stack.truth]),
+          // A miss may have no width, lie off the axis or hide under the truth's line, so its nearer end gets a dot.
+          Plot.dot(lines, {
+            filter: "missed",
+            x: ({ x1, x2 }) => clamp([x1, x2], stack.truth),
+            y: "y",
+            r: 2.5,
+            fill: COLORS.alarm,
+          }),
         ],
       };
     },
