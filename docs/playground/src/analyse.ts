@@ -1,91 +1,108 @@
-import { bootstrapAsync, isRedealError, RedealError, type Result, type Text } from "@redeal/core";
-import { checkLimit, wordsOf } from "@redeal/core/engine";
-import { parseColumns, parseTable, type ReadOptions } from "@redeal/io/text";
-import type { BootstrapResult } from "@redeal/report";
-import { INTERVALS, STATISTICS } from "./offered.js";
-import { optionsOf, statisticOf, wholeNumber } from "./plugins.js";
-import type { DataReport, DataRequest, Fit } from "./requests.js";
-import { inControls } from "./voice.js";
+import { bootstrapByAsync, compareAsync } from "@redeal/compare";
+import { bootstrapAsync, type Interval, isRedealError, type Progress, RedealError, type Result } from "@redeal/core";
+import { type ColumnRequest, type FileTable, parseColumns, parseTable } from "@redeal/io/text";
+import { regressAsync } from "@redeal/oob";
+import { withMethods } from "@redeal/report";
+import { withGaps } from "../../../packages/redeal/src/cli/gaps.js";
+import { choose } from "./choose.js";
+import { draftOf, readOptionsOf } from "./data-plan.js";
+import { STATISTICS } from "./offered.js";
+import { given, isNumeral, optionsIn, type Plan, type Use } from "./plan.js";
+import { present } from "./present.js";
+import type { Advice, DataSettings, Report } from "./requests.js";
+import { adviceOf } from "./voice.js";
 
-const MOST_BYTES = 100_000_000;
+/** Milliseconds between reports of progress. */
+const PACE = 100;
+/** A menu of baselines stops here. */
+const MOST_GROUPS = 1000;
 
-function readOptionsOf(reading: DataRequest["reading"]): ReadOptions {
-  const { missing, header, units, delimiter, quotes, decimal, spellings, totals, skip } = reading;
-  return {
-    missing: missing as ReadOptions["missing"],
-    header: header ? header === "names" : undefined,
-    units: units ? units === "units" : undefined,
-    quotes: quotes ? quotes === "enclose cells" : undefined,
-    delimiter: delimiter || undefined,
-    decimal: decimal || undefined,
-    spellings: (spellings || undefined) as ReadOptions["spellings"],
-    totals: (totals || undefined) as ReadOptions["totals"],
-    skip: skip ? wholeNumber("Lines to skip", skip, 0, 1_000_000) : undefined,
-  };
-}
+const CALLS = {
+  bootstrap: bootstrapAsync,
+  bootstrapBy: bootstrapByAsync,
+  compare: compareAsync,
+  regress: regressAsync,
+};
 
-/** Keeps each chosen column that the data has, and fills the other places from the first that are left. */
-function chooseColumns({ statistic, columns }: DataRequest, names: readonly string[]): string[] {
-  const { title = statistic, columns: reads = {} } = STATISTICS[statistic].descriptor;
-  const roles = Object.keys(reads);
-  const spare = [...new Set(names)].filter((name) => !columns.slice(0, roles.length).includes(name));
-  return roles.map((_, i) => {
-    const column = names.includes(columns[i]) ? columns[i] : spare.shift();
-    if (column !== undefined) return column;
-    throw new RedealError("COLUMN_REQUIRED", `${title} needs ${roles.length} columns, and the data has ${i}.`);
+/** Turns labels that are all numbers into numbers, as the CLI does, so that 5 comes before 10. Gives what was read. */
+function numberLabels({ columns }: FileTable, requests: readonly ColumnRequest[]): (ColumnRequest | string)[] {
+  return requests.map((request) => {
+    const { name, type } = request;
+    const cells = columns[name];
+    if (type === "number") return name;
+    if ((type !== "label" && type !== "id") || !Array.isArray(cells) || !cells.every(isNumeral)) return request;
+    columns[name] = Float64Array.from(cells, Number);
+    return name;
   });
 }
 
-/** Names the default as "auto (studentized)", to tell it from the method that it chose. */
-function labelled(result: Result, asked: string, say: (text: Text) => string): BootstrapResult {
-  const label = (used: string): string => (used === asked ? asked : `${asked} (${used})`);
-  const terms = result.terms.map((term) => ({ ...term, method: label(term.method) }));
-  const diagnostics = result.diagnostics.map(({ code, message, parts }) => ({ code, message: say(parts ?? message) }));
-  return { ...result, terms, diagnostics };
+/** The name under which the command reads the data. A link can say anything here, and it names a download. */
+const fileOf = (file: string, { format }: FileTable): string =>
+  /^[^/\\\p{C}]{1,200}\.(csv|tsv|txt|json|jsonl)$/iu.test(file) ? file : `data.${format}`;
+
+/** With no header, the columns may be one list that was wrapped over several lines. */
+function unusedColumns(names: readonly string[], used: readonly string[]): Advice[] {
+  if (names.length <= used.length || !names.every((name) => /^column\d+$/.test(name))) return [];
+  return [
+    adviceOf(
+      `The data was read as ${names.length} columns with no names, and only ${used.join(" and ")} was used. ` +
+        "If it is one list of numbers, put it on one line, or one number on each line.",
+    ),
+  ];
 }
 
-/** Reads the data and fits each method to one set of replicates, reporting as it goes. */
-export async function analyse(request: DataRequest, report: (more: DataReport) => void): Promise<void> {
-  const { source } = request;
-  checkLimit("bytes", new Blob([source]).size, MOST_BYTES, "Use the command line for a file of this size.");
-  const text = typeof source === "string" ? source : await source.text();
-  if (text.trim() === "") throw new RedealError("EMPTY_DATA", "Paste some numbers or a table, or choose a file.");
-  const reading = readOptionsOf(request.reading);
-  const listed = parseColumns(text, reading);
-  const names = listed.map(({ name }) => name);
-  const columns = chooseColumns(request, [
-    ...listed.filter(({ numeric }) => numeric).map(({ name }) => name),
-    ...names,
-  ]);
-  report({ names, columns });
-
-  const types = Object.values(STATISTICS[request.statistic].descriptor.columns ?? {});
-  // Left to themselves, yes and no would become 1 and 0, and lose the class that was named.
-  const asText = Number.isNaN(Number(request.typed.positive ?? 0));
-  const asked = columns.map((name, j) => ({ name, type: types[j], asText: asText && types[j] === "class" }));
-  const dropped: number[] = [];
-  const table = parseTable(text, { ...reading, columns: asked, onDrop: (position) => void dropped.push(position) });
-  const say = (words: Text): string => wordsOf(words, inControls(dropped));
-  const notes = table.diagnostics.map(({ message, parts }) => say(parts ?? message));
-  if (table.dropped > 0) notes.push(`Rows left out for a missing value: ${table.dropped}.`);
-  const statistic = statisticOf(request, columns);
-  const options = optionsOf(request);
-  const fits: Fit[] = [];
-  const refusals: RedealError[] = [];
-  let first: Result | undefined;
-  for (const method of request.methods) {
-    const interval = INTERVALS[method]();
+/** Fits each method to one set of replicates. One that refuses is left out, unless all do. */
+async function fit(plan: Plan, data: object, onProgress: (progress: Progress) => void) {
+  const call = CALLS[plan.call as keyof typeof CALLS] as (...args: unknown[]) => Promise<Result>;
+  const leading = plan.statistic ? [data, plan.statistic.make()] : [data];
+  const [results, methods, refusals]: [Result[], Use[], [string, RedealError][]] = [[], [], []];
+  for (const method of plan.methods) {
+    const interval = method.make() as Interval;
     try {
-      const result = await (first?.intervalAsync(interval) ??
-        bootstrapAsync(table.columns, statistic, { ...options, interval }));
-      first ??= result;
-      fits.push({ method, result: labelled(result, interval.name, say) });
+      const next = results[0]?.intervalAsync(interval, { onProgress });
+      results.push(await (next ?? call(...leading, { ...optionsIn(plan), interval, onProgress })));
+      methods.push(method);
     } catch (error) {
       if (!isRedealError(error)) throw error;
-      refusals.push(new RedealError(error.code, say(error.parts)));
-      fits.push({ method, refusal: say(error.parts) });
+      refusals.push([method.descriptor.name, error]);
     }
-    if (first) report({ fits, notes, replicates: first.replicates() });
   }
-  if (!first) throw refusals[0];
+  if (results.length === 0) throw refusals[0][1];
+  const advice = refusals.map(([name, { parts }]) => adviceOf([`${name} gave no interval. `, ...parts]));
+  return { result: withMethods(results[0], results.slice(1)), methods, advice };
+}
+
+/** Reads the data and does the task, reporting as it goes. */
+export async function analyse(request: DataSettings, report: (more: Report) => void): Promise<void> {
+  const { text } = request;
+  if (text.trim() === "") throw new RedealError("EMPTY_DATA", "Paste some numbers or a table, or choose a file.");
+  const reading = readOptionsOf(request);
+  const listed = parseColumns(text, reading);
+  report({ listed });
+  const chosen = choose(request, STATISTICS[request.statistic].descriptor, listed);
+  const { columns, rest, ...draft } = draftOf({ ...request, ...chosen });
+
+  const gaps: number[] = [];
+  const table = parseTable(text, { ...reading, columns, rest, onDrop: (at) => void gaps.push(at) }) as FileTable;
+  const input = {
+    file: fileOf(request.file, table),
+    options: given({ columns: numberLabels(table, columns), rest, ...reading }),
+  };
+  const groups = chosen.group ? [...new Set<unknown>(table.columns[chosen.group])].map(String) : [];
+  report({ groups: groups.slice(0, MOST_GROUPS) });
+  const baseline = groups.includes(request.baseline) ? request.baseline : "";
+  const plan = { ...draft, input, options: given({ ...draft.options, baseline }) };
+
+  let reportedAt = performance.now();
+  const { result, methods, advice } = await fit(plan, withGaps(table.columns, gaps), ({ done, total }) => {
+    if (performance.now() - reportedAt < PACE) return;
+    report({ progress: done / total });
+    reportedAt = performance.now();
+  });
+  const source = chosen.columns.length > 0 ? `${[...new Set(chosen.columns)].join(", ")} in ${input.file}` : input.file;
+  const unused = unusedColumns(
+    listed.map(({ name }) => name),
+    table.names,
+  );
+  report({ output: present(result, { ...plan, methods }, source, table.diagnostics, [...unused, ...advice]) });
 }

@@ -18,14 +18,59 @@ export const POPULATIONS: Readonly<Record<number, readonly string[]>> = {
 
 export const LEVELS = ["0.8", "0.9", "0.95", "0.99"] as const;
 
-/** The ways to settle what a file leaves open, under the names that the reader's messages use. "" is "detect". */
-export const READING = {
-  missing: { label: "Missing values (--missing)", choices: ["error", "drop"] },
-  header: { label: "First row (--header)", choices: ["", "names", "data"] },
-  units: { label: "Second row (--units)", choices: ["", "units", "data"] },
-  quotes: { label: "Quotes (--quotes)", choices: ["", "enclose cells", "are text"] },
-  delimiter: { label: "Delimiter (--delimiter)", choices: ["", "comma", "semicolon", "tab", "space", "none"] },
-  decimal: { label: "Decimal mark (--decimal)", choices: ["", "point", "comma"] },
-  spellings: { label: "Spellings of a class (--spellings)", choices: ["", "merge", "keep"] },
-  totals: { label: "Rows of totals (--totals)", choices: ["", "drop", "keep"] },
+export const TASKS = {
+  estimate: "Estimate a statistic",
+  groups: "Compare groups of rows",
+  paired: "Compare two columns",
+  regress: "Fit a regression",
 } as const;
+
+/**
+ * The reader's options: each with what its choices do, or with none if it is typed. A choice's words serve its menu and
+ * the button that a message offers.
+ */
+export const READING: Readonly<Record<string, Readonly<Record<string, string>> | undefined>> = {
+  missing: { drop: "Leave these rows out" },
+  header: { true: "Read it as names", false: "Read it as data" },
+  units: { true: "Skip the units" },
+  quotes: { true: "Quotes enclose cells", false: "Quotes are text" },
+  delimiter: {
+    comma: "Split at commas",
+    semicolon: "Split at semicolons",
+    tab: "Split at tabs",
+    space: "Split at spaces",
+    none: "Do not split lines",
+  },
+  decimal: { point: "Decimal point", comma: "Decimal comma" },
+  spellings: { merge: "Merge spellings", keep: "Keep them apart" },
+  totals: { drop: "Leave totals out", keep: "Keep them as data" },
+  skip: undefined,
+  where: undefined,
+  map: undefined,
+  na: undefined,
+  path: undefined,
+  explode: undefined,
+};
+
+/** What each option's control is called, there and in messages. A plugin's options go by their own names. */
+const LABELS: Readonly<Record<string, string>> = {
+  missing: "Missing values",
+  header: "First row",
+  units: "Second row",
+  decimal: "Decimal mark",
+  totals: "Rows of totals",
+  skip: "Lines to skip",
+  where: "Keep rows where",
+  map: "Text stands for",
+  na: "Text for missing",
+  path: "Path in JSON",
+  explode: "List in JSON",
+  by: "For each",
+  id: "Pair rows by",
+  cluster: "Resample whole",
+  exponentiate: "Show as ratios",
+  n: "Sample size",
+};
+
+export const labelOf = (option: string): string =>
+  Object.hasOwn(LABELS, option) ? LABELS[option] : option[0].toUpperCase() + option.slice(1);

@@ -1,15 +1,17 @@
-import { computed, defineComponent, h, shallowRef, type VNode, type VNodeChild } from "vue";
+import { defineComponent, h, shallowRef, watch } from "vue";
 import { POPULATIONS } from "./choices.js";
-import { input, menu, methodBoxes, rolesOf, runFields, shortcuts, statisticFields } from "./controls.js";
-import { PRESETS, type Preset } from "./examples.js";
-import { Figure } from "./figure.js";
+import { button, input, menu, methodBoxes, NUMERIC, pluginFields, row, runFields, shortcut } from "./controls.js";
+import { PRESETS } from "./examples.js";
 import { useJob } from "./job.js";
 import { data as menus } from "./menus.data.js";
-import { figure, notesOf, outputOf, table } from "./output.js";
-import type { StudyReport, StudyRequest, StudySoFar } from "./requests.js";
+import { useOutput } from "./output.js";
+import type { StudySettings } from "./requests.js";
+import { runsIn, runsTable, withRun } from "./runs.js";
+import { useSession } from "./session.js";
+import { forget, keep, LASTING, recall } from "./storage.js";
 
-const FIRST: StudyRequest = {
-  kind: "study",
+const FIRST: StudySettings = {
+  preset: PRESETS[0].label,
   ...PRESETS[0].settings,
   typed: {},
   level: "0.95",
@@ -18,89 +20,65 @@ const FIRST: StudyRequest = {
   seed: "1",
 };
 
-const populationsFor = (statistic: string): readonly string[] => POPULATIONS[rolesOf(statistic).length];
+const populationsFor = (statistic: string): readonly string[] =>
+  POPULATIONS[Object.keys(menus.statistics[statistic].columns ?? {}).length] ?? [];
 
 /** The statistics that some population has the columns for. */
-const STUDIED = Object.entries(menus.statistics).flatMap(([name, { columns = {} }]) =>
-  populationsFor(name) && Object.values(columns).every((type) => type === "number") ? name : [],
+const STUDIED = Object.values(menus.statistics).filter(
+  ({ name, columns = {} }) =>
+    populationsFor(name).length > 0 && Object.values(columns).every((type) => type === "number"),
 );
-
-const isSetTo = (request: StudyRequest, { settings }: Preset): boolean =>
-  Object.entries(settings).every(([key, value]) => String(request[key as keyof typeof settings]) === String(value));
-
-function coverageTable({ rows, trials }: StudySoFar): VNode {
-  const share = (count: number): VNode =>
-    h("data", { value: count / trials }, `${((100 * count) / trials).toFixed(1)}%`);
-  return table(
-    `${trials.toLocaleString("en-US")} trial${trials === 1 ? "" : "s"}; the truth is ${Number(rows[0].truth.toFixed(4))}`,
-    ["Method", "Covers", "Truth below", "Truth above", "Median width"],
-    rows.map(({ method, truthBelow, truthAbove, refused, medianWidth }) => [
-      method,
-      h("strong", [share(trials - truthBelow - truthAbove - refused)]),
-      share(truthBelow),
-      share(truthAbove),
-      figure(medianWidth),
-    ]),
-  );
-}
 
 /** How often each method holds the truth, as the trials come in. */
 export default defineComponent(() => {
-  const request = shallowRef(FIRST);
-  const change = (changes: Partial<StudyRequest>): void => {
-    request.value = { ...request.value, ...changes };
-  };
-  const job = useJob<StudyReport>(() => request.value);
+  const { settings, shared, change, clear, notice } = useSession("coverage", FIRST);
+  const job = useJob(() => ({ kind: "study", ...settings.value }));
+  const output = useOutput(job);
 
-  const setStatistic = (changes: Partial<StudyRequest>): void => {
-    const { population, statistic } = { ...request.value, ...changes };
+  const earlier = shallowRef(runsIn(recall("runs", LASTING)));
+  const runs = (): typeof earlier.value => {
+    const { run } = job.report.value;
+    return run && job.state.value !== "waiting" ? withRun(run, earlier.value) : earlier.value;
+  };
+  watch(job.state, (state) => {
+    if (state !== "finished" && state !== "stopped") return;
+    earlier.value = runs();
+    keep("runs", LASTING, earlier.value);
+  });
+
+  const clearAll = (): void => {
+    forget("runs", LASTING);
+    earlier.value = [];
+    clear({ ...FIRST });
+  };
+
+  const setStatistic = (changes: Partial<StudySettings>): void => {
+    const { population, statistic } = { ...settings.value, ...changes };
     const choices = populationsFor(statistic);
     change({ ...changes, population: choices.includes(population) ? population : choices[0] });
   };
 
-  // The plots go without diagnostics, which are listed above them.
-  const forestPlot = computed(() => {
-    const { study } = job.report.value;
-    return study && { result: { ...study, diagnostics: [] }, options: { kind: "forest" as const } };
-  });
-
-  // Apart from the rest of the report, so that the slowest plot is not drawn again for every trial that follows.
-  const stack = computed(() => job.report.value.stack);
-  const stackPlot = computed(() => {
-    if (!stack.value) return undefined;
-    const { study, intervals } = stack.value;
-    const rows = study.rows.map((row, i) => ({ ...row, intervals: () => intervals[i] }));
-    return { result: { ...study, rows, diagnostics: [] }, options: { kind: "stack" as const } };
-  });
-
-  const results = (): VNodeChild[] => {
-    if (!forestPlot.value || !stackPlot.value) return [];
-    const study = job.report.value.study as StudySoFar;
-    return [
-      coverageTable(study),
-      notesOf(study.diagnostics.map(({ message }) => message)),
-      h(Figure, { plot: forestPlot.value, alt: "The coverage in the table, as bars." }),
-      h(Figure, { plot: stackPlot.value, alt: "The intervals of the first trials, with those that miss marked." }),
-    ];
-  };
-
   return () => {
-    const { statistic, population, n, trials } = request.value;
-    const preset = PRESETS.find((candidate) => isSetTo(request.value, candidate));
+    const { preset, statistic, population, n, trials } = settings.value;
+    const presets = PRESETS.map(({ label, settings }) =>
+      shortcut(label, label === preset, () => change({ ...settings, preset: label, typed: {} })),
+    );
     return h("div", { class: "playground" }, [
+      notice(),
       h("div", { class: "controls" }, [
-        shortcuts("Presets", PRESETS, preset, ({ settings }) => change({ ...settings, typed: {} })),
+        row("Lessons", presets),
+        h("p", { class: "lesson" }, PRESETS.find(({ label }) => label === preset)?.lesson),
         h("div", { class: "fields" }, [
-          ...statisticFields(request.value, STUDIED, setStatistic),
-          menu("Population", population, populationsFor(statistic), (population) => change({ population })),
-          input("Sample size", n, (n) => change({ n })),
-          input("Trials", trials, (trials) => change({ trials })),
-          ...runFields(request.value, change),
+          ...pluginFields(STUDIED, menus.statistics[statistic], settings.value, setStatistic),
+          menu("population", population, populationsFor(statistic), (population) => change({ population })),
+          input("n", n, (n) => change({ n }), NUMERIC),
+          input("trials", trials, (trials) => change({ trials }), NUMERIC),
+          ...runFields(settings.value, change),
         ]),
-        methodBoxes(request.value, change),
-        preset && h("p", { class: "lesson" }, preset.lesson),
+        methodBoxes(settings.value, change),
+        !shared.value && h("div", { class: "row" }, [button("Clear", clearAll)]),
       ]),
-      outputOf(job, results()),
+      output({ settings: settings.value, above: runsTable(runs()) }),
     ]);
   };
 });

@@ -1,36 +1,48 @@
-import type { StudyRequest } from "./requests.js";
+import type { DataSettings, StudySettings } from "./requests.js";
 
 export interface Example {
   readonly label: string;
-  readonly text: string;
-  readonly statistic: string;
-  readonly columns: readonly string[];
+  readonly file: string;
+  /** Default: that file of the manual's data. */
+  readonly text?: string;
+  readonly settings: Partial<DataSettings>;
 }
 
 const lines = (rows: string): string => `${rows.replaceAll(" ", "\n")}\n`;
 
 /** The page credits their sources. */
 export const EXAMPLES: readonly Example[] = [
+  { label: "A mean", file: "aircondit.csv", settings: {} },
   {
-    label: "Hours between failures",
-    text: lines("hours 3 5 7 18 43 85 91 98 100 130 230 487"),
-    statistic: "mean",
-    columns: ["hours"],
-  },
-  {
-    label: "Law schools",
+    label: "A correlation",
+    file: "law.csv",
     text: lines(
       "lsat,gpa 576,3.39 635,3.30 558,2.81 578,3.03 666,3.44 580,3.07 555,3.00 661,3.43 651,3.36 605,3.13 " +
         "653,3.12 575,2.74 545,2.76 572,2.88 594,2.96",
     ),
-    statistic: "pearson",
-    columns: ["lsat", "gpa"],
+    settings: { statistic: "pearson" },
+  },
+  { label: "Groups", file: "warpbreaks.csv", settings: { by: "tension", methods: ["auto"] } },
+  {
+    label: "An A/B test",
+    file: "visits.csv",
+    settings: { task: "groups", columns: ["revenue"], group: "arm", cluster: "user", contrast: "lift" },
   },
   {
-    label: "City growth",
-    text: lines("in1920,in1930 138,143 93,104 61,69 179,260 48,75 37,63 29,50 23,48 30,111 2,50"),
-    statistic: "ratio",
-    columns: ["in1930", "in1920"],
+    label: "Survival",
+    file: "remission.csv",
+    settings: { task: "groups", statistic: "survival", typed: { parameter: "12" }, baseline: "control" },
+  },
+  {
+    // The regression of `redeal demo`.
+    label: "A regression",
+    file: "diabetes.csv",
+    settings: { task: "regress", target: "y", standardize: true, methods: ["percentile"], resamples: "19999" },
+  },
+  {
+    label: "Counts",
+    file: "warpbreaks.csv",
+    settings: { task: "regress", model: "poissonRegression", formula: "breaks ~ wool + tension", exponentiate: true },
   },
 ];
 
@@ -38,7 +50,7 @@ export interface Preset {
   readonly label: string;
   /** What to look for. */
   readonly lesson: string;
-  readonly settings: Pick<StudyRequest, "statistic" | "population" | "n" | "methods">;
+  readonly settings: Pick<StudySettings, "statistic" | "population" | "n" | "methods">;
 }
 
 const USUAL = ["auto", "percentile", "basic", "bca", "studentized"] as const;
@@ -48,7 +60,8 @@ export const PRESETS: readonly Preset[] = [
     label: "A skewed mean",
     lesson:
       "A small sample usually misses the long tail, so it looks both too low and too precise. The intervals that " +
-      "studentize allow for that; the others leave the truth above them too often.",
+      "studentize allow for that; the others leave the truth above them too often. Raise the resamples, and then the " +
+      "sample size: only one of them helps.",
     settings: { statistic: "mean", population: "exponential(1)", n: "10", methods: USUAL },
   },
   {

@@ -1,21 +1,24 @@
 import { onBeforeUnmount, onMounted, type ShallowRef, shallowRef, watch } from "vue";
-import type { DataRequest, Report, StudyRequest } from "./requests.js";
+import type { Output, Report, Request } from "./requests.js";
 
 /** Milliseconds without a change before work starts, so that typing does not start a job for each key. */
 const QUIET = 200;
 
-export interface Job<T> {
+export interface Job {
   /** What the worker has said about the latest request. Until it speaks, this is about the one before. */
-  readonly report: ShallowRef<T>;
+  readonly report: ShallowRef<Report>;
+  /** The latest result. It stays while the next is worked out, so that the page does not jump. */
+  readonly output: ShallowRef<Output | undefined>;
   readonly state: ShallowRef<"waiting" | "running" | "stopped" | "finished">;
   stop(): void;
   restart(): void;
 }
 
 /** Runs `request` in a Web Worker while the component is mounted, and again whenever it changes. */
-export function useJob<T extends Report>(request: () => DataRequest | StudyRequest): Job<T> {
-  const report = shallowRef({}) as ShallowRef<T>;
-  const state: Job<T>["state"] = shallowRef("waiting");
+export function useJob(request: () => Request): Job {
+  const report = shallowRef<Report>({});
+  const output = shallowRef<Output>();
+  const state: Job["state"] = shallowRef("waiting");
   let worker: Worker | undefined;
   let busy = false;
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -27,17 +30,21 @@ export function useJob<T extends Report>(request: () => DataRequest | StudyReque
     [worker, busy] = [undefined, false];
   };
 
-  const receive = (more: T): void => {
+  const receive = (more: Report): void => {
     report.value = state.value === "waiting" ? more : { ...report.value, ...more };
+    if (more.output || more.error) output.value = more.output;
     busy = !more.finished;
     state.value = busy ? "running" : "finished";
   };
 
   const start = (): void => {
     worker ??= new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
-    worker.onmessage = ({ data }: MessageEvent<T>) => receive(data);
+    worker.onmessage = ({ data }: MessageEvent<Report>) => receive(data);
     worker.onerror = () => {
-      receive({ finished: true, error: "The playground's worker could not start. Reload the page." } as T);
+      receive({
+        finished: true,
+        error: { message: "The playground's worker could not start. Reload the page.", remedies: [] },
+      });
       discard();
     };
     busy = true;
@@ -52,12 +59,13 @@ export function useJob<T extends Report>(request: () => DataRequest | StudyReque
   };
 
   const stop = (): void => {
+    if (state.value === "finished") return;
     discard();
-    if (state.value === "waiting") report.value = {} as T;
+    if (state.value === "waiting") report.value = {};
     state.value = "stopped";
   };
 
   onMounted(() => watch(request, restart, { immediate: true }));
   onBeforeUnmount(discard);
-  return { report, state, stop, restart };
+  return { report, output, state, stop, restart };
 }

@@ -1,13 +1,14 @@
-// Every built-in statistic and interval. The worker runs them, and the menus are made from their descriptors.
+// Every built-in statistic, interval and model. The worker runs them, and the menus are made from their descriptors.
 
 import * as auto from "@redeal/auto";
 import * as basic from "@redeal/basic";
 import * as bca from "@redeal/bca";
 import * as calibrated from "@redeal/calibrated";
-import type { Descriptor, Factory, Interval, Statistic } from "@redeal/core";
+import type { Descriptor, Factory, Interval, Regressor, Statistic } from "@redeal/core";
 import { factoriesIn } from "@redeal/core/engine";
 import * as nonsmooth from "@redeal/nonsmooth";
 import * as percentile from "@redeal/percentile";
+import * as regression from "@redeal/regression";
 import * as statistics from "@redeal/statistics";
 import * as studentized from "@redeal/studentized";
 
@@ -21,10 +22,9 @@ function offered<T>(kind: Descriptor["kind"], modules: readonly object[]): Offer
 
 export const STATISTICS = offered<Statistic>("statistic", [statistics]);
 
-// The playground fits no models.
-const { wildRestricted: _, ...parts } = auto;
+export const MODELS = offered<Regressor>("model", [regression]);
 
 /** The default comes first, and the parts that it is made of last. */
-const IN_ORDER = [{ auto: auto.auto }, percentile, basic, bca, studentized, calibrated, nonsmooth, parts];
+const IN_ORDER = [{ auto: auto.auto }, percentile, basic, bca, studentized, calibrated, nonsmooth, auto];
 
 export const INTERVALS = offered<Interval>("interval", IN_ORDER);

@@ -1,49 +1,83 @@
-// The parts that both pages show results with.
+// The half of a page that shows what came of its controls.
 
-import { h, type VNode, type VNodeChild } from "vue";
+import { h, shallowRef, type VNode, type VNodeChild } from "vue";
+import { button } from "./controls.js";
 import type { Job } from "./job.js";
-import type { Report } from "./requests.js";
-
-/** A number to about a thousandth of `scale`, so that a large offset does not hide its differences. */
-export function figure(value: number, scale = Math.abs(value)): VNode {
-  const more = Math.floor(Math.log10(Math.abs(value))) - Math.floor(Math.log10(scale));
-  const digits = Number.isFinite(more) ? Math.min(15, Math.max(3, 3 + more)) : 6;
-  const rounded = value.toPrecision(digits);
-  // Trailing zeros stay, so that a column lines up; an exponent stays only where it saves space.
-  const shown = rounded.includes("e") || value === 0 ? String(Number(rounded)) : rounded;
-  const text = Number.isNaN(value) ? "none" : shown.replace("Infinity", "∞");
-  return h("data", { value: String(value), title: String(value) }, text);
-}
-
-/** A table whose first column names the rows. It scrolls sideways, by keyboard too, if it must. */
-export function table(caption: string, titles: readonly string[], rows: readonly (readonly VNodeChild[])[]): VNode {
-  const head = titles.map((title) => h("th", { scope: "col" }, title));
-  const body = rows.map(([name, ...cells]) =>
-    h("tr", [h("th", { scope: "row" }, [name]), ...cells.map((cell) => h("td", [cell]))]),
-  );
-  return h("div", { class: "scroll", tabindex: 0, role: "region", "aria-label": "Results" }, [
-    h("table", [h("caption", caption), h("thead", h("tr", head)), h("tbody", body)]),
-  ]);
-}
-
-export function notesOf(notes: readonly string[]): VNodeChild {
-  const items = notes.map((note) => h("li", note));
-  return items.length > 0 && h("ul", { class: "notes" }, items);
-}
+import { ReportFrame } from "./report-frame.js";
+import type { Advice, Remedy } from "./requests.js";
+import { TakeAway } from "./take-away.js";
 
 const STATES = { waiting: "Working…", running: "Working…", stopped: "Stopped.", finished: "Done." };
 
-/** The state of a job, its error if it has one, and `results`, which are dimmed while they are out of date. */
-export function outputOf({ report, state, stop, restart }: Job<Report>, results: VNodeChild[]): VNode {
-  const stale = state.value === "waiting";
-  const busy = stale || state.value === "running";
-  const { error, progress } = report.value;
-  return h("section", { class: "output", "data-state": state.value }, [
-    h("div", { class: "status" }, [
-      h("span", { role: "status" }, error && !stale ? "No result." : STATES[state.value]),
-      busy && h("progress", { "aria-label": "Progress", ...(!stale && progress !== undefined && { value: progress }) }),
-      h("button", { type: "button", onClick: busy ? stop : restart }, busy ? "Stop" : "Run again"),
-    ]),
-    h("div", { class: { stale } }, [h("p", { class: "error", role: "alert" }, error), ...results]),
-  ]);
+function goTo(option: string): void {
+  const control = document.querySelector<HTMLElement>(`.playground [name="${option}"]`);
+  control?.closest("details")?.setAttribute("open", "");
+  control?.scrollIntoView({ block: "center" });
+  control?.focus();
+}
+
+/** What a page adds to its output. */
+interface Extras {
+  /** What a link is to restore. */
+  readonly settings: object;
+  readonly data?: string;
+  /** It goes above the report. */
+  readonly above?: VNodeChild;
+}
+
+/** Gives what draws a job's state, its advice and its result. `set` gives an option the value that a message proposes. */
+export function useOutput(job: Job, set?: (option: string, value: string) => void): (extras: Extras) => VNode {
+  const finding = shallowRef("");
+  const place = shallowRef<HTMLElement>();
+
+  const offer = ({ label, option, value }: Remedy): VNode =>
+    value === undefined || !set
+      ? button(`Go to ${label}`, () => goTo(option))
+      : button(label, () => set(option, value));
+
+  const say = ({ message, excerpt, remedies }: Advice): VNodeChild[] => [
+    h("p", message),
+    excerpt && h("pre", excerpt),
+    remedies.length > 0 && h("div", { class: "row" }, remedies.map(offer)),
+  ];
+
+  /** It stays in view. Stop keeps its place and its meaning, so that a second click does nothing. */
+  const bar = (stale: boolean): VNode => {
+    const [state, { error, progress }] = [job.state.value, job.report.value];
+    const waiting = state === "waiting";
+    const busy = waiting || state === "running";
+    return h("div", { class: "bar" }, [
+      h("div", { class: "status" }, [
+        h("span", { role: "status" }, error && !waiting ? "No result." : STATES[state]),
+        busy && h("progress", { "aria-label": "Progress", ...(!waiting && progress && { value: progress }) }),
+        h("span", { class: "buttons" }, [
+          state === "stopped" && button("Run again", job.restart),
+          job.output.value && button("See result", () => place.value?.scrollIntoView(), { class: "narrow" }),
+          button("Stop", job.stop, { "aria-disabled": !busy }),
+        ]),
+      ]),
+      h("div", { class: ["error", { stale: waiting }], role: "alert" }, error ? say(error) : []),
+      job.output.value && h("p", { class: ["finding", "narrow", { stale }] }, finding.value),
+    ]);
+  };
+
+  return ({ settings, data, above }) => {
+    const output = job.output.value;
+    const stale = job.state.value === "waiting" || output !== job.report.value.output;
+    return h("section", { class: "output", "data-state": job.state.value }, [
+      bar(stale),
+      h("div", { class: "results", ref: place }, [
+        above,
+        output &&
+          h("div", { class: { stale } }, [
+            ...output.advice.map((advice) => h("div", { class: "advice" }, say(advice))),
+            h(TakeAway, { key: "take", output, settings, data, stale }),
+            h("figure", { key: "report" }, [
+              h("figcaption", output.caption),
+              h(ReportFrame, { html: output.html, onFinding: (text: string) => (finding.value = text) }),
+            ]),
+          ]),
+      ]),
+    ]);
+  };
 }

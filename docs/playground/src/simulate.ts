@@ -1,54 +1,68 @@
-import { wordsOf } from "@redeal/core/engine";
-import { type CoverageRow, coverageAsync } from "@redeal/coverage";
-import { INTERVALS, STATISTICS } from "./offered.js";
-import { optionsOf, statisticOf, wholeNumber } from "./plugins.js";
-import type { StudyReport, StudyRequest, StudySoFar } from "./requests.js";
-import { inControls } from "./voice.js";
+import type { Diagnostic, Interval } from "@redeal/core";
+import { type CoverageOptions, type CoverageRow, coverageAsync } from "@redeal/coverage";
+import { digits } from "@redeal/report";
+import { STATISTICS } from "./offered.js";
+import { optionsIn, type Plan, runOf, useOf, wholeNumber } from "./plan.js";
+import { captionOf, present } from "./present.js";
+import type { Report, Run, StudySettings } from "./requests.js";
 
-/** The trials that the stack plot shows. */
-const STACKED = 100;
-/** Milliseconds between reports, so that the page spends little of its time drawing. */
-const PACE = 200;
+/** The least milliseconds between reports, and how many times as long as one took to draw. */
+const [PACE, PATIENCE] = [200, 4];
+
+function planOf(settings: StudySettings): Plan {
+  const factory = STATISTICS[settings.statistic];
+  const columns = Object.keys(factory.descriptor.columns ?? {}).length === 2 ? ["x", "y"] : ["value"];
+  const { methods, options } = runOf(settings);
+  return {
+    call: "coverage",
+    statistic: useOf(factory, settings.typed, columns),
+    methods,
+    options: {
+      population: settings.population,
+      n: wholeNumber({ option: "n" }, settings.n, 2, 100_000),
+      trials: wholeNumber({ option: "trials" }, settings.trials, 1, 100_000),
+      ...options,
+    },
+  };
+}
+
+function lineOf(rows: readonly CoverageRow[], plan: Plan): Run {
+  const [{ term, population, n, trials }] = rows;
+  return {
+    about: `${term} of ${population}, n = ${digits.count(n)}, ${captionOf(plan)}, ${digits.count(trials)} trials`,
+    methods: rows
+      .filter((row) => row.term === term)
+      .map(({ method, coverage, medianWidth }) => ({
+        method,
+        coverage: digits.percent(coverage),
+        width: digits.significant(medianWidth),
+      })),
+  };
+}
 
 /** Runs a coverage study, and reports its rows as the trials come in. */
-export async function simulate(request: StudyRequest, report: (more: StudyReport) => void): Promise<void> {
-  const options = optionsOf(request);
-  const trials = wholeNumber("Trials", request.trials, 1, 100_000);
-  const columns =
-    Object.keys(STATISTICS[request.statistic].descriptor.columns ?? {}).length === 2 ? ["x", "y"] : ["value"];
-  let stacked = 0;
-  let reportedAt = Number.NEGATIVE_INFINITY;
+export async function simulate(settings: StudySettings, report: (more: Report) => void): Promise<void> {
+  const plan = planOf(settings);
+  const options = optionsIn(plan) as CoverageOptions & { trials: number; level: number; seed: string };
+  let due = 0;
 
-  const show = (rows: readonly CoverageRow[], diagnostics: StudySoFar["diagnostics"]): void => {
-    const done = rows[0].trials;
-    const { level, seed } = options;
-    const study: StudySoFar = {
-      kind: "coverage",
-      rows,
-      trials: done,
-      level,
-      alternative: "two-sided",
-      seed,
-      diagnostics,
-    };
-    const stack = stacked < STACKED && { study, intervals: rows.map((row) => row.intervals().slice(0, STACKED)) };
-    report({ study, progress: done / trials, ...(stack && { stack }) });
-    [stacked, reportedAt] = [done, performance.now()];
+  const show = (rows: readonly CoverageRow[], diagnostics: readonly Diagnostic[]): void => {
+    const [started, [{ trials }], { level, seed }] = [performance.now(), rows, options];
+    const study = { kind: "coverage", rows, trials, level, alternative: "two-sided", seed, diagnostics } as const;
+    // A study that is stopped here is repeated by asking for this many trials.
+    const soFar = { ...plan, options: { ...plan.options, trials } };
+    const output = present(study, soFar, `${digits.count(trials)} simulated samples`);
+    report({ output, run: lineOf(rows, plan), progress: trials / options.trials });
+    due = performance.now() + Math.max(PACE, PATIENCE * (performance.now() - started));
   };
 
   const { rows, diagnostics } = await coverageAsync({
     ...options,
-    statistic: statisticOf(request, columns),
-    population: request.population,
-    n: wholeNumber("Sample size", request.n, 2, 100_000),
-    interval: Object.fromEntries(request.methods.map((method) => [method, INTERVALS[method]()])),
-    trials,
+    statistic: plan.statistic?.make() as CoverageOptions["statistic"],
+    interval: Object.fromEntries(plan.methods.map((method) => [method.descriptor.name, method.make() as Interval])),
     onRows(soFar) {
-      if (performance.now() - reportedAt > PACE) show(soFar, []);
+      if (performance.now() > due) show(soFar, []);
     },
   });
-  show(
-    rows,
-    diagnostics.map(({ code, message, parts }) => ({ code, message: wordsOf(parts ?? message, inControls()) })),
-  );
+  show(rows, diagnostics);
 }

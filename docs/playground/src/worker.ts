@@ -1,20 +1,16 @@
 import { isRedealError } from "@redeal/core";
-import { wordsOf } from "@redeal/core/engine";
 import { analyse } from "./analyse.js";
-import type { DataRequest, Report, StudyRequest } from "./requests.js";
+import type { Report, Request } from "./requests.js";
 import { simulate } from "./simulate.js";
-import { inControls } from "./voice.js";
+import { adviceOf } from "./voice.js";
 
 const report = (more: Report): void => postMessage(more);
 
-addEventListener("message", async ({ data }: MessageEvent<DataRequest | StudyRequest>) => {
+addEventListener("message", async ({ data }: MessageEvent<Request>) => {
   try {
     await (data.kind === "data" ? analyse(data, report) : simulate(data, report));
     report({ finished: true });
   } catch (error) {
-    report({
-      finished: true,
-      error: isRedealError(error) ? wordsOf(error.parts, inControls()) : `That did not work: ${error}`,
-    });
+    report({ finished: true, error: adviceOf(isRedealError(error) ? error.parts : `That did not work: ${error}`) });
   }
 });
