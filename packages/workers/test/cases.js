@@ -105,8 +105,10 @@ export const failure = (promise) =>
   );
 
 /** The path of a program that some tests need. Without it they are skipped, unless REDEAL_ALL_TESTS is set. */
-export function program(name) {
-  const paths = process.env.PATH.split(delimiter).map((folder) => join(folder, name));
+export function program(name, ...aliases) {
+  const paths = process.env.PATH.split(delimiter).flatMap((folder) =>
+    [name, ...aliases].map((each) => join(folder, each)),
+  );
   const found = paths.find((path) => existsSync(path));
   if (found) return found;
   if (process.env.REDEAL_ALL_TESTS) throw new Error(`${name} is not on PATH, and REDEAL_ALL_TESTS is set.`);
