@@ -29,7 +29,7 @@ function numberLabels({ columns }: FileTable, requests: readonly ColumnRequest[]
   return requests.map((request) => {
     const { name, type } = request;
     const cells = columns[name];
-    if (type === "number") return name;
+    if (type === "number" || (type === "infer" && !Array.isArray(cells))) return name;
     if ((type !== "label" && type !== "id") || !Array.isArray(cells) || !cells.every(isNumeral)) return request;
     columns[name] = Float64Array.from(cells, Number);
     return name;
@@ -69,7 +69,12 @@ async function fit(plan: Plan, data: object, onProgress: (progress: Progress) =>
   }
   if (results.length === 0) throw refusals[0][1];
   const advice = refusals.map(([name, { parts }]) => adviceOf([`${name} gave no interval. `, ...parts]));
-  return { result: withMethods(results[0], results.slice(1)), methods, advice };
+  // The report names the method that was used, and the page's controls the one that was asked for.
+  const picks = results.flatMap(({ terms }, i) => {
+    const used = [...new Set(terms.map(({ method }) => method))].join(" and ");
+    return used === (methods[i].make() as Interval).name ? [] : `${methods[i].descriptor.name} chose ${used}`;
+  });
+  return { result: withMethods(results[0], results.slice(1)), methods, advice, picks };
 }
 
 /** Reads the data and does the task, reporting as it goes. */
@@ -94,7 +99,7 @@ export async function analyse(request: DataSettings, report: (more: Report) => v
   const plan = { ...draft, input, options: given({ ...draft.options, baseline }) };
 
   let reportedAt = performance.now();
-  const { result, methods, advice } = await fit(plan, withGaps(table.columns, gaps), ({ done, total }) => {
+  const { result, methods, advice, picks } = await fit(plan, withGaps(table.columns, gaps), ({ done, total }) => {
     if (performance.now() - reportedAt < PACE) return;
     report({ progress: done / total });
     reportedAt = performance.now();
@@ -104,5 +109,7 @@ export async function analyse(request: DataSettings, report: (more: Report) => v
     listed.map(({ name }) => name),
     table.names,
   );
-  report({ output: present(result, { ...plan, methods }, source, table.diagnostics, [...unused, ...advice]) });
+  const output = present(result, { ...plan, methods }, source, table.diagnostics);
+  const caption = [output.caption, ...picks].join("; ");
+  report({ output: { ...output, caption, advice: [...unused, ...advice, ...output.advice] } });
 }

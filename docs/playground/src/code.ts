@@ -3,7 +3,8 @@
 import { plainText } from "@redeal/report";
 import { type Plan, Use } from "./plan.js";
 
-const WIDTH = 80;
+/** A longer list or object gets a line for each item. */
+const LONGEST = 72;
 
 /** A value as source. Its keys are the library's own; whatever the user wrote is inside a string. */
 function literal(value: unknown, indent = ""): string {
@@ -13,7 +14,7 @@ function literal(value: unknown, indent = ""): string {
   const listed = Array.isArray(value);
   const items = Object.entries(value).map(([key, item]) => (listed ? "" : `${key}: `) + literal(item, inner));
   const line = listed ? `[${items.join(", ")}]` : `{ ${items.join(", ")} }`;
-  if (line.length + indent.length <= WIDTH - 20) return line;
+  if (line.length <= LONGEST) return line;
   return `${line[0]}\n${items.map((item) => `${inner}${item},\n`).join("")}${indent}${line.at(-1)}`;
 }
 

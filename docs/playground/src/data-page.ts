@@ -10,13 +10,10 @@ import { useSession } from "./session.js";
 import { readingFields, useSource } from "./source-fields.js";
 import { type Found, taskFields } from "./task-fields.js";
 
-/** How one table is read, and which of its columns are used, says nothing about the next. */
-const OF_THE_DATA = {
+/** Every setting but the data. */
+const USUAL = {
   ...{ reading: {}, columns: [], by: "", group: "", id: "", cluster: "" },
   ...{ baseline: "", target: "", predictors: [], formula: "" },
-};
-
-const OF_THE_TASK = {
   task: "estimate",
   statistic: "mean",
   typed: {},
@@ -30,7 +27,7 @@ const OF_THE_TASK = {
   seed: "1",
 } as const;
 
-const BLANK: DataSettings = { example: "", text: "", file: "", ...OF_THE_DATA, ...OF_THE_TASK };
+const BLANK: DataSettings = { example: "", text: "", file: "", ...USUAL };
 
 /** Intervals on pasted or dropped data. */
 export default defineComponent(() => {
@@ -53,8 +50,9 @@ export default defineComponent(() => {
 
   const source = useSource((text, file, other) => {
     // Settings with no data, as from a link that could not hold it, are waiting for this.
-    const awaited = inUse.value.text === "";
-    const fresh = other && !awaited && { ...OF_THE_DATA, ...(example.value && OF_THE_TASK) };
+    const awaited = inUse.value.text === "" && inUse.value.file !== "";
+    // How one table is read says nothing about the next. A choice of column lapses by itself if the next lacks it.
+    const fresh = other && !awaited && { reading: {}, ...(example.value && { formula: "" }) };
     change({ ...fresh, example: "", text, file });
   });
 
@@ -69,7 +67,7 @@ export default defineComponent(() => {
 
   const examples = () => {
     const show = (label: string, own?: Partial<DataSettings>) => (): void =>
-      change({ ...OF_THE_DATA, ...OF_THE_TASK, ...own, example: label });
+      change({ ...USUAL, ...own, example: label });
     const chips = EXAMPLES.map((each) => shortcut(each.label, each === example.value, show(each.label, each.settings)));
     return row("Examples", example.value && settings.value.text ? [...chips, button("My data", show(""))] : chips);
   };

@@ -4,7 +4,17 @@ const PREFIX = "#v1=";
 /** Longer links are cut by some mail and chat programs. */
 export const MOST_CHARACTERS = 8000;
 /** What a link may grow to. A few characters can stand for a thousand times as many. */
-const MOST_BYTES = 200_000;
+export const MOST_BYTES = 200_000;
+
+/** What data with no file is called. */
+export const PASTED = "pasted data";
+
+/** Settings that name their data, where it is too large to go with them. */
+export const withoutData = <T extends { readonly file?: string }>(settings: T): T => ({
+  ...settings,
+  text: "",
+  file: settings.file || PASTED,
+});
 
 /** The fragment of the page's address, if it is a link's and not a heading's. */
 export const linkFragment = (): string => (/^#v\d+=/.test(location.hash) ? location.hash : "");

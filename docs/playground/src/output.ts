@@ -9,8 +9,10 @@ import { TakeAway } from "./take-away.js";
 
 const STATES = { waiting: "Working…", running: "Working…", stopped: "Stopped.", finished: "Done." };
 
+const controlOf = (option: string): HTMLElement | null => document.querySelector(`.playground [name="${option}"]`);
+
 function goTo(option: string): void {
-  const control = document.querySelector<HTMLElement>(`.playground [name="${option}"]`);
+  const control = controlOf(option);
   control?.closest("details")?.setAttribute("open", "");
   control?.scrollIntoView({ block: "center" });
   control?.focus();
@@ -30,9 +32,9 @@ export function useOutput(job: Job, set?: (option: string, value: string) => voi
   const finding = shallowRef("");
   const place = shallowRef<HTMLElement>();
 
-  const offer = ({ label, option, value }: Remedy): VNode =>
+  const offer = ({ label, option, value }: Remedy): VNodeChild =>
     value === undefined || !set
-      ? button(`Go to ${label}`, () => goTo(option))
+      ? controlOf(option) && button(`Go to ${label}`, () => goTo(option))
       : button(label, () => set(option, value));
 
   const say = ({ message, excerpt, remedies }: Advice): VNodeChild[] => [

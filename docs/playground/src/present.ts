@@ -8,7 +8,7 @@ import manifest from "../../../packages/redeal/package.json" with { type: "json"
 import { codeOf } from "./code.js";
 import { commandOf } from "./command.js";
 import type { Plan } from "./plan.js";
-import type { Advice, Output } from "./requests.js";
+import type { Output } from "./requests.js";
 import { adviceOf } from "./voice.js";
 
 const { document } = parseHTML("<!doctype html><html></html>");
@@ -24,7 +24,6 @@ export function present(
   plan: Plan,
   source: string,
   notes: readonly Diagnostic[] = [],
-  others: readonly Advice[] = [],
 ): Output {
   const found = [...notes, ...result.diagnostics];
   const said = found.map(({ message, parts }) => adviceOf(parts ?? message));
@@ -38,6 +37,6 @@ export function present(
     command,
     code: codeOf(plan),
     file: plan.input?.file,
-    advice: [...others, ...said.filter(({ remedies }) => remedies.some(({ value }) => value !== undefined))],
+    advice: said.filter(({ remedies }) => remedies.some(({ value }) => value !== undefined)),
   };
 }

@@ -2,7 +2,7 @@
 
 import { h, onBeforeUnmount, onMounted, type ShallowRef, shallowRef, type VNodeChild } from "vue";
 import { button } from "./controls.js";
-import { linkFragment, unpack } from "./link.js";
+import { linkFragment, unpack, withoutData } from "./link.js";
 import { restore } from "./restore.js";
 import { forget, keep, LASTING, recall, THIS_TAB } from "./storage.js";
 
@@ -29,8 +29,8 @@ export interface Session<T> {
 }
 
 export function useSession<T extends object>(page: string, defaults: T): Session<T> {
-  const own = (): T => restore(defaults, recall(page, LASTING)) ?? defaults;
-  const settings = shallowRef(own()) as ShallowRef<T>;
+  let own = restore(defaults, recall(page, LASTING)) ?? defaults;
+  const settings = shallowRef(own) as ShallowRef<T>;
   const [shared, remark] = [shallowRef(false), shallowRef("")];
   let fragment = "";
 
@@ -42,10 +42,9 @@ export function useSession<T extends object>(page: string, defaults: T): Session
     const found = opening && restore(defaults, edited.fragment === opening ? edited.settings : await unpack(opening));
     if (opening !== fragment) return;
     // Where nothing can be kept, what is on the page is the only copy.
-    if (!shared.value) before = settings.value;
-    [settings.value, shared.value, remark.value] = [found || before, Boolean(found), opening && !found ? BROKEN : ""];
+    if (!shared.value) own = settings.value;
+    [settings.value, shared.value, remark.value] = [found || own, Boolean(found), opening && !found ? BROKEN : ""];
   };
-  let before = settings.value;
   onMounted(() => {
     addEventListener("hashchange", load);
     load();
@@ -56,10 +55,10 @@ export function useSession<T extends object>(page: string, defaults: T): Session
     shared.value ? keep(`${page}.link`, THIS_TAB, { fragment, settings: value }) : keep(page, LASTING, value);
 
   const change = (changes: Partial<T>): void => {
-    const next: T & { text?: string } = { ...settings.value, ...changes };
+    const next: T & { text?: string; file?: string } = { ...settings.value, ...changes };
     settings.value = next;
     if ((next.text?.length ?? 0) <= MOST_KEPT && save(next)) remark.value = "";
-    else remark.value = next.text && save({ ...next, text: "" }) ? TOO_LARGE : BLOCKED;
+    else remark.value = next.text && save(withoutData(next)) ? TOO_LARGE : BLOCKED;
   };
 
   const clear = (blank: T): void => {

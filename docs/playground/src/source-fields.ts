@@ -3,6 +3,7 @@
 import { h, shallowRef, type VNode, type VNodeChild } from "vue";
 import { READING } from "./choices.js";
 import { button, field, input, menu, valueIn } from "./controls.js";
+import { PASTED } from "./link.js";
 import type { DataSettings } from "./requests.js";
 
 /** Longer data stays out of the text box, which would take seconds to lay it out. */
@@ -43,7 +44,7 @@ export function useSource(bring: Bring): Source {
     const text = event.clipboardData?.getData("text") ?? "";
     if (text.length <= MOST_SHOWN) return;
     event.preventDefault();
-    open(new File([text], "What you pasted"));
+    open(new File([text], PASTED));
   };
 
   const onChange = (event: Event): void => {
@@ -80,7 +81,11 @@ export function useSource(bring: Bring): Source {
           h("input", { ref: picker, type: "file", hidden: true, accept: ".csv,.tsv,.txt,.json,.jsonl", onChange }),
           button("Choose a file", () => picker.value?.click()),
           more,
-          h("span", { class: "file" }, missing ? `These settings are for ${file}, which is not here.` : file),
+          h(
+            "span",
+            { class: "file" },
+            missing ? `The data (${file}) was too large to come with these settings. Paste it or choose it.` : file,
+          ),
         ]),
         refusal.value && h("p", { class: "error", role: "alert" }, refusal.value),
       ];

@@ -2,13 +2,13 @@
 
 import { defineComponent, h, shallowRef, type VNodeChild, watch } from "vue";
 import { button, row, shortcut } from "./controls.js";
-import { MOST_CHARACTERS, pack } from "./link.js";
+import { MOST_BYTES, MOST_CHARACTERS, pack, withoutData } from "./link.js";
 import type { Output } from "./requests.js";
 
 interface Props {
   readonly output: Output;
   /** What a link is to restore. */
-  readonly settings: { readonly text?: string };
+  readonly settings: { readonly text?: string; readonly file?: string };
   /** The data as it was read, if there is any. */
   readonly data?: string;
   readonly stale: boolean;
@@ -20,17 +20,14 @@ interface Copy {
   readonly note: string;
 }
 
-/** Data with more characters than this is not worth trying to pack. */
-const HOPELESS = 200_000;
-
 async function linkTo(settings: Props["settings"]): Promise<Copy> {
   const at = (fragment: string): string => location.origin + location.pathname + fragment;
-  const whole = (settings.text?.length ?? 0) <= HOPELESS && (await pack(settings));
+  const whole = (settings.text?.length ?? 0) <= MOST_BYTES && (await pack(settings));
   if (whole) {
     const holds = settings.text ? "holds your data and settings: whoever has it can read them" : "restores this page";
     return { text: at(whole), note: `This link ${holds}.` };
   }
-  const bare = await pack({ ...settings, text: "" });
+  const bare = await pack(withoutData(settings));
   const limit = `too large for a link of ${MOST_CHARACTERS.toLocaleString("en-US")} characters`;
   if (!bare) return { text: "", note: `These settings are ${limit}. Send the command or the report.` };
   return { text: at(bare), note: `Your data is ${limit}, so this one holds only the settings. Send the data with it.` };
