@@ -11,8 +11,10 @@ export {
   type ErrorDifference,
   type ModelComparison,
 } from "./compare-models.js";
+export type { ErrorInterval } from "./error-interval.js";
 export type { Loss, LossFunction } from "./losses.js";
 export type { PredictionError, RowPredictions, Spread } from "./prediction-error.js";
 export { type RegressOptions, regress, regressAsync } from "./regress.js";
 export type { Coefficient, Regression } from "./result.js";
 export { type ScoredOptions, scoredModel } from "./statistic.js";
+export type { Measure, Validated } from "./validation.js";

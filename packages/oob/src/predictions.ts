@@ -42,8 +42,9 @@ export function* predictionsOf(
     options.model?.task === "classification" ? undefined : errorsOf(scorerOf(run.resampler), result.oob, shared);
   const [predictions, doubts]: [Prediction[], [string, readonly Diagnostic[]][]] = [[], []];
   for (let fitted = first; ; ) {
-    for (const { term, result: own, diagnostics } of fitted) {
-      predictions.push(bandsOf(own, yield* replicates(term), errors, result));
+    for (const [row, { term, result: own, diagnostics }] of fitted.entries()) {
+      const x = scorerOf(term.run.resampler).scored.newRows[row];
+      predictions.push(bandsOf(own, yield* replicates(term), errors, result, x));
       if (fitted !== first && diagnostics.length > 0) doubts.push([term.name, diagnostics]);
     }
     if (first.length < total) yield* announce({ pass: "new rows", done: predictions.length, total });

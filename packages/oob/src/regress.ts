@@ -36,17 +36,26 @@ import type { Loss } from "./losses.js";
 import { batchOf, predictionsOf } from "./predictions.js";
 import { type Regression, toRegression } from "./result.js";
 import { scoredModel } from "./statistic.js";
+import type { Measure } from "./validation.js";
 
 /** The options of {@link regress}: what to fit, and those of `bootstrap`. The interval defaults to `auto()`. */
 export interface RegressOptions<C extends string = string> extends ModelOptions<C>, Partial<BootstrapOptions<C>> {
-  /** Default: `"squared"`, or `"misclassification"` for a classifier. */
+  /** Default: the model's own, if it has one; else `"squared"`, or `"misclassification"` for a classifier. */
   readonly loss?: Loss;
+  /** Adds `validation`: the standard scores, corrected for optimism. A list adds its own, such as `[f1()]`, to those. */
+  readonly validate?: boolean | readonly Measure[];
   /** Rows to predict, with bands. They need the predictors' columns, in any shape that the data may have. */
   readonly newRows?: Data;
 }
 
 /** The keys of {@link RegressOptions}. */
-export const REGRESS_OPTIONS: readonly string[] = [...MODEL_OPTIONS, "loss", "newRows", ...BOOTSTRAP_OPTIONS];
+export const REGRESS_OPTIONS: readonly string[] = [
+  ...MODEL_OPTIONS,
+  "loss",
+  "validate",
+  "newRows",
+  ...BOOTSTRAP_OPTIONS,
+];
 
 /** Fits the data once to see whether a model has coefficients: a run must know its terms before it starts. */
 function* hasCoefficients(
@@ -89,7 +98,7 @@ export function* regressionOf(
   const newRows = given === undefined ? undefined : inPlace("the rows to predict", read);
   const coefficients = yield* hasCoefficients(job, options);
   const scored = { target, predictors, model, standardize, loss, newRows, coefficients, paired };
-  const first = batchOf(scored, 0, job.table.n, plan.resamples);
+  const first = batchOf({ ...scored, validate: options.validate }, 0, job.table.n, plan.resamples);
   const added = first.newRows?.n ?? 0;
   const run = yield* Run.open({ ...job, statistic: scoredModel(first) }, plan.resamples);
   return yield* resultOf<Regression>([run], {

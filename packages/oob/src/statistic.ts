@@ -3,10 +3,12 @@ import { eachRow, type Prepared, type Run } from "@redeal/core/engine";
 import { type ModelOptions, modelStatistic, type Scored } from "@redeal/regression";
 import { type Loss, lossOf } from "./losses.js";
 import { Scorer } from "./scorer.js";
+import { addedMeasures, type Measure } from "./validation.js";
 
 /** What {@link scoredModel} fits and scores. @internal */
 export interface ScoredOptions extends ModelOptions {
   readonly loss?: Loss;
+  readonly validate?: boolean | readonly Measure[];
   readonly coefficients?: boolean;
   readonly newRows?: Table;
   /** Set if it must see the same resamples as other models do, which may find other rows alike. */
@@ -34,9 +36,10 @@ export function rowTotalsOf(run: Run): Float64Array | undefined {
 /** A model's coefficients and its out-of-bag scores, from one set of fits. @internal */
 export function scoredModel(options: ScoredOptions): Statistic {
   const { model, coefficients, newRows } = options;
-  const loss = lossOf(options.loss, model?.task === "classification");
+  const loss = lossOf(options.loss, model);
+  const measures = addedMeasures(options.validate);
   const score = (scored: Scored): Scorer => {
-    const scorer = new Scorer(scored, loss, options.paired === true);
+    const scorer = new Scorer(scored, loss, options.paired === true, measures);
     scorers.set(scorer.terms.at(-1) as Term, scorer);
     return scorer;
   };

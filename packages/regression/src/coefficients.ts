@@ -57,6 +57,9 @@ export interface Extension {
 export interface Scored {
   readonly table: Table;
   readonly y: Float64Array;
+  /** The coded predictors: the data's by column, and the new rows' by row. */
+  readonly x: readonly Float64Array[];
+  readonly newRows: readonly number[][];
   /** The position of its first term. */
   readonly at: number;
   readonly sampler: Sampler | undefined;
@@ -159,6 +162,8 @@ function modelEvaluator(
   const scorer = extension.score?.({
     table,
     y,
+    x: design.x,
+    newRows,
     at: own.length,
     sampler,
     units: sampler && !sampler.pool && !sampler.draw ? whole?.fitter() : undefined,
