@@ -1,5 +1,6 @@
 import { Distribution, type TermResult } from "@redeal/core";
 import { endsOf, evenlyWeighted, type Level } from "@redeal/core/engine";
+import { errorSpreadOf } from "./error-spread.js";
 import type { PredictionError } from "./prediction-error.js";
 import type { Scorer } from "./scorer.js";
 
@@ -15,21 +16,42 @@ export interface Prediction {
   readonly estimate: number;
   /** For the mean of the target at this row; for a classifier, for the probability. */
   readonly confidence: Band;
-  /** For one new observation, if errors have the same spread at every row. Absent for a classifier. */
+  /** For one new observation. Its width follows the spread of the errors, where that shows a trend. Absent for a classifier. */
   readonly prediction?: Band;
   /** The resamples that could not predict this row. */
   readonly failed: number;
 }
 
-/** Errors on unseen rows, in ascending order. With no rows left out, the residuals, enlarged for the fitted terms. */
+/** The errors that a new row may have. */
+export interface Errors {
+  /** In ascending order, each over the size that was expected of it. */
+  readonly pool: Float64Array;
+  /** The size to expect at a row with these coded predictors, and this prediction. */
+  sizeAt(x: readonly number[], estimate: number): number;
+}
+
+/** Errors on unseen rows. With no rows left out, the residuals, enlarged for the fitted terms. */
 export function errorsOf(
-  { y, fitted = y, weights }: Scorer,
+  { y, fitted = y, weights, scored }: Scorer,
   oob: PredictionError | undefined,
   terms: number,
-): Float64Array {
+): Errors {
   const inflation = Math.sqrt(y.length / Math.max(1, y.length - terms));
   const errors = y.map((value, i) => (oob ? value - oob.rows.predicted[i] : inflation * (value - fitted[i])));
-  return evenlyWeighted(errors, weights);
+  // A model with no coefficients may have memorised its rows, so that only its unseen predictions are like a new row's.
+  const fit =
+    oob && terms === 0 ? oob.rows.predicted.map((value, i) => (Number.isNaN(value) ? fitted[i] : value)) : fitted;
+  // A constant fit varies by rounding, which follows the target.
+  const varies = [fitted, fit].every((values) => new Distribution(values).sd > 1e-3 * new Distribution(errors).sd);
+  const spread = errorSpreadOf(
+    errors,
+    [varies ? fit : new Float64Array(y.length), ...scored.x],
+    scored.sampler?.sample ?? { table: scored.table },
+  );
+  return {
+    pool: evenlyWeighted(spread ? errors.map((error, i) => error / spread.sizes[i]) : errors, weights),
+    sizeAt: (x, estimate) => spread?.at((j) => (j === 0 ? estimate : x[j - 1])) ?? 1,
+  };
 }
 
 /** How far a band's closed ends are from the estimate, together. */
@@ -38,7 +60,7 @@ function reach({ lower, upper }: Band, estimate: number): number {
 }
 
 /**
- * The bands of a new row, from its term and its replicates. A prediction band adds one of `errors` to each resample's miss of
+ * The bands of a new row, from its term, its replicates and its coded predictors. A prediction band adds one of `errors` to each resample's miss of
  * the mean.
  *
  * @see Davison & Hinkley (1997), *Bootstrap Methods and Their Application*, §6.3.3.
@@ -46,8 +68,9 @@ function reach({ lower, upper }: Band, estimate: number): number {
 export function bandsOf(
   { estimate, lower, upper, failed }: TermResult,
   fits: Distribution,
-  errors: Float64Array | undefined,
+  errors: Errors | undefined,
   level: Level,
+  x: readonly number[],
 ): Prediction {
   const known = { estimate, confidence: { lower, upper }, failed };
   if (!errors) return known;
@@ -55,11 +78,11 @@ export function bandsOf(
   const plain = endsOf({ limit: (p) => fits.quantile(p) }, level, "prediction");
   const ratio = reach({ lower, upper }, estimate) / reach(plain, estimate);
   const stretch = Number.isFinite(ratio) ? Math.max(1, ratio) : 1;
-  const { values } = fits;
+  const [{ values }, { pool }, size] = [fits, errors, errors.sizeAt(x, estimate)];
   const sums = new Float64Array(values.length);
   // Resamples are independent of one another, so taking the errors in order pairs them at random.
-  for (let b = 0, share = errors.length / values.length; b < values.length; b++)
-    sums[b] = estimate - stretch * (values[b] - estimate) + errors[Math.floor((b + 0.5) * share)];
+  for (let b = 0, share = pool.length / values.length; b < values.length; b++)
+    sums[b] = estimate - stretch * (values[b] - estimate) + size * pool[Math.floor((b + 0.5) * share)];
   const outcomes = new Distribution(sums);
   const ends = endsOf({ limit: (p) => outcomes.quantile(p) }, level, "prediction");
   return { ...known, prediction: { lower: Math.min(lower, ends.lower), upper: Math.max(upper, ends.upper) } };

@@ -71,6 +71,7 @@ export function byKinds(y: Float64Array, loss: NamedLoss, copies: Int32Array): S
       out[at + 1] = valid ? left / leftRows : Number.NaN;
       out[at + 2] = leftRows / n;
       out[at + 3] = valid ? all / n - drawn / drawnRows : Number.NaN;
+      out[at + 4] = valid ? all / n : Number.NaN;
     },
     byRow: (totals) => totals,
   };

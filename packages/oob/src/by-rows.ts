@@ -33,11 +33,12 @@ export class ByRows implements Scoring {
     out[at + 1] = out[at] * out[at];
     out[at + 2] = rows.length / (2 * y.length);
     out[at + 3] = (all - drawn) * (all + drawn);
+    out[at + 4] = all * all;
     writeTally(valid ? rows : NO_ROWS, y.length, out, at + SCORES.length);
     if (!valid || !predictions) return;
     if (this.weights) out[at] = this.#scale * Math.sqrt(this.#meanLosses(draw.weights(), predictions, this.#square)[0]);
     if (this.weights || !this.loss.squared)
-      [out[at + 1], out[at + 3]] = this.#meanLosses(draw.weights(), predictions, this.loss.of);
+      [out[at + 1], out[at + 3], out[at + 4]] = this.#meanLosses(draw.weights(), predictions, this.loss.of);
   }
 
   byRow(totals: Float64Array): Float64Array {
@@ -76,8 +77,8 @@ export class ByRows implements Scoring {
 
   readonly #square: LossFunction = (actual, predicted) => ((actual - predicted) / this.#scale) ** 2;
 
-  /** The mean loss on the rows left out, and how far that on the drawn rows falls short of that on all. */
-  #meanLosses(counts: Float64Array, predictions: Float64Array, lossOf: LossFunction): [number, number] {
+  /** The mean loss on the rows left out, how far that on the drawn rows falls short of that on all, and that on all. */
+  #meanLosses(counts: Float64Array, predictions: Float64Array, lossOf: LossFunction): number[] {
     const { y, weights } = this;
     let [all, everyWeight, drawn, drawnWeight, left, leftWeight] = [0, 0, 0, 0, 0, 0];
     for (let i = 0; i < y.length; i++) {
@@ -91,6 +92,6 @@ export class ByRows implements Scoring {
       left += out * loss;
       leftWeight += out;
     }
-    return [left / leftWeight, all / everyWeight - drawn / drawnWeight];
+    return [left / leftWeight, all / everyWeight - drawn / drawnWeight, all / everyWeight];
   }
 }

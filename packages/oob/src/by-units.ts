@@ -52,6 +52,7 @@ export function byUnits(fitter: UnitFitter, sample: Sample): Scoring {
       out[at + 1] = out[at] * out[at];
       out[at + 2] = leftRows / n;
       out[at + 3] = converged ? scale * scale * (all / n - drawn / drawnRows) : Number.NaN;
+      out[at + 4] = converged ? scale * scale * (all / n) : Number.NaN;
     },
     byRow(totals) {
       const rows = new Float64Array(3 * n);

@@ -11,9 +11,11 @@ import {
 } from "@redeal/core";
 import { jobOf, keyOf, planOf, runAsync, runSync, sourceOf, splitAsync } from "@redeal/core/engine";
 import { modelColumns, modelStatistic } from "@redeal/regression";
+import { differenceInterval, type ErrorInterval } from "./error-interval.js";
+import { lossOf } from "./losses.js";
 import { type PredictionError, type Spread, spreadOf } from "./prediction-error.js";
 import { REGRESS_OPTIONS, type RegressOptions, regressionOf } from "./regress.js";
-import type { Regression } from "./result.js";
+import { evidenceOf, type Regression } from "./result.js";
 import { SCORES } from "./scoring.js";
 
 /** One side of a comparison: a model, or options that replace the shared ones. */
@@ -27,6 +29,11 @@ export interface CompareModelsOptions extends Omit<RegressOptions, "model" | "pr
 
 /** The second model's error minus the first's: negative where the second is better. */
 export interface ErrorDifference extends Pick<PredictionError, (typeof FIGURES)[number] | "loss" | "band"> {
+  /**
+   * The difference in expected loss on a new row, between the two models as fitted to this data, with a confidence interval.
+   * The second is really better if `upper` is below 0.
+   */
+  readonly interval: ErrorInterval;
   /** The difference within each resample, on the same left-out rows. */
   readonly rmse: Spread;
   /** The same for the mean loss. */
@@ -64,6 +71,7 @@ function differenceOf(first: Regression, second: Regression): ErrorDifference {
   const tie = 1e-10 * Math.abs(a.score.mean);
   const scored = score.filter(Number.isFinite);
   return {
+    interval: differenceInterval(evidenceOf(a), evidenceOf(b), first.level),
     rmse: spreadOf(rmse, first.level),
     loss: a.loss,
     score: spreadOf(score, first.level),
@@ -99,6 +107,14 @@ function* compareSteps(data: Data, options: CompareModelsOptions): Steps<ModelCo
       "INVALID_OPTION",
       "One of models is a classifier and the other is not, so their errors do not compare.",
     );
+  }
+  const losses = sides.map(({ loss, model }) => lossOf(loss, model).name);
+  if (losses[0] !== losses[1]) {
+    throw new RedealError("INVALID_OPTION", [
+      `One of models is scored by the ${losses[0]} loss and the other by the ${losses[1]} loss. Name one `,
+      { option: "loss" },
+      ' for both, such as "absolute".',
+    ]);
   }
   // Both must lose the same incomplete rows: then one seed gives them the same resamples.
   const columns = sides.map((side) => modelColumns(side)(available));

@@ -1,4 +1,4 @@
-import { checkChoice, RedealError, show } from "@redeal/core";
+import { checkChoice, RedealError, type Regressor, show } from "@redeal/core";
 
 /** How bad one prediction is. For a classifier, `actual` is 0 or 1 and `predicted` is the probability of 1. */
 export type LossFunction = (actual: number, predicted: number) => number;
@@ -22,10 +22,15 @@ export interface NamedLoss {
   readonly name: string;
   readonly of: LossFunction;
   readonly squared: boolean;
+  /** Whether it scores the probabilities of a classifier. */
+  readonly classify: boolean;
 }
 
-/** Checks a loss against the model's task. The default is squared error, or misclassification for a classifier. */
-export function lossOf(loss: Loss | undefined, classify: boolean): NamedLoss {
+/** Checks a loss against the model's task. The default is the model's own, or else squared error or misclassification. */
+export function lossOf(loss: Loss | undefined, model: Regressor | undefined): NamedLoss {
+  const [classify, own] = [model?.task === "classification", model?.loss];
+  if (own && (loss === undefined || loss === own.name))
+    return { name: own.name, of: (actual, predicted) => own.of(actual, predicted), squared: false, classify };
   if (typeof loss === "function") {
     const of: LossFunction = (actual, predicted) => {
       const value = loss(actual, predicted);
@@ -33,7 +38,7 @@ export function lossOf(loss: Loss | undefined, classify: boolean): NamedLoss {
       const found = `loss(${actual}, ${predicted}) gave ${show(value)}`;
       throw new RedealError("INVALID_LOSS", `${found}. It must return a finite number for every prediction.`);
     };
-    return { name: loss.name && loss.name !== "loss" ? loss.name : "custom", of, squared: false };
+    return { name: loss.name && loss.name !== "loss" ? loss.name : "custom", of, squared: false, classify };
   }
   const known = Object.keys(LOSSES) as (keyof typeof LOSSES)[];
   const name = checkChoice({ option: "loss" }, loss ?? (classify ? "misclassification" : "squared"), known);
@@ -41,5 +46,5 @@ export function lossOf(loss: Loss | undefined, classify: boolean): NamedLoss {
     const remedy = ["Use a classifier such as ", { plugin: "logistic" }, ', or the "squared" or "absolute" loss.'];
     throw new RedealError("INVALID_OPTION", [`The ${name} loss scores probabilities of a class. `, remedy]);
   }
-  return { name, of: LOSSES[name], squared: LOSSES[name] === squared };
+  return { name, of: LOSSES[name], squared: LOSSES[name] === squared, classify };
 }

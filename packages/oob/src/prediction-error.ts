@@ -1,5 +1,6 @@
 import { Distribution } from "@redeal/core";
 import { evenlyWeighted, meanOf } from "@redeal/core/engine";
+import type { ErrorInterval } from "./error-interval.js";
 import type { Scorer } from "./scorer.js";
 
 /** Scores of single resamples: their mean, and the band that holds the middle `level` of them. */
@@ -23,6 +24,11 @@ export interface RowPredictions {
 
 /** How well a model predicts rows that it has not seen. From `apparent` on, figures are on the scale of the loss. */
 export interface PredictionError {
+  /**
+   * The figure to report: the expected loss, on a new row, of the model that was fitted to this data, with a confidence
+   * interval. Under clusters, the row is from a new cluster.
+   */
+  readonly interval: ErrorInterval;
   /** Each resample's root mean squared error on the rows that it left out. */
   readonly rmse: Spread;
   /** The name of the loss. */
@@ -43,7 +49,7 @@ export interface PredictionError {
   readonly err1: number;
   /** 0.368 × `apparent` + 0.632 × `err1`. Too low for a model that memorises. */
   readonly err632: number;
-  /** `err632`, moved toward `err1` by `relativeOverfitting`. The one to report. */
+  /** `err632`, moved toward `err1` by `relativeOverfitting`. */
   readonly err632Plus: number;
   /** The loss if predictions were unrelated to the target. */
   readonly noInformation: number;
@@ -56,6 +62,9 @@ export interface PredictionError {
   /** By row. Not enumerable, so that a result stays short when it is printed or turned into JSON. */
   readonly rows: RowPredictions;
 }
+
+/** All but the interval, which is made from these. */
+export type Estimates = Omit<PredictionError, "interval">;
 
 /** The most pairs of a target and a prediction to score for the no-information error. */
 const MOST_PAIRS = 25_000_000;
@@ -72,16 +81,19 @@ function noInformationOf({ y, fitted = y, loss, weights }: Scorer): number {
   const n = y.length;
   const mean = (values: Float64Array): number => meanOf(values, weights);
   if (loss.squared) {
-    const [centreOfY, centreOfFit] = [mean(y), mean(fitted)];
-    return (
-      mean(y.map((value, i) => (value - centreOfY) ** 2 + (fitted[i] - centreOfFit) ** 2)) +
-      (centreOfY - centreOfFit) ** 2
-    );
+    const [centreOfY, centreOfFit, squares] = [mean(y), mean(fitted), new Float64Array(n)];
+    for (let i = 0; i < n; i++) squares[i] = (y[i] - centreOfY) ** 2 + (fitted[i] - centreOfFit) ** 2;
+    return mean(squares) + (centreOfY - centreOfFit) ** 2;
   }
-  const targets = new Set(y);
-  if (targets.size * n <= Math.max(MOST_PAIRS, 2 * n)) {
-    const losses = new Map([...targets].map((value) => [value, mean(fitted.map((fit) => loss.of(value, fit)))]));
-    return mean(y.map((value) => losses.get(value) as number));
+  const [targets, losses] = [loss.classify ? [0, 1] : [...new Set(y)], new Float64Array(n)];
+  if (targets.length * n <= Math.max(MOST_PAIRS, 2 * n)) {
+    const means = new Map<number, number>();
+    for (const value of targets) {
+      for (let i = 0; i < n; i++) losses[i] = loss.of(value, fitted[i]);
+      means.set(value, mean(losses));
+    }
+    for (let i = 0; i < n; i++) losses[i] = means.get(y[i]) as number;
+    return mean(losses);
   }
   // Too many pairs: meet each target with predictions that are evenly spaced in rank.
   const sorted = evenlyWeighted(fitted, weights);
@@ -107,7 +119,7 @@ export function predictionError(
   [rmse, score, shares, optimisms]: readonly Float64Array[],
   totals: Float64Array,
   level: number,
-): PredictionError | undefined {
+): Estimates | undefined {
   const { y, loss, weights, fitted = y } = scorer;
   const unscored = rmse.reduce((sum, value) => sum + Number(Number.isNaN(value)), 0);
   if (unscored === rmse.length) return undefined;
@@ -143,5 +155,5 @@ export function predictionError(
     optimism,
     optimismCorrected: apparent + optimism,
   };
-  return Object.defineProperty(summary, "rows", { value: rows }) as PredictionError;
+  return Object.defineProperty(summary, "rows", { value: rows }) as Estimates;
 }

@@ -1,9 +1,13 @@
 import type { Diagnostic, FitFailure, Regressor, Result, Steps, TermResult } from "@redeal/core";
 import type { Fields, Run } from "@redeal/core/engine";
 import type { Prediction } from "./bands.js";
+import { type Evidence, errorInterval } from "./error-interval.js";
+import { newLossesOf } from "./new-losses.js";
 import { type PredictionError, predictionError } from "./prediction-error.js";
 import { FAILURES } from "./scorer.js";
+import { SCORES } from "./scoring.js";
 import { rowTotalsOf, scorerOf } from "./statistic.js";
+import type { Validated } from "./validation.js";
 
 /** One coefficient. */
 export interface Coefficient extends TermResult {
@@ -21,6 +25,11 @@ export interface Regression extends Result<Coefficient> {
   readonly terms: readonly Coefficient[];
   /** Absent if no resample left a row out, as under the residual and wild schemes. */
   readonly oob?: PredictionError;
+  /**
+   * With `validate`, each score by its name: `auc`, `calibrationSlope` and `brier` for a classifier, or else `r2`,
+   * `calibrationSlope` and `mse`; then those that were listed.
+   */
+  readonly validation?: Readonly<Record<string, Validated>>;
   /** One for each of `newRows`. */
   readonly predictions?: readonly Prediction[];
   /** How many resamples left coefficients undefined, by cause. */
@@ -70,18 +79,41 @@ function withSelection(term: TermResult, replicates: Float64Array): Coefficient 
   return { ...term, selected: chosen / (replicates.length - term.failed) };
 }
 
+const evidence = new WeakMap<PredictionError, Evidence>();
+
+/** What a model's interval was made from, which that of a difference needs too. */
+export const evidenceOf = (oob: PredictionError): Evidence => evidence.get(oob) as Evidence;
+
+/** How much averaging its fits may help a model with so many coefficients: not if they are smooth, and fully if it has none. */
+function roughnessOf(run: Run, count: number): number {
+  if (count === 0) return 1;
+  return run.all.slice(0, count).every(({ smooth }) => smooth) ? 0 : 0.5;
+}
+
+function errorOf(run: Run, scores: readonly Float64Array[], count: number, level: number): PredictionError | undefined {
+  const [scorer, totals] = [scorerOf(run.resampler), rowTotalsOf(run)];
+  const estimates = totals && predictionError(scorer, scores, totals, level);
+  if (!estimates) return undefined;
+  const overall = scores[SCORES.indexOf("(overall loss)")];
+  const found = { ...newLossesOf(scorer, estimates, overall, roughnessOf(run, count)), run };
+  const oob = { interval: errorInterval(found, level), ...estimates };
+  evidence.set(Object.defineProperty(oob, "rows", { value: estimates.rows }), found);
+  return oob;
+}
+
 /** Adds to a bootstrap's result what the scores say. Its last `added` terms are new rows, which are left out. */
 export function* toRegression(result: Fields, run: Run, model: Regressor, added: number): Steps<Fields<Regression>> {
   const scorer = scorerOf(run.resampler);
   const columns: Float64Array[] = [];
   for (const { index } of run.all) columns.push(yield* run.replicates(index));
-  const scores = columns.slice(scorer.at, scorer.at + scorer.terms.length);
-  const totals = rowTotalsOf(run);
-  const oob = totals && predictionError(scorer, scores, totals, result.level);
+  const scores = columns.slice(scorer.at, scorer.at + SCORES.length);
+  const count = scorer.scored.at - added;
+  const oob = errorOf(run, scores, count, result.level);
+  const [validation, doubts = []] =
+    scorer.validator?.summary(scorer.fitted ?? scorer.y, columns.slice(scorer.scored.at)) ?? [];
   const causes = scores[scores.length - 1];
   const counts = FAILURES.map((cause, k) => [cause, causes.reduce((sum, code) => sum + Number(code === k + 1), 0)]);
   const failures = Object.fromEntries(counts) as Regression["failures"];
-  const count = scorer.at - added;
   const terms = result.terms.slice(0, count);
   // These two speak of a confidence level, which a band that piles up at zero does not have.
   const applies = ({ code }: Diagnostic): boolean => !(model.sparse && (code === "LUMPY" || code === "BORDERLINE"));
@@ -92,7 +124,8 @@ export function* toRegression(result: Fields, run: Run, model: Regressor, added:
       model.sparse && term.term !== "(intercept)" ? withSelection(term, columns[j]) : term,
     ),
     ...(oob && { oob }),
+    ...(validation && { validation }),
     failures,
-    diagnostics: [...result.diagnostics.filter(applies), ...diagnose(failures, oob, run.resamples)],
+    diagnostics: [...result.diagnostics.filter(applies), ...diagnose(failures, oob, run.resamples), ...doubts],
   };
 }

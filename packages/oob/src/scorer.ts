@@ -1,10 +1,11 @@
-import type { FitFailure, Tally, Term } from "@redeal/core";
+import type { FitFailure, Statistic, Tally, Term } from "@redeal/core";
 import type { FitReader, Scored } from "@redeal/regression";
 import { byKinds } from "./by-kinds.js";
 import { ByRows } from "./by-rows.js";
 import { byUnits } from "./by-units.js";
 import type { NamedLoss } from "./losses.js";
 import { SCORES, type Scoring } from "./scoring.js";
+import { Validator } from "./validation.js";
 
 /** The failure that each value of the last score stands for, from 1. */
 export const FAILURES: readonly FitFailure[] = ["unidentified", "separated", "unconverged"];
@@ -24,7 +25,9 @@ function scoringOf({ table, y, at, sampler, units, predict }: Scored, loss: Name
 
 /** Scores each fit on the rows that its resample left out. */
 export class Scorer {
-  readonly terms: readonly Term[] = SCORES.map((name) => ({ name, auxiliary: true }));
+  /** The validator's, and then the scores. */
+  readonly terms: readonly Term[];
+  readonly validator: Validator | undefined;
   readonly scoring: Scoring | undefined;
   readonly tally: Tally | undefined;
   readonly y: Float64Array;
@@ -39,10 +42,14 @@ export class Scorer {
     readonly scored: Scored,
     readonly loss: NamedLoss,
     paired: boolean,
+    measures: readonly Statistic[] | undefined,
   ) {
-    [this.y, this.at, this.weights] = [scored.y, scored.at, scored.table.weights];
+    this.validator = measures && new Validator(scored, measures, loss.classify);
+    const validated = this.validator?.terms ?? [];
+    this.terms = [...validated, ...SCORES.map((name) => ({ name, auxiliary: true }))];
+    [this.y, this.at, this.weights] = [scored.y, scored.at + validated.length, scored.table.weights];
     this.scoring = scoringOf(scored, loss);
-    this.tally = this.scoring && { ...this.scoring.tally, copies: !paired && !this.weights };
+    this.tally = this.scoring && { ...this.scoring.tally, copies: !paired && !this.weights && !measures?.length };
   }
 
   /** A run's first evaluation is on the data. After it, only replicates are scored. */
@@ -62,6 +69,8 @@ export class Scorer {
   readonly #score: FitReader = (draw, fit, failure, out) => {
     if (this.scoring) this.scoring.score(draw, fit, failure !== "unconverged", out, this.at);
     else this.blank(out);
+    if (this.validator)
+      out.set(this.validator.scores(fit.predict().slice(0, this.y.length), draw.random, draw), this.scored.at);
     out[this.at + SCORES.length - 1] = failure ? FAILURES.indexOf(failure) + 1 : 0;
   };
 }

@@ -95,7 +95,7 @@ describe("prediction error", () => {
   });
 
   test("keeps per-row arrays out of JSON", () => {
-    expect(JSON.stringify(regress(data, base).oob).length).toBeLessThan(600);
+    expect(JSON.stringify(regress(data, base).oob)).not.toMatch(/"rows"|\[|"0":/);
   });
 });
 
