@@ -1,12 +1,35 @@
 import { prefixed } from "@redeal/core/engine";
-import { percent } from "../digits.js";
+import { levelOf, percent, type Rounded } from "../digits.js";
 import type { Block, Summary } from "../document.js";
 import type { ModelsResult } from "../results.js";
 import { summaryOf } from "./bootstrap.js";
 import { coefficientsOf } from "./regression.js";
-import { type Scored, scorePart, scoresOf } from "./scores.js";
-import { recordsOf } from "./terms.js";
+import { lossOf, roundedError, type Scored, scorePart, scoresOf } from "./scores.js";
+import { recordsOf, spanColumns } from "./terms.js";
+import { validationPart } from "./validation.js";
 import { methodSentences } from "./verdicts.js";
+
+/** Whether one model is really better, and the intervals that say so. Nothing for a stored result that has none. */
+function answerOf(sides: readonly Scored[], level: number): Block[] {
+  const spans = sides.flatMap(({ losses }) => losses.interval ?? []);
+  if (spans.length < 3) return [];
+  const [first, second] = sides.map(({ name }) => name);
+  const [gap, loss] = [spans[2], lossOf(sides[2].losses)];
+  const range = ({ lower, upper }: Rounded): string => `(${levelOf(level)} interval ${lower} to ${upper})`;
+  const better = (winner = "", loser = "", by = gap): string => {
+    const text = roundedError(by);
+    return `${winner} predicts new data better than ${loser}: its ${loss} is lower by ${text.estimate} ${range(text)}.`;
+  };
+  const texts = spans.map(roundedError);
+  let text = `The data does not show which model predicts better: the ${loss} of ${second} less that of ${first} is ${texts[2].estimate} ${range(texts[2])}.`;
+  if (gap.lower > 0) text = better(first, second);
+  if (gap.upper < 0) text = better(second, first, { estimate: -gap.estimate, lower: -gap.upper, upper: -gap.lower });
+  const columns = [{ title: `${loss} on new data`, cells: sides.map(({ name }) => name ?? "") }, ...spanColumns(texts)];
+  return [
+    { kind: "verdict", text },
+    { kind: "table", columns },
+  ];
+}
 
 /** Two models scored on the same resamples: their errors first, and then each one's coefficients. */
 export function describeModels({ models, difference }: ModelsResult): Summary {
@@ -24,9 +47,16 @@ export function describeModels({ models, difference }: ModelsResult): Summary {
   const { level, resamples, seed, statistic } = first;
   const scores = scorePart(sides, first.oob?.share ?? 0, level);
   const [{ name, text }] = scoresOf(difference);
-  const verdict =
+  const answer = answerOf(sides, level);
+  const wins =
     `${names[1]} predicted better than ${names[0]} in ${percent(difference.wins, 0)} of resamples and worse in ` +
     `${percent(difference.losses, 0)}; the mean change in ${name} was ${text.estimate}.`;
+  const errors: Block[] = [
+    ...answer,
+    ...scores.blocks,
+    { kind: answer.length > 0 ? "sentence" : "verdict", text: wins },
+  ];
+  const validations = models.map((model, i) => validationPart(model, names[i]));
   const coefficients = models.flatMap((model, i): Block[] => {
     const { lines, view, tables } = coefficientsOf(model);
     if (lines.length === 0) return [];
@@ -36,12 +66,18 @@ export function describeModels({ models, difference }: ModelsResult): Summary {
   const run = { ...first, terms: [], statistic: { name: statistic.name }, diagnostics };
   const title = `Prediction error for ${statistic.target}: ${names[1]} against ${names[0]}`;
   return {
-    ...summaryOf(run, { reference: 0 }, title, [...scores.blocks, { kind: "verdict", text: verdict }, ...coefficients]),
+    ...summaryOf(run, { reference: 0 }, title, [
+      ...errors,
+      ...validations.flatMap(({ blocks }) => blocks),
+      ...coefficients,
+    ]),
     records: [
       ...models.flatMap((model, i) =>
         recordsOf(model).map((record) => ({ ...record, kind: "coefficient", model: names[i] })),
       ),
-      ...scores.records.map((record) => ({ ...record, level, resamples, seed })),
+      ...[scores, ...validations]
+        .flatMap(({ records }) => records)
+        .map((record) => ({ ...record, level, resamples, seed })),
     ],
   };
 }

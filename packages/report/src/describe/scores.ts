@@ -35,8 +35,11 @@ const ESTIMATORS = [
   ["err1", "leave-one-out bootstrap"],
 ] as const;
 
-function lossOf({ loss }: Losses): string {
+/** What a sentence calls the mean of a loss. */
+export function lossOf({ loss }: Losses): string {
   if (loss === "misclassification") return "misclassification rate";
+  if (loss === "brier") return "Brier score";
+  if (loss.endsWith("deviance") || loss.endsWith("loss")) return `mean ${loss}`;
   return `mean ${loss} ${loss === "squared" || loss === "absolute" ? "error" : "loss"}`;
 }
 
@@ -52,13 +55,38 @@ export function scoresOf(losses: Losses): Score[] {
   });
 }
 
+/** The interval on the loss as text, to the two digits of its width that the data supports. */
+export function roundedError(span: Span): Rounded {
+  const error = Number.isFinite(span.upper - span.lower) ? (span.upper - span.lower) / 20 : 0;
+  return round({ ...span, monteCarloError: { lower: error, upper: error } });
+}
+
+/** The one sentence on how well a model will predict. */
+export function verdictOnError(losses: Losses, level: number): string {
+  const { interval, loss } = losses;
+  // The square of an error can be too large or too small for a number, where its root is not.
+  if (
+    !interval ||
+    !Number.isFinite(interval.estimate) ||
+    (interval.upper === 0 && losses.score.mean === 0 && loss === "squared")
+  ) {
+    const [{ name, text }] = scoresOf(losses);
+    return `On rows that it had not seen, the model's ${name} averaged ${text.estimate}.`;
+  }
+  const [name, change] =
+    loss === "squared" ? ["RMSE", (end: number) => Math.sqrt(Math.max(0, end))] : [lossOf(losses), Number];
+  const [estimate, lower, upper] = [interval.estimate, interval.lower, interval.upper].map(change);
+  const text = roundedError({ estimate, lower, upper });
+  return `On new data, this model's ${name} is about ${text.estimate} (${levelOf(level)} interval ${text.lower} to ${text.upper}).`;
+}
+
 function estimatorTable(sides: readonly Scored[]): Block {
   const [{ losses }] = sides;
   const cells = (side: Losses, show: (loss: number) => string): string[] => ESTIMATORS.map(([key]) => show(side[key]));
   const roots =
     sides.length === 1 && losses.loss === "squared" ? cells(losses, (loss) => significant(Math.sqrt(loss))) : [];
   const columns = [
-    { title: sides.length > 1 ? lossOf(losses) : "estimator", cells: ESTIMATORS.map(([, name]) => name) },
+    { title: sides.length > 1 ? lossOf(losses) : "other estimates", cells: ESTIMATORS.map(([, name]) => name) },
     ...sides.flatMap((side) =>
       numbers(
         side.name ?? lossOf(losses),
@@ -73,6 +101,7 @@ function estimatorTable(sides: readonly Scored[]): Block {
 function recordsOf({ name: model, losses }: Scored): Fields[] {
   const method = "spread of scores";
   return [
+    ...(losses.interval ? [{ term: "interval", ...losses.interval, method: lossOf(losses) }] : []),
     ...scoresOf(losses).map(({ key, estimate, lower, upper }) => ({ term: key, estimate, lower, upper, method })),
     ...ESTIMATORS.map(([key]) => ({ term: key, estimate: losses[key], method: lossOf(losses) })),
   ].map((record) => ({ ...record, kind: "oob", model }));
