@@ -138,7 +138,9 @@ export {
   type CompareModelsOptions,
   compareModels,
   compareModelsAsync,
+  type ErrorInterval,
   type Loss,
+  type Measure,
   type ModelComparison,
   type Prediction,
   type PredictionError,
@@ -146,6 +148,7 @@ export {
   type RegressOptions,
   regress,
   regressAsync,
+  type Validated,
 } from "@redeal/oob";
 export { percentile } from "@redeal/percentile";
 export {

@@ -90,12 +90,15 @@ export interface Losses
   extends Readonly<Record<"rmse" | "score", Ends & { readonly mean: number }>>,
     Readonly<Record<"apparent" | "optimismCorrected" | "err632" | "err632Plus" | "err1", number>> {
   readonly loss: string;
+  /** The expected loss on new rows. Results that were stored by earlier releases have none. */
+  readonly interval?: Ends & { readonly estimate: number };
 }
 
 /** What `regress` returns. */
 export interface RegressionResult extends BootstrapResult {
   readonly kind: "regression";
   readonly oob?: Losses & { readonly share: number };
+  readonly validation?: Readonly<Record<string, Readonly<Record<"apparent" | "optimism" | "corrected", number>>>>;
   readonly predictions?: readonly {
     readonly estimate: number;
     readonly confidence: Ends;

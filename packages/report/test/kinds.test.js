@@ -74,7 +74,7 @@ test("the lasso shows how often it selects, and never calls its bands intervals"
   const result = regress(diabetes, { ...model, model: lasso(), resamples: 99 });
   const text = formatResult(result);
   expect(rowOf(text, "bmi")).toContain("100%");
-  expect(text).not.toMatch(/95% interval|vs zero/);
+  expect(text.split("Prediction error")[0]).not.toMatch(/95% interval|vs zero/);
   expect(titleOf(plotSvg(result))).toBe("Estimates with 95% bands");
 });
 
@@ -88,7 +88,9 @@ test("a classifier, and a model with no coefficients, lead with their scores", (
     ...model,
     model: { name: "flat", fit: () => ({ predict: (x) => x.map(() => 150) }) },
   });
-  expect(formatResult(flat)).toMatch(/RMSE averaged 7\d/);
+  expect(formatResult(flat)).toMatch(/RMSE is about 7\d\S* \(95% interval 7\S+ to 8/);
+  // As an earlier release stored it.
+  expect(formatResult({ ...flat, oob: { ...flat.oob, interval: undefined } })).toMatch(/RMSE averaged 7\d/);
   expect(titleOf(plotSvg(flat))).toBe("Out-of-bag scores");
 });
 

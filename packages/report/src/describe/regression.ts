@@ -4,8 +4,9 @@ import type { BandOptions, RegressionResult } from "../results.js";
 import { summaryOf } from "./bootstrap.js";
 import { distributions } from "./figures.js";
 import { predictionPart } from "./prediction.js";
-import { scorePart, scoresOf } from "./scores.js";
+import { scorePart, verdictOnError } from "./scores.js";
 import { intervalOf, type Line, linesOf, numbers, termTable, type View } from "./terms.js";
+import { validationPart } from "./validation.js";
 import { methodSentences, verdictBlock, verdictOnOne, verdictOnSeveral } from "./verdicts.js";
 import { listOf, some } from "./words.js";
 
@@ -26,8 +27,7 @@ function verdictOn(result: RegressionResult, lines: readonly Line[], view: View)
   if (slopes.length === 1)
     return verdictOnOne(result, { ...slopes[0], name: `coefficient of ${slopes[0].name}` }, view);
   if (!result.oob) return "The model has no coefficients, and no resample left rows out to score it on.";
-  const [{ name, text }] = scoresOf(result.oob);
-  return `On rows that it had not seen, the model's ${name} averaged ${text.estimate}.`;
+  return verdictOnError(result.oob, result.level);
 }
 
 /** A model's coefficients, and their table if it has any. */
@@ -55,6 +55,7 @@ export function describeRegression(result: RegressionResult, band: BandOptions |
   const { lines, first, view, tables } = coefficientsOf(result);
   const verdict = verdictBlock(verdictOn(result, first, view), lines);
   const error = oob ? scorePart([{ losses: oob, replicates }], oob.share, level) : { blocks: [], records: [] };
+  const validation = validationPart(result);
   const predictions = predictionPart(result, band);
   const { target, ...details } = statistic;
   const model = `Regression${target === undefined ? "" : ` of ${target}`} (${statistic.name})`;
@@ -64,7 +65,9 @@ export function describeRegression(result: RegressionResult, band: BandOptions |
     verdict,
     ...methodSentences(lines, view),
     ...(oob ? [{ kind: "heading" as const, text: "Prediction error" }] : []),
+    ...(oob?.interval && lines.length > 0 ? [{ kind: "verdict" as const, text: verdictOnError(oob, level) }] : []),
     ...error.blocks,
+    ...validation.blocks,
     ...predictions.blocks,
   ]);
   const [bands, others] = [true, false].map((wanted) =>
@@ -75,7 +78,12 @@ export function describeRegression(result: RegressionResult, band: BandOptions |
     plots: [...bands, ...others, ...distributions(result, view).map(({ figure }) => figure)],
     records: [
       ...summary.records.map((record) => ({ ...record, kind: "coefficient" })),
-      ...[...error.records, ...predictions.records].map((record) => ({ ...record, level, resamples, seed })),
+      ...[...error.records, ...validation.records, ...predictions.records].map((record) => ({
+        ...record,
+        level,
+        resamples,
+        seed,
+      })),
     ],
   };
 }

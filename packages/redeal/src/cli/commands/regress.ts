@@ -1,4 +1,4 @@
-import { isRedealError, RedealError } from "@redeal/core";
+import { isRedealError, RedealError, type Statistic } from "@redeal/core";
 import type { Columns, FileTable } from "@redeal/io";
 import { compareModelsAsync, type Loss, regressAsync } from "@redeal/oob";
 import type { BandOptions } from "@redeal/report";
@@ -7,10 +7,11 @@ import { refuse, usage } from "../exit.js";
 import { nameOf, pathOf, readAnother, Spellings } from "../input.js";
 import { type ModelFlags, readForModels, targetOf } from "../model-input.js";
 import { annotate, checkOutputs, checkSimultaneous, deliver } from "../output.js";
-import { intervalsOf, modelsOf, only, schemesOf, settingsOf } from "../plugins.js";
+import { intervalsOf, makerOf, modelsOf, only, schemesOf, settingsOf } from "../plugins.js";
 
 interface RegressFlags extends ModelFlags {
   loss?: Loss;
+  validate?: true;
   versusPredictors?: string[];
   predict?: string;
   band?: true;
@@ -52,6 +53,17 @@ async function readNewRows(
   return table;
 }
 
+/** The option `validate`, with the scores that `--stat` adds. */
+async function validateOf(flags: RegressFlags): Promise<Statistic[] | undefined> {
+  if (!flags.validate) {
+    refuse(flags, ["stat"], "without --validate");
+    return undefined;
+  }
+  return Promise.all(
+    (flags.stat ?? []).map(async (text) => (await makerOf<Statistic>("statistic", text)).make([], {})),
+  );
+}
+
 /** `redeal regress`. */
 export async function regress(file: string | undefined, flags: RegressFlags): Promise<void> {
   const [path, target] = [pathOf(file), targetOf(flags)];
@@ -68,13 +80,14 @@ export async function regress(file: string | undefined, flags: RegressFlags): Pr
   if (comparing) refuse(flags, ["precision", "predict", "band"], "when two models are compared");
   if (flags.band) refuse(flags, ["predict"], "with --band, which chooses its own rows");
   if (flags.plot === undefined && flags.report === undefined) refuse(flags, ["band"], "without --plot or --report");
+  const validate = await validateOf(flags);
   await checkOutputs(flags, predict === undefined ? [path] : [path, predict]);
 
   const table = await readForModels(path, models, schemes, flags, versusPredictors);
   const predictors =
     flags.predictors ??
     table.names.filter((name) => name !== target && name !== flags.weight && !scheme.columns?.includes(name));
-  const options = { ...settingsOf(flags), target, predictors, standardize, loss, interval, scheme };
+  const options = { ...settingsOf(flags), target, predictors, standardize, loss, validate, interval, scheme };
   const source = nameOf(path);
   if (comparing) {
     const pair = [models[0], { model: models[1] ?? models[0], predictors: versusPredictors ?? predictors }] as const;
