@@ -1,5 +1,6 @@
 import { checkOptions, RedealError, type Regressor, show } from "@redeal/core";
 import { canRefer, formOf, modelColumns } from "@redeal/regression";
+import { lossOf } from "./losses.js";
 import type { RegressOptions } from "./regress.js";
 
 /** One side of a comparison: a model, or options that replace the shared ones. */
@@ -44,4 +45,18 @@ export function sidesOf(
     };
   });
   return { sides, columns: sides.map((side) => modelColumns(side)(available, names)) };
+}
+
+/** Checks that one loss scores both sides, and gives the model whose own that is, if it is either's. */
+export function sharedLoss(sides: readonly RegressOptions[]): Regressor | undefined {
+  const [{ loss }] = sides;
+  const [a, b] = sides.map(({ model }) => (loss === undefined ? lossOf(loss, model).name : loss));
+  if (a !== b) {
+    throw new RedealError("INVALID_OPTION", [
+      `One of models is scored by the ${a} loss and the other by the ${b} loss. Name one `,
+      { option: "loss" },
+      ' for both: either of those, or another such as "absolute".',
+    ]);
+  }
+  return sides.find(({ model }) => model?.loss?.name === a)?.model;
 }

@@ -151,7 +151,9 @@ export {
   type CompareModelsOptions,
   compareModels,
   compareModelsAsync,
+  type ErrorInterval,
   type Loss,
+  type Measure,
   type ModelComparison,
   type Prediction,
   type PredictionError,
@@ -159,6 +161,7 @@ export {
   type RegressOptions,
   regress,
   regressAsync,
+  type Validated,
 } from "@redeal/oob";
 export { percentile } from "@redeal/percentile";
 export {

@@ -49,6 +49,9 @@ export interface Scored {
   readonly coefficients: number;
   /** For each marginal effect that follows them, its column. */
   readonly effects: readonly string[];
+  /** The coded predictors: the data's by column, and the new rows' by row. */
+  readonly x: readonly Float64Array[];
+  readonly newRows: readonly number[][];
   /** The position of its first term. */
   readonly at: number;
   readonly sampler: Sampler | undefined;
@@ -108,6 +111,8 @@ function modelEvaluator(design: Predictors, table: Table, context: Preparation, 
     y,
     coefficients: names.length,
     effects: scenarios.flatMap(({ column, terms }) => terms.map(() => column)),
+    x: design.x,
+    newRows: newRows.x,
     at: own.length,
     sampler,
     units: sampler && !sampler.pool && !sampler.draw ? whole?.fitter() : undefined,

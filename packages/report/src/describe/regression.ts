@@ -4,8 +4,9 @@ import type { BandOptions, RegressionResult, ReportedTerm } from "../results.js"
 import { summaryOf } from "./bootstrap.js";
 import { distributions } from "./figures.js";
 import { predictionPart } from "./prediction.js";
-import { scorePart, scoresOf } from "./scores.js";
+import { scorePart, verdictOnError } from "./scores.js";
 import { intervalOf, type Line, linesOf, numbers, pValueOf, recordsOf, termTable, type View } from "./terms.js";
+import { validationPart } from "./validation.js";
 import { methodSentences, verdictBlock, verdictOnOne, verdictOnSeveral } from "./verdicts.js";
 import { listOf, some } from "./words.js";
 
@@ -28,8 +29,7 @@ function verdictOn(result: RegressionResult, lines: readonly Line[], view: View)
   const kind = view.reference === 1 ? "ratio for" : "coefficient of";
   if (slopes.length === 1) return verdictOnOne(result, { ...slopes[0], name: `${kind} ${slopes[0].name}` }, view);
   if (!result.oob) return "The model has no coefficients, and no resample left rows out to score it on.";
-  const [{ name, text }] = scoresOf(result.oob);
-  return `On rows that it had not seen, the model's ${name} averaged ${text.estimate}.`;
+  return verdictOnError(result.oob, result.level);
 }
 
 /** Some of a model's terms, which share a value that means no effect. */
@@ -109,6 +109,7 @@ export function describeRegression(result: RegressionResult, band: BandOptions |
   const [{ own, lines, first, view, tables }, effects] = [coefficientsOf(result), sectionOf(result, true)];
   const verdict = verdictBlock(verdictOn(result, first, view), lines);
   const error = oob ? scorePart([{ losses: oob, replicates }], oob.share, level) : { blocks: [], records: [] };
+  const validation = validationPart(result);
   const predictions = predictionPart(result, band);
   const { target, ...details } = statistic;
   const model = `Regression${target === undefined ? "" : ` of ${target}`} (${statistic.name})`;
@@ -123,7 +124,9 @@ export function describeRegression(result: RegressionResult, band: BandOptions |
     ...effectBlocks(result),
     ...(oob ? [{ kind: "heading" as const, text: "Prediction error" }] : []),
     ...(result.absorbed ? [{ kind: "sentence" as const, text: NO_PREDICTIONS }] : []),
+    ...(oob?.interval && lines.length > 0 ? [{ kind: "verdict" as const, text: verdictOnError(oob, level) }] : []),
     ...error.blocks,
+    ...validation.blocks,
     ...predictions.blocks,
     ...(oob || result.predictions ? scaleBlocks(result) : []),
   ]);
@@ -135,7 +138,12 @@ export function describeRegression(result: RegressionResult, band: BandOptions |
     plots: [...bands, ...others, ...distributions(plotted.own, plotted.view).map(({ figure }) => figure)],
     records: [
       ...termRecords(result),
-      ...[...error.records, ...predictions.records].map((record) => ({ ...record, level, resamples, seed })),
+      ...[...error.records, ...validation.records, ...predictions.records].map((record) => ({
+        ...record,
+        level,
+        resamples,
+        seed,
+      })),
     ],
   };
 }
