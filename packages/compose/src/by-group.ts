@@ -14,10 +14,9 @@ import {
   type Table,
   type Term,
 } from "@redeal/core";
-import { childKey, keyOf, type Prepared, placed, prepare, Resampler, toStatistic } from "@redeal/core/engine";
+import { childKey, keyOf, lazy, type Prepared, placed, prepare, Resampler, toStatistic } from "@redeal/core/engine";
 import { attempt, divide } from "./division.js";
 import { embedAll } from "./embed.js";
-import { lazy } from "./join.js";
 import { ORIGIN } from "./origin.js";
 import { type Group, splitBy, tableAt } from "./split.js";
 import { askerFor, groupings, sharedDetails } from "./within.js";

@@ -13,9 +13,8 @@ import {
   strataOf,
   type Table,
 } from "@redeal/core";
-import { eachRow, keyOf, prepare, tooLittle } from "@redeal/core/engine";
+import { eachRow, keyOf, lazy, prepare, tooLittle } from "@redeal/core/engine";
 import { domainsOf, hasDomains, isPartial, withPlaces } from "./domain.js";
-import { lazy } from "./join.js";
 import { ORIGIN } from "./origin.js";
 import { type Group, groupsOfUnits, SHARED, type Split, splitBy, strataSeparate } from "./split.js";
 

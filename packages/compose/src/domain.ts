@@ -9,8 +9,7 @@ import {
   unitCount,
   withColumn,
 } from "@redeal/core";
-import { counting, eachRow, gather, sortByLabel, unitLabel, unitsBetween } from "@redeal/core/engine";
-import { lazy } from "./join.js";
+import { counting, eachRow, gather, lazy, sortByLabel, unitLabel, unitsBetween } from "@redeal/core/engine";
 import { ORIGIN } from "./origin.js";
 
 /** The column that holds each row's place in the whole design's table. No column of a user's has such a name. */

@@ -1,13 +1,5 @@
 import { type Deleter, type Draw, type Evaluator, RedealError, type Sums, type Table } from "@redeal/core";
-
-/** What `compute` gives, computed when it is first asked for. */
-export function lazy<T>(compute: () => T): () => T {
-  let known: [T] | undefined;
-  return () => {
-    known ??= [compute()];
-    return known[0];
-  };
-}
+import { lazy } from "@redeal/core/engine";
 
 /** Copies a short array. `set` costs more than the loop at these lengths. */
 export function put(values: Float64Array, out: Float64Array, at: number): void {

@@ -1,5 +1,6 @@
 import type { Deleter, Derivation, Draw, Evaluator, Sums, Term } from "@redeal/core";
-import { lazy, put, refuseTally } from "./join.js";
+import { lazy } from "@redeal/core/engine";
+import { put, refuseTally } from "./join.js";
 
 /** Writes one set of numbers from another. */
 export type Mapping = (values: Float64Array, out: Float64Array) => void;

@@ -14,6 +14,7 @@ import {
   counting,
   eachRow,
   gather,
+  lazy,
   select,
   sortByLabel,
   stackTables,
@@ -21,7 +22,7 @@ import {
   UnitPicker,
   unitsBetween,
 } from "@redeal/core/engine";
-import { lazy, startsOf } from "./join.js";
+import { startsOf } from "./join.js";
 
 /** More groups than this are more likely a column of ids, named by mistake. */
 export const MOST_GROUPS = 10_000;

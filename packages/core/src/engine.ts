@@ -18,6 +18,7 @@ export {
   weightedSums,
 } from "@redeal/kernels";
 export { factoriesIn, isFactory } from "./contracts/factory.js";
+export { lazy } from "./contracts/lazy.js";
 export { fromRecipe, type Loader, toRecipe } from "./contracts/recipe.js";
 export { unitLabel } from "./contracts/scheme.js";
 export type { Job, Prepared } from "./contracts/statistic.js";

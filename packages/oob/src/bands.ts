@@ -31,6 +31,8 @@ export interface Errors {
   readonly pool: Float64Array;
   /** The size to expect at a row with these coded predictors, and this prediction. */
   sizeAt(x: readonly number[], estimate: number): number;
+  /** The least that the target can be. */
+  readonly least: number;
 }
 
 /** Errors on unseen rows. With no rows left out, the residuals, enlarged for the fitted terms. */
@@ -38,6 +40,7 @@ export function errorsOf(
   { y, fitted = y, weights, scored }: Scorer,
   oob: PredictionError | undefined,
   terms: number,
+  least: number,
 ): Errors {
   const inflation = Math.sqrt(y.length / Math.max(1, y.length - terms));
   const errors = y.map((value, i) => (oob ? value - oob.rows.predicted[i] : inflation * (value - fitted[i])));
@@ -54,6 +57,7 @@ export function errorsOf(
   return {
     pool: evenlyWeighted(spread ? errors.map((error, i) => error / spread.sizes[i]) : errors, weights),
     sizeAt: (x, estimate) => spread?.at((j) => (j === 0 ? estimate : x[j - 1])) ?? 1,
+    least,
   };
 }
 
@@ -88,5 +92,8 @@ export function bandsOf(
     sums[b] = estimate - stretch * (values[b] - estimate) + size * pool[Math.floor((b + 0.5) * share)];
   const outcomes = new Distribution(sums);
   const ends = endsOf({ limit: (p) => outcomes.quantile(p) }, level, "prediction");
-  return { ...known, prediction: { lower: Math.min(lower, ends.lower), upper: Math.max(upper, ends.upper) } };
+  return {
+    ...known,
+    prediction: { lower: Math.max(errors.least, Math.min(lower, ends.lower)), upper: Math.max(upper, ends.upper) },
+  };
 }

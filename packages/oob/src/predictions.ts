@@ -42,7 +42,8 @@ export function* predictionsOf(
   const shared = coefficients + effects.length;
   // One quantile says nothing of where the rest of the target lies.
   const banded = options.model?.task !== "classification" && options.model?.quantile === undefined;
-  const errors = banded ? errorsOf(scorer, result.oob, result.terms.length - effects.length) : undefined;
+  const least = options.model?.link === "log" ? 0 : -Infinity;
+  const errors = banded ? errorsOf(scorer, result.oob, result.terms.length - effects.length, least) : undefined;
   const [predictions, doubts]: [Prediction[], [string, readonly Diagnostic[]][]] = [[], []];
   for (let fitted = first; ; ) {
     for (const [row, { term, result: own, diagnostics }] of fitted.entries()) {

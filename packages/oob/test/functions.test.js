@@ -32,7 +32,8 @@ describe("an offset", () => {
       const options = { ...quick, model, scheme, newRows: R.new };
       const own = regress(data, { ...options, formula: "y ~ x + offset(m)" });
       const plain = regress(rest, { ...options, formula: "rest ~ x" });
-      const ends = ({ estimate, confidence, prediction }) => [estimate, confidence.lower, prediction.upper];
+      // The band for one row is not compared: its width may follow the whole fit, of which the offset is a part.
+      const ends = ({ estimate, confidence }) => [estimate, confidence.lower, confidence.upper];
       expect(ends(own.predictions[1])).toEqual(near(ends(plain.predictions[1]).map((value) => value + 70)));
       if (!own.oob) continue;
       expect(own.oob.err1).toBeCloseTo(plain.oob.err1, 8);
@@ -217,4 +218,12 @@ describe("two models", () => {
     expect(bootstrap(data, indirect, quick).estimate).toBeCloseTo(slope("y ~ x") - slope("y ~ x + count"), 10);
     expect(thrown(() => bootstrap(data, indirect, { ...quick, scheme: wild() })).code).toBe("UNSUPPORTED");
   });
+});
+
+test("the band for one count stays at or above 0", () => {
+  const counts = { x: range(60), y: range(60).map((i) => (i % 3) * Math.floor(i / 15)) };
+  const options = { ...quick, resamples: 199, target: "y", newRows: { x: [0] } };
+  const lowest = (model) => regress(counts, { ...options, model }).predictions[0].prediction.lower;
+  expect(lowest(models.poissonRegression())).toBe(0);
+  expect(lowest(ols())).toBeLessThan(0);
 });

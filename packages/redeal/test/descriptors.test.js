@@ -72,7 +72,9 @@ test("the help lists every factory of the library, and the playground every inte
   const help = run("help coverage").stdout;
   const words = help.slice(help.indexOf("\nPopulations:")).match(/[\w-]+/g);
   const names = (kind) => factoriesIn(redeal, kind).map(([name]) => name);
-  const all = ["statistic", "interval", "scheme", "model"].flatMap(names).map(kebab);
+  const all = ["statistic", "interval", "scheme", "model"]
+    .flatMap((kind) => factoriesIn(redeal, kind))
+    .map(([name, { descriptor }]) => kebab(descriptor.short ?? name));
   expect(words).toEqual(expect.arrayContaining(all));
   // The playground fits no models.
   expect([...menus.load().methods, "coefficientInterval", "wildRestricted"].sort()).toEqual(names("interval").sort());

@@ -14,7 +14,7 @@ import {
   type Table,
   type UnitFitter,
 } from "@redeal/core";
-import { baseWeights, inPlace } from "@redeal/core/engine";
+import { baseWeights, inPlace, lazy } from "@redeal/core/engine";
 import { absorbAdvice } from "./absorb/advice.js";
 import { absorbing } from "./absorb/statistic.js";
 import { type Predictors, predictorsOf } from "./design.js";
@@ -91,11 +91,7 @@ function modelEvaluator(design: Predictors, table: Table, context: Preparation, 
   const effects = effectsOf(scenarios, table, model, names.length, fitter);
   const readings = { count: names.length, effects, newRows };
   const { sample } = context;
-  let units: [UnitFitter | undefined] | undefined;
-  const byUnits = (): UnitFitter | undefined => {
-    units ??= [fitter?.byUnits?.(sample)];
-    return units[0];
-  };
+  const byUnits = lazy(() => fitter?.byUnits?.(sample));
   const whole = sample.units && !table.weights ? { sample, y, fitter: byUnits } : undefined;
   const fit: Fit = fitter ? fastFit(fitter, readings, whole) : simpleFit(model, design, readings);
   const own = namedTerms(model, names, design, fitter, readings, added?.origins);

@@ -11,6 +11,7 @@ import {
   iid,
   logistic,
   percentile,
+  poissonRegression,
   regress,
   regressAsync,
   replay,
@@ -187,39 +188,31 @@ test("what cannot be done is refused", () => {
   );
 });
 
-/** Poisson regression by Newton's method. A column that the weights leave undefined keeps a slope of 0. */
-const counts = {
-  name: "counts",
-  link: "log",
-  fit: () => undefined,
-  prepare({ x, y }) {
-    const rows = Array.from(y, (_, i) => [1, ...x.map((column) => column[i])]);
-    const fit = (weights, target, out) => {
-      out.fill(0);
-      for (const _ of range(40)) {
-        const system = rows[0].map(() => new Float64Array(out.length + 1));
-        for (const [i, row] of rows.entries()) {
-          const mean = Math.exp(row.reduce((sum, value, j) => sum + value * out[j], 0));
-          for (const [a, line] of system.entries()) {
-            for (let b = 0; row[a] && b < out.length; b++) line[b] += weights[i] * mean * row[a] * row[b];
-            line[out.length] += weights[i] * (target[i] - mean) * row[a];
-          }
-        }
-        for (const [j, pivot] of system.entries()) {
-          for (const line of pivot[j] > 1e-9 ? system : []) {
-            for (let b = out.length; line !== pivot && b >= j; b--) line[b] -= (line[j] / pivot[j]) * pivot[b];
-          }
-        }
-        for (const [j, line] of system.entries()) if (line[j] > 1e-9) out[j] += Math.tanh(line[out.length] / line[j]);
-      }
-    };
-    return { fit };
-  },
-};
-
 test.each(fits.slice(0, 4))("a log link absorbs $absorb as fepois does, levels of zeros too", (fit) => {
-  const options = { ...model, ...quick, target: "count", model: counts, absorb: fit.absorb, resamples: 2 };
+  const options = { ...model, ...quick, target: "count", model: poissonRegression(), absorb: fit.absorb, resamples: 2 };
   expectNear(estimates(regress(panel, { ...options, weight: fit.weighted ? "w" : undefined })), fit.poisson, 1e-6);
+});
+
+test.each([
+  ["y ~ x * z + offset(w)", undefined],
+  ["count ~ x + z + offset(log(w))", poissonRegression()],
+])("%s gives the slopes of a fit with dummies", (formula, model) => {
+  // Dummies cannot fit a level whose counts are all 0.
+  const data = {
+    ...panel,
+    count: panel.count.map((count) => count + 1),
+    firm: panel.firm.map((firm) => `firm ${firm}`),
+  };
+  const options = { ...quick, model, exponentiate: model !== undefined, resamples: 99 };
+  const { terms } = regress(data, { ...options, formula, absorb: ["firm"] });
+  const dummies = regress(data, { ...options, formula: `${formula} + firm`, scheme: bayesian(), resamples: 2 }).terms;
+  for (const { term, estimate, pValue, lower, upper, nullValue = 0 } of terms) {
+    expect(estimate).toBeCloseTo(dummies.find((other) => other.term === term).estimate, 5);
+    expect(pValue < 0.05).toBe(lower > nullValue || upper < nullValue);
+  }
+  expect(thrown(() => regress(data, { ...options, formula, absorb: ["firm"], marginal: "x" })).code).toBe(
+    "UNSUPPORTED",
+  );
 });
 
 test("the clusters' own dummies get one warning between them, are pointed to absorb, and stop no interval", () => {

@@ -1,4 +1,5 @@
 import type { Deleter, Fitter, Perturbation, Sample, TrainingColumns, Traits, UnitFitter } from "@redeal/core";
+import { lazy } from "@redeal/core/engine";
 import { addColumns, Matrix } from "@redeal/kernels";
 import type { Predictors } from "../design.js";
 import { isEven } from "../least-squares.js";
@@ -12,15 +13,6 @@ import { Within } from "./within.js";
 
 /** Demeaning one value again costs about as much as this many products in the SIMD loops. */
 const DEMEANING = 200;
-
-/** A function that computes its value when it is first called. */
-function lazily<T>(make: () => T): () => T {
-  let known: [T] | undefined;
-  return () => {
-    known ??= [make()];
-    return known[0];
-  };
-}
 
 /** The units' products, if they fit in memory and beat demeaning again. */
 function productsFor(within: Within, units: Factor): UnitProducts | undefined {
@@ -75,14 +67,14 @@ export function withinFitter(
   absorb: readonly string[],
 ): Fitter {
   const within = new Within(data, sample.table, absorb);
-  const owners = lazily(() => ownersOf(sample));
-  const byRows = lazily(() => new ByRows(within, data.y));
-  const products = lazily(() => {
+  const owners = lazy(() => ownersOf(sample));
+  const byRows = lazy(() => new ByRows(within, data.y));
+  const products = lazy(() => {
     const units = sample.units && owners();
     return units && productsFor(within, units);
   });
-  const unknown = lazily(() => new Float64Array(data.y.length).fill(Number.NaN));
-  const size = lazily(() => dummiesOf(within.factors, owners() as Factor) + data.x.length);
+  const unknown = lazy(() => new Float64Array(data.y.length).fill(Number.NaN));
+  const size = lazy(() => dummiesOf(within.factors, owners() as Factor) + data.x.length);
   const impose = imposing(() => within, sample);
 
   const fit: Fitter["fit"] = (counts, y, out) => {
