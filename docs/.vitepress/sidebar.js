@@ -56,14 +56,15 @@ export const manual = Object.entries(SECTIONS).map(([text, pages]) => ({
 const modules = JSON.parse(read("api/typedoc-sidebar.json"));
 const packageOf = ({ text }) => /^(@redeal\/)?[^/]+/.exec(text)[0];
 
-/** Each package, with its subpaths folded under it. The umbrella comes first. */
+/** Each package, with its subpaths folded under it. The umbrella comes first. Exports are listed on their entry's page. */
 export const api = modules
   .filter((entry) => entry.text === packageOf(entry))
   .sort((a, b) => (b.text === "redeal") - (a.text === "redeal"))
-  .map(({ text, link, items: namespaces = [] }) => {
+  .map(({ text, link, items: groups = []  }) => {
     const subpaths = modules
       .filter((entry) => entry.text !== text && packageOf(entry) === text)
       .map((entry) => ({ text: entry.text.slice(text.length), link: entry.link }));
-    const items = [...namespaces.flatMap((group) => group.items ?? group), ...subpaths];
+    const namespaces = groups.find((group) => group.text === "Namespaces")?.items ?? [];
+    const items = [...namespaces.map(({ text, link }) => ({ text, link })), ...subpaths];
     return items.length > 0 ? { text, link, items, collapsed: true } : { text, link };
   });

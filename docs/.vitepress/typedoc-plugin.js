@@ -1,8 +1,9 @@
 // Gives typedoc one entry for each package and subpath, from the manifests' `exports`, named as users import it.
 import { join } from "node:path";
 import { Converter, ReflectionKind } from "typedoc";
-import { ModuleRouter } from "typedoc-plugin-markdown";
+import { MarkdownTheme, MemberRouter } from "typedoc-plugin-markdown";
 import { published } from "../../packages/tooling/workspaces.js";
+import { checkDescribed, checkExported } from "./api-checks.js";
 
 // The first entry to export a name documents it, so core comes first and the umbrella, which re-exports, last.
 const rank = ({ id }) => ({ kernels: -2, core: -1, redeal: 1 })[id] ?? 0;
@@ -18,31 +19,34 @@ const entries = new Map(
     ),
 );
 
-/** One page for each entry: @redeal/io/text is at api/io/text. */
-class ImportRouter extends ModuleRouter {
+/**
+ * A page for each entry and each export: @redeal/io/text is at api/io/text, and core's `Limits` at
+ * api/core/interfaces/Limits. The kind's folder keeps it apart from `LIMITS` where file names ignore case.
+ */
+class ImportRouter extends MemberRouter {
   getIdealBaseName(reflection) {
-    return reflection.getFullName("/").replace("@redeal/", "");
+    const { parent, kind, name } = reflection;
+    if (parent.isProject()) return name.replace("@redeal/", "");
+    return `${this.getIdealBaseName(parent)}/${this.directories.get(kind)}/${name}`;
   }
 }
 
-/** typedoc looks for types that are used but not exported only in the root package. This looks in the others. */
-function checkExported(app, project) {
-  const hidden = new Set();
-  JSON.stringify(app.serializer.projectToObject(project, process.cwd()), (_, value) => {
-    // `typeof` names a value, which need not be exported for its type to be used.
-    if (value?.type === "query") return undefined;
-    // A reference to something that has a page holds its number instead.
-    const { packageName, packagePath, qualifiedName } = (value?.type === "reference" && value.target) || {};
-    if (packageName?.startsWith("@redeal/") && !value.refersToTypeParameter) {
-      hidden.add(`${qualifiedName}, of ${packageName}/${packagePath}`);
-    }
-    return value;
-  });
-  for (const type of hidden) app.logger.warn(`${type}, is part of the API but is not exported`);
+/** Re-exports are one list of links to the real entries, not a section each. */
+class ListingTheme extends MarkdownTheme {
+  getRenderContext(page) {
+    const context = super.getRenderContext(page);
+    const { members } = context.partials;
+    const link = (member) => `[${member.name}](${context.urlTo(member.getTargetReflectionDeep())})`;
+    context.partials.members = (all, options) =>
+      all.every((member) => member.isReference()) ? all.map(link).join(", ") : members(all, options);
+    return context;
+  }
 }
 
 export function load(app) {
   app.on("validateProject", (project) => checkExported(app, project));
+  app.on("validateProject", (project) => checkDescribed(app, project));
+  app.renderer.defineTheme("listing", ListingTheme);
   app.renderer.defineRouter("import", ImportRouter);
   app.on("bootstrapEnd", () => app.options.setValue("entryPoints", [...entries.keys()]));
   app.converter.on(Converter.EVENT_CREATE_DECLARATION, (context, reflection) => {

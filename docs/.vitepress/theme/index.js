@@ -3,6 +3,7 @@ import DefaultTheme from "vitepress/theme-without-fonts";
 import { defineAsyncComponent } from "vue";
 import "../../playground/src/style.css";
 import "./style.css";
+import "./tables.css";
 
 export default {
   extends: DefaultTheme,
