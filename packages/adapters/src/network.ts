@@ -2,28 +2,43 @@
 
 /** The part of a tensor that is used. */
 export interface Tensor {
+  /** Its values, flattened. */
   data(): Promise<ArrayLike<number>>;
+  /** Frees its memory. */
   dispose(): void;
 }
 
 /** The part of `tf` that is used. */
 export interface TensorFlow {
+  /** A tensor of that shape, from flat values. */
   tensor(values: number[], shape: number[]): Tensor;
+  /** A matrix, from its rows. */
   tensor2d(values: number[][]): Tensor;
+  /** Runs `work`, and frees the tensors that it made but did not return. */
   // biome-ignore lint/suspicious/noExplicitAny: It must accept the bound that tf puts on the result.
   tidy(work: () => any): any;
 }
 
 /** The part of a compiled `tf.LayersModel` that is used. */
 export interface Network {
+  /** Its layers, each with its kind and settings. */
   readonly layers: readonly { getClassName(): string; getConfig(): object }[];
+  /** Its outputs, each with its shape. */
   readonly outputs: readonly { readonly shape: readonly (number | null)[] }[];
+  /** The weights that fitting changes. */
   readonly trainableWeights: readonly { read(): Tensor }[];
-  readonly optimizer: { dispose(): void };
+  /** The optimizer that it was compiled with. */
+  readonly optimizer: {
+    /** Frees the optimizer's memory. */
+    dispose(): void;
+  };
   /** Gets tensors. The real methods take more kinds, and fit this type only if it names none. */
   fit(x: unknown, y: unknown, options: object): Promise<{ readonly history: Readonly<Record<string, unknown[]>> }>;
+  /** The outputs for a tensor of rows. */
   predict(x: unknown): Tensor | Tensor[];
+  /** Every layer's weights, in order. */
   getWeights(): Tensor[];
+  /** Frees the model's memory. */
   dispose(): unknown;
 }
 

@@ -25,6 +25,7 @@ export interface Corrections {
   readonly acceleration: number;
   /** The quantile of the replicates that stands for a normal score, once both constants have moved it. */
   adjust(score: number): number;
+  /** Doubts about the two constants. */
   readonly diagnostics: readonly Diagnostic[];
 }
 

@@ -27,7 +27,10 @@ export interface CheckOptions {
 
 /** What a check rejects with. Its code is `NONCONFORMING`, and its message names each broken law. */
 export class ConformanceError extends RedealError {
-  constructor(readonly report: Report) {
+  constructor(
+    /** How the plugin did on every law. */
+    readonly report: Report,
+  ) {
     const broken = report.findings.filter(({ status }) => status === "failed");
     const lines = broken.map(({ law, message }) => `\n- ${law}: ${message}`);
     super("NONCONFORMING", `${show(report.plugin)} breaks ${broken.length === 1 ? "a law" : "laws"}:${lines.join("")}`);

@@ -36,6 +36,7 @@ export type Method = Interval | Procedure;
 
 /** The options of {@link coverage}. Every combination of the lists is studied. */
 export interface CoverageOptions extends LevelOptions {
+  /** The statistic to study, or several. */
   readonly statistic: Grid<Statistic | PlainFunction>;
   /** A population, its name as `parsePopulation` reads it, or a function that makes samples. */
   readonly population: Grid<Population | DataPopulation | string | SampleGenerator>;

@@ -29,6 +29,7 @@ export interface DataOptions {
 
 /** Your data as a population. What is drawn from it depends on the statistic and the scheme of the study. */
 export interface DataPopulation {
+  /** What a study's rows call it. */
   readonly name: string;
   /** @internal */
   bind(statistic: Statistic, scheme: Scheme, weight?: string): Finite;

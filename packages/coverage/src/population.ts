@@ -18,6 +18,7 @@ import { ORIGIN } from "./origin.js";
 
 /** Where the samples of a study come from. */
 export interface Population {
+  /** What a study's rows call it. */
   readonly name: string;
   /** Columns that describe the design, such as cluster ids. A statistic reads them only if it names them. */
   readonly design?: readonly string[];

@@ -4,12 +4,15 @@ import { type Columns, toColumns } from "./population.js";
 
 /** The ends of an interval. */
 export interface Ends {
+  /** The lower end. */
   readonly lower: number;
+  /** The upper end. */
   readonly upper: number;
 }
 
 /** What a {@link Procedure} is told. All four are options of `bootstrap`, `compare` and `regress`. */
 export interface ProcedureOptions extends Level {
+  /** How many resamples to draw. */
   readonly resamples: number;
   /** One of its own for each trial. */
   readonly seed: number;

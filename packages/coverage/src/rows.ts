@@ -6,22 +6,31 @@ export type Outcome = "covered" | "truthBelow" | "truthAbove" | "refused";
 
 /** One trial's interval. Its ends are NaN if the method refused, and infinite where they are open. */
 export interface TrialInterval {
+  /** The statistic on that trial's sample. */
   readonly estimate: number;
+  /** The lower end. */
   readonly lower: number;
+  /** The upper end. */
   readonly upper: number;
+  /** Where the truth lay. */
   readonly outcome: Outcome;
 }
 
 /** What a row is about. */
 export interface RowLabels {
+  /** The statistic's name. */
   readonly statistic: string;
+  /** The population's name. */
   readonly population: string;
   /** Rows in each sample, or clusters. */
   readonly n: number;
   /** The interval's name, or its key in the option `interval`. */
   readonly method: string;
+  /** The term's name. */
   readonly term: string;
+  /** The scheme's name. */
   readonly scheme: string;
+  /** The resamples in each trial. */
   readonly resamples: number;
 }
 
@@ -37,6 +46,7 @@ export interface CoverageRow extends RowLabels, Truth {
   readonly truthAbove: number;
   /** Among the intervals that were given. Infinite if half are open, and NaN if none was given. */
   readonly medianWidth: number;
+  /** How many samples were drawn and tried. */
   readonly trials: number;
   /** How many trials ended in an error in place of an interval. */
   readonly refused: number;

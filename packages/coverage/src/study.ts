@@ -16,6 +16,7 @@ import { type Truth, truthsOf } from "./truth.js";
 
 /** What {@link coverage} returns. `JSON.stringify` writes an infinite or missing width as `null`. */
 export interface Study extends Level {
+  /** Which call made it. */
   readonly kind: "coverage";
   /** By statistic, then population, n, scheme, term, resamples and method. */
   readonly rows: readonly CoverageRow[];
@@ -25,6 +26,7 @@ export interface Study extends Level {
   readonly weight?: string;
   /** Pass it again to get the same bits. */
   readonly seed: Seed;
+  /** Doubts about the result, each with a stable code. Nothing is logged, so read them. */
   readonly diagnostics: readonly Diagnostic[];
 }
 

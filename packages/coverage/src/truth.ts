@@ -6,9 +6,13 @@ import { refusal, type Setting } from "./setting.js";
 
 /** Which truth is asked for. */
 export interface TruthQuery {
+  /** The statistic's name. */
   readonly statistic: string;
+  /** The term's name. */
   readonly term: string;
+  /** The population's name. */
   readonly population: string;
+  /** Rows in each sample, or clusters. */
   readonly n: number;
 }
 

@@ -20,6 +20,7 @@ const PIECE = 65_536;
 
 /** A column that a table offers. */
 export interface ColumnListing {
+  /** The name to ask for it by. */
   readonly name: string;
   /** Whether most of its first values would be read as numbers. */
   readonly numeric: boolean;

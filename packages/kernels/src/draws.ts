@@ -6,6 +6,7 @@ import { type Key, select } from "./streams.js";
  * {@link drawCounts} and {@link drawSums} all see the same draws.
  */
 export interface Urn {
+  /** What its random streams are opened from. */
   readonly key: Key;
   /** The first index. */
   readonly start: number;

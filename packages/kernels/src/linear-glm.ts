@@ -20,6 +20,7 @@ interface Loops {
 
 /** A fit under a log or logit link, by row. */
 export interface KnownFit {
+  /** The fitted mean of each row. */
   readonly means: Float64Array;
   /** The slope of each mean against the link, which is also its variance. */
   readonly variances: Float64Array;

@@ -7,8 +7,11 @@ const BLOCK = 1024;
 
 /** A column, each of whose values is to be multiplied by `factor` and then have `shift` added. */
 export interface Rescaled {
+  /** The column as it is. */
   readonly values: Float64Array;
+  /** What each value is multiplied by. */
   readonly factor: number;
+  /** What is then added. */
   readonly shift: number;
 }
 
@@ -32,6 +35,7 @@ export class Matrix {
   constructor(
     given: readonly (Float64Array | Rescaled)[],
     offsets?: Float64Array,
+    /** Whether it has room for a copy in single precision. */
     readonly single = false,
   ) {
     const columns = given.map((column) => ("factor" in column ? column : { values: column, factor: 1, shift: 0 }));

@@ -3,12 +3,19 @@ import { base64 } from "./ranks.generated.js";
 
 /** The loops of `assembly/ranks.ts`, and their results. */
 export interface RankKernels {
+  /** Writes the running totals of the first `n` counts to `totals`. */
   accumulate(n: number): void;
+  /** The sum of the known values at the places from `first` up to `last`, each times its count. */
   countedSum(first: number, last: number): number;
+  /** The drawn pairs in which a place marked −1 comes after one marked 0. Leaves the number of the latter in `doubles`. */
   orderedPairs(n: number): number;
+  /** Writes to `doubles` the sums of the products and the squares of two ranks. Their ties end at `between` and `end`. */
   rankMoments(n: number, between: number, end: number): void;
+  /** How often each place was drawn. */
   readonly counts: Int32Array;
+  /** The running totals that `accumulate` wrote. */
   readonly totals: Int32Array;
+  /** The results that a loop does not return. */
   readonly doubles: Float64Array;
 }
 

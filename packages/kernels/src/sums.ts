@@ -6,8 +6,17 @@ import { select } from "./streams.js";
 export interface Summand {
   /** The column of the output that receives the sum. */
   readonly slot: number;
+  /** The value at each index. */
   readonly values: Float64Array;
-  readonly product?: { readonly shift: number; readonly times: Float64Array; readonly timesShift: number };
+  /** Set to add up a product with a second column. */
+  readonly product?: {
+    /** What is taken from each of `values`. */
+    readonly shift: number;
+    /** The second column. */
+    readonly times: Float64Array;
+    /** What is taken from each of `times`. */
+    readonly timesShift: number;
+  };
 }
 
 function pack({ values, product }: Summand, start: number, size: number, into: Float64Array, at: number): void {

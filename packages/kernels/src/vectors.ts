@@ -84,7 +84,9 @@ export function addColumns(
 export interface Survey {
   /** It may overflow although the values are finite. */
   readonly sum: number;
+  /** The smallest value. */
   readonly least: number;
+  /** The largest value. */
   readonly most: number;
   /** Whether none is NaN or infinite. If any is, the rest says nothing. */
   readonly finite: boolean;
@@ -116,10 +118,15 @@ export function survey(values: Float64Array): Survey {
 
 /** The sums of some powers of some values. */
 export interface PowerSums {
+  /** The sum of the values. */
   readonly sum: number;
+  /** The sum of their squares. */
   readonly squares: number;
+  /** The sum of their cubes. */
   readonly cubes: number;
+  /** The sum of their fourth powers. */
   readonly fourths: number;
+  /** The sum of their sixth powers. */
   readonly sixths: number;
 }
 

@@ -13,10 +13,15 @@ export interface RankedTerm extends TermResult {
 
 /** The score of one group less that of a group further down. The intervals of all the pairs hold at once. */
 export interface RankedPair {
+  /** The group that is further up the ranking. */
   readonly group: string;
+  /** The group that is further down. */
   readonly baseline: string;
+  /** The score of `group` less that of `baseline`. */
   readonly estimate: number;
+  /** The lower end of the difference's interval. */
   readonly lower: number;
+  /** Its upper end. */
   readonly upper: number;
   /** Whether `group` is shown to be the better. The rank ranges count these pairs, whose intervals do not cross zero. */
   readonly separated: boolean;
@@ -25,6 +30,7 @@ export interface RankedPair {
 /** What {@link rank} returns. Its terms are in order, best first. */
 export interface Ranking extends Result<RankedTerm> {
   readonly kind: "ranking";
+  /** Whether the lowest score ranks first. */
   readonly lowerIsBetter: boolean;
   /** With `id`: how many items each group was scored on. */
   readonly items?: number;

@@ -29,6 +29,7 @@ export interface Progress {
   readonly pass: string;
   /** Its rows so far, out of `total`. */
   readonly done: number;
+  /** The rows of the whole pass. */
   readonly total: number;
 }
 
@@ -38,5 +39,6 @@ export interface AsyncOptions {
   readonly executor?: Executor;
   /** Stops the run, which then rejects with the signal's reason. */
   readonly signal?: AbortSignal;
+  /** Called as each pass advances. */
   readonly onProgress?: (progress: Progress) => void;
 }

@@ -4,6 +4,7 @@ import { type Origin, portable } from "./recipe.js";
 
 /** What a factory takes. Its arguments are the `parameter`, then the `columns`, then an object of `options`. */
 export interface Descriptor {
+  /** The kind of plugin that it makes. */
   readonly kind: "statistic" | "interval" | "scheme" | "model";
   /** The name that it is exported under. */
   readonly name: string;
@@ -12,7 +13,12 @@ export interface Descriptor {
   /** What a menu calls it. Default: its name. */
   readonly title?: string;
   /** A leading argument: a usual value for it, and whether it may be a list. */
-  readonly parameter?: { readonly example: number | string; readonly several?: boolean };
+  readonly parameter?: {
+    /** A usual value, for help and menus to show. */
+    readonly example: number | string;
+    /** Whether it may be a list. */
+    readonly several?: boolean;
+  };
   /** The role of each column in turn, and what it holds: numbers, labels, or classes, which may be either. */
   readonly columns?: Readonly<Record<string, "number" | "label" | "class">>;
   /** The keys of its options that can be typed, in the order in which they may be given without their names. */

@@ -28,7 +28,9 @@ export interface Draw {
 
 /** A draw as weights on the units of a sample, whose `units` object is the same from draw to draw. */
 export interface UnitWeights {
+  /** The sample whose units are weighted. */
   readonly sample: Sample;
+  /** How many times each unit counts. */
   readonly weights: Float64Array;
 }
 
@@ -52,6 +54,7 @@ export type Deleter = (rows: Int32Array, count: number, out: Float64Array) => vo
 
 /** For a replicate, `evaluate` writes `width` more numbers after the terms. They are folded into totals and let go. */
 export interface Tally {
+  /** How many numbers follow the terms. */
   readonly width: number;
   /** The length of the totals, which start at zero. */
   readonly size: number;
@@ -68,8 +71,11 @@ export interface Tally {
 
 /** Resamples that add to one column's `centre`: each row's entry of `errors`, times a multiplier for its unit. */
 export interface Perturbation {
+  /** The name of the column that each resample replaces. */
   readonly column: string;
+  /** Each row's value before any error is added, such as its fitted value. */
   readonly centre: Float64Array;
+  /** Each row's error, such as its residual. */
   readonly errors: Float64Array;
   /** Writes the multipliers of the resample that the sampler's `draw` makes from the same stream. They are about 1 in size. */
   multipliers(random: Random, out: Float64Array): void;

@@ -16,7 +16,9 @@ export interface Limits {
   readonly opens?: boolean;
   /** For a t interval: its parts, so that several can be combined with the degrees of freedom that they have together. */
   readonly pivot?: {
+    /** The standard error that t multiplies. */
     readonly standardError: number;
+    /** Its degrees of freedom. */
     readonly degrees: number;
     /** The limit at a critical value of t, which is negative for a lower one. */
     at(t: number): number;

@@ -10,7 +10,9 @@ export interface Origin {
 
 /** How another thread or machine makes the same plugin: an export of a module, called with `args` if there are any. */
 export interface Recipe extends Origin {
+  /** The name of the export. */
   readonly name: string;
+  /** What to call it with. Without them, the export is the plugin itself. */
   readonly args?: readonly unknown[];
 }
 

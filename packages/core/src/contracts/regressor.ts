@@ -9,6 +9,7 @@ import type { Traits } from "./traits.js";
 export interface TrainingSet {
   /** One array of predictors for each row. Text columns are already coded as 0 and 1. */
   readonly x: number[][];
+  /** The target of each row. */
   readonly y: number[];
   /** For a regressor that is `weighted`: how many times each row counts, which can be fractional. No row then repeats. */
   readonly weights?: number[];
@@ -30,6 +31,7 @@ export interface Model {
 
 /** A way to fit a model. It keeps no state: each call to `fit` starts afresh. */
 export interface Regressor {
+  /** What results and messages call it. */
   readonly name: string;
   /** Default: `"regression"`. A classifier's target is 0 or 1. */
   readonly task?: "regression" | "classification";
@@ -45,7 +47,12 @@ export interface Regressor {
    */
   readonly link?: "identity" | "log" | "logit";
   /** What its fit makes small, if not squared error or misclassification. Predictions are scored by it. */
-  readonly loss?: { readonly name: string; of(actual: number, predicted: number): number };
+  readonly loss?: {
+    /** What results call the loss. */
+    readonly name: string;
+    /** The loss of one prediction. */
+    of(actual: number, predicted: number): number;
+  };
   /** Set if it predicts this quantile of the target and not its mean. Its residuals then do not stand for the errors. */
   readonly quantile?: number;
   /** Set if `fit` honours `weights`. Without this or `prepare`, sampling weights and reweighting schemes are refused. */
@@ -62,6 +69,7 @@ export interface Regressor {
 export interface FitContext {
   /** The data as the scheme's units, so that cross-validation can keep them whole. */
   readonly sample: Sample;
+  /** The only randomness that repeatable preparation may use. */
   readonly random: Random;
 }
 
@@ -85,8 +93,11 @@ export interface ModelSpec {
 
 /** The whole data by column, coded as in a {@link TrainingSet}. Read only. */
 export interface TrainingColumns {
+  /** One column for each predictor. */
   readonly x: readonly Float64Array[];
+  /** The target. */
   readonly y: Float64Array;
+  /** The name of each predictor. */
   readonly names: readonly string[];
   /** What a message calls `y`. */
   readonly target?: string;
@@ -103,9 +114,11 @@ export type FitFailure = "unidentified" | "separated" | "unconverged";
 
 /** A fit's errors, each the target less the prediction. */
 export interface FitErrors {
-  /** Root mean squares: over every row, over the rows by their weights, and over the rows without weight. */
+  /** The root mean square over every row. */
   readonly all: number;
+  /** The root mean square over the rows by their weights. */
   readonly drawn: number;
+  /** The root mean square over the rows without weight. */
   readonly leftOut: number;
   /** For each row without weight in turn, its index and then its error. */
   readonly rows: Float64Array;
@@ -119,6 +132,7 @@ export interface UnitFitter {
   fit(weights: Float64Array, out: Float64Array): FitFailure | undefined;
   /** Writes the last fit's vector, and returns each unit's sum of squared errors, in units of `scale`. */
   squares(vector: Float64Array): Float64Array;
+  /** The unit in which errors are measured. */
   readonly scale: number;
   /** What multiplies the vector for one row. */
   row(row: number): Float64Array;
@@ -149,5 +163,6 @@ export interface Fitter {
   traits?(contrast: Float64Array, predicted?: boolean): Traits;
   /** What preparing settled, such as a penalty. Reported with the result. */
   readonly details?: Readonly<Record<string, unknown>>;
+  /** Doubts that preparing raised. Reported with the result. */
   readonly diagnostics?: readonly Diagnostic[];
 }

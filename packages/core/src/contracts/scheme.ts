@@ -9,6 +9,7 @@ import type { ModelSpec } from "./regressor.js";
 
 /** How resamples are made, and what the independent units are. */
 export interface Scheme<C extends string = Named> {
+  /** What results and messages call it. */
   readonly name: string;
   /** Columns that describe the design, such as cluster ids. */
   readonly columns?: readonly C[];
@@ -24,7 +25,12 @@ export interface Sampler {
   /** The data as independent units. The jackknife deletes one at a time. */
   readonly sample: Sample;
   /** Other units to draw from, such as overlapping blocks, and how many from each of their strata. Also SIMD. */
-  readonly pool?: { readonly sample: Sample; readonly draws: readonly number[] };
+  readonly pool?: {
+    /** The units to draw from. */
+    readonly sample: Sample;
+    /** How many to draw from each stratum. */
+    readonly draws: readonly number[];
+  };
   /** Makes a resample in any other way, on this table or a new one. It may reuse its arrays from call to call. */
   draw?(random: Random, replicate: number): Sample;
   /** Set if that is what `draw` makes. A linear model then costs O(units) a resample. */
@@ -45,6 +51,7 @@ export interface Sampler {
   label?(unit: number): Text;
   /** What fitting settled, such as a block length. It is only reported with the result. */
   readonly details?: Readonly<Record<string, unknown>>;
+  /** Doubts that fitting raised. Reported with the result. */
   readonly diagnostics?: readonly Diagnostic[];
 }
 

@@ -14,6 +14,7 @@ import type { Traits } from "./traits.js";
  * Most are written with {@link fromSums}, {@link fromWeighted} or {@link fromFunction}.
  */
 export interface Statistic<C extends string = Named> {
+  /** What results and messages call it. */
   readonly name: string;
   /** Never set. It holds the names of the columns that it was given, so that the compiler can check them. */
   readonly reads?: readonly C[];
@@ -31,18 +32,25 @@ export interface Statistic<C extends string = Named> {
 
 /** Everything that the numbers of a run depend on. */
 export interface Job {
+  /** What is computed on each resample. */
   readonly statistic: Statistic;
+  /** How resamples are made. */
   readonly scheme: Scheme;
+  /** The checked copy of the data. */
   readonly table: Table;
   /** The statistic's columns. */
   readonly columns: readonly string[];
+  /** What every random stream of the run is opened from. */
   readonly key: Key;
 }
 
 /** A job with its scheme fitted and its statistic prepared. */
 export interface Prepared {
+  /** What was prepared. */
   readonly job: Job;
+  /** The scheme, fitted to the table. */
   readonly sampler: Sampler;
+  /** The statistic, prepared on the table. */
   readonly evaluator: Evaluator;
 }
 
@@ -58,6 +66,7 @@ export interface Preparation {
   readonly columns: readonly string[];
   /** The data as the scheme's units, so that cross-validation can keep them whole. */
   readonly sample: Sample;
+  /** The only randomness that repeatable preparation may use. */
   readonly random: Random;
   /** The run that it is prepared for, from which a statistic of other statistics makes their own. A stream has none. */
   readonly outer?: Omit<Prepared, "evaluator">;
@@ -74,6 +83,7 @@ export interface Derivation {
   readonly parents: readonly number[];
   /** How many terms it writes. */
   readonly outputs: number;
+  /** Writes its terms to `out`, from the `values` of the terms that it reads. */
   map(values: Float64Array, out: Float64Array): void;
   /** Set if it is the second parent less the first. */
   readonly difference?: boolean;
@@ -81,11 +91,22 @@ export interface Derivation {
 
 /** One entry of a statistic, with where it comes from. */
 export interface Term extends Traits {
+  /** What results call it. */
   readonly name: string;
   /** Set if it is output `output` of a function of other terms. */
-  readonly derived?: { readonly from: Derivation; readonly output: number };
+  readonly derived?: {
+    /** The function. */
+    readonly from: Derivation;
+    /** Its position among the function's outputs. */
+    readonly output: number;
+  };
   /** Set if it is term `index` of a statistic that can also run by itself. */
-  readonly alone?: { readonly part: Prepared; readonly index: number };
+  readonly alone?: {
+    /** That statistic, prepared. */
+    readonly part: Prepared;
+    /** Its position among that statistic's terms. */
+    readonly index: number;
+  };
   /** The columns that it reads, if not all of its statistic's. */
   readonly columns?: readonly string[];
   /** The group whose rows it is computed on. Its interval is then the one that it gets `alone`. */
@@ -94,6 +115,7 @@ export interface Term extends Traits {
 
 /** A statistic prepared on a table. Only `terms` and `evaluate` are required; the rest make it faster or fuller. */
 export interface Evaluator {
+  /** What `evaluate` writes, in order. */
   readonly terms: readonly Term[];
   /** Writes every term to `out`; NaN where one is undefined. A promise needs `bootstrapAsync`. */
   evaluate(draw: Draw, out: Float64Array): void | PromiseLike<void>;
@@ -121,5 +143,6 @@ export interface Evaluator {
   readonly tally?: Tally;
   /** What preparing settled, such as a penalty. Reported with the result. */
   readonly details?: Readonly<Record<string, unknown>>;
+  /** Doubts that preparing raised. Reported with the result. */
   readonly diagnostics?: readonly Diagnostic[];
 }

@@ -10,6 +10,7 @@ export type Steps<T> = Generator<Request | Notice | PromiseLike<unknown>, T, unk
 
 /** Tells the caller how far a stage of many small passes has come. Until it is done, those report nothing themselves. */
 export interface Notice {
+  /** How far it has come, if there is anything to report. */
   readonly progress: Progress | undefined;
 }
 
@@ -32,8 +33,11 @@ export interface Task {
 export interface Request {
   /** What progress reports call it. */
   readonly name: string;
+  /** What fills the rows. */
   readonly task: Task;
+  /** The first row. */
   readonly start: number;
+  /** One past the last row. */
   readonly end: number;
   /** What progress counts up to, if not the rows. */
   readonly units?: number;

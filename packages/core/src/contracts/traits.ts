@@ -3,6 +3,7 @@ import type { Steps } from "./steps.js";
 
 /** An interval that holds under a model, such as Fisher's for the correlation of normal values. */
 export interface Textbook {
+  /** The standard error under the model. */
   readonly standardError: number;
   /** How many units of data the model counts for, against the jackknife. Default: a few. */
   readonly worth?: number;
@@ -15,6 +16,7 @@ export interface Textbook {
  * the residuals are one part plus `s` times another, and so is all that follows. Everything is in units of `scale`.
  */
 export interface Imposed {
+  /** The unit of the shares and the distances, on the coefficient's own scale. */
   readonly scale: number;
   /** Each unit's share in the error of the estimate. Their squares add up to a cluster-robust variance. */
   readonly errors: Float64Array;
@@ -33,12 +35,24 @@ export interface Traits {
   /** The term doubles when every row counts twice, so the size of its group matters. Under sampling weights, core finds that out. */
   readonly total?: boolean;
   /** The term is the `p` quantile of `values`, one for each row. */
-  readonly quantile?: { readonly p: number; readonly values: Float64Array };
+  readonly quantile?: {
+    /** The probability, from 0 to 1. */
+    readonly p: number;
+    /** The value of each row. */
+    readonly values: Float64Array;
+  };
   /** The term is the smallest or largest of `values`, one for each row. */
-  readonly extreme?: { readonly side: "min" | "max"; readonly values: Float64Array };
+  readonly extreme?: {
+    /** Whether it is the smallest or the largest. */
+    readonly side: "min" | "max";
+    /** The value of each row. */
+    readonly values: Float64Array;
+  };
   /** The term is `successes / trials`, or that share of the way `between` two other values. */
   readonly proportion?: {
+    /** How many of the trials succeeded. */
     readonly successes: number;
+    /** How many trials there were in all. */
     readonly trials: number;
     /** Default: 0 and 1. */
     readonly between?: readonly [number, number];
@@ -47,6 +61,7 @@ export interface Traits {
   };
   /** The term is read from the Kaplan–Meier curve of censored times: its height `at` a time, or else its median. */
   readonly survival?: {
+    /** The time at which the curve is read. Absent for the median. */
     readonly at?: number;
     /** The rows in order of time. At one time, events come first. */
     readonly order: Int32Array;
@@ -65,12 +80,18 @@ export interface Traits {
   readonly imposed?: {
     /** How many columns a refit solves for, which sets its cost. */
     size(): number;
+    /** Makes the fit ready to be repeated under a null. */
     prepare(): Imposed;
   };
   /** The smallest tail probabilities at which the data can bound the term from below and from above, whatever its resamples show. */
   leastTails?(): readonly [number, number];
   /** An interval that the statistic's author has measured to cover best. The default then uses it. */
-  readonly preferred?: { readonly name: string; fit(term: never): Steps<Limits> };
+  readonly preferred?: {
+    /** What results call the method. */
+    readonly name: string;
+    /** Fits it to the term, as an interval's `fit` does. */
+    fit(term: never): Steps<Limits>;
+  };
   /** The term is recorded for each replicate, but gets no interval and may be undefined on the data. */
   readonly auxiliary?: boolean;
 }

@@ -5,11 +5,17 @@ import { gather, type Table } from "./table.js";
  * The units are what the jackknife deletes and what standard errors treat as independent.
  */
 export interface Sample {
+  /** The table that the rows are in. */
   readonly table: Table;
   /** The table's row at each position. Default: every row, in order. */
   readonly rows?: Int32Array;
   /** Unit `u` is the positions from `starts[u]` up to `ends[u]`. Units may overlap. Default: each position is a unit. */
-  readonly units?: { readonly starts: Int32Array; readonly ends: Int32Array };
+  readonly units?: {
+    /** The first position of each unit. */
+    readonly starts: Int32Array;
+    /** One past the last position of each unit. */
+    readonly ends: Int32Array;
+  };
   /** Stratum `h` is the units from `strata[h]` up to `strata[h + 1]`. Default: one stratum. */
   readonly strata?: Int32Array;
   /** A weight for each unit, in a resample that reweights rather than repeats. Default: 1. */

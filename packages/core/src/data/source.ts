@@ -7,16 +7,29 @@ export type Cell = number | bigint | boolean | string | Date | null | undefined;
 
 /** The part of an Apache Arrow table that is read. */
 export interface ArrowTable {
+  /** How many rows it has. */
   readonly numRows: number;
-  readonly schema: { readonly fields: readonly { readonly name: string }[] };
+  /** What its columns are. */
+  readonly schema: {
+    /** One for each column. */
+    readonly fields: readonly { readonly name: string }[];
+  };
+  /** The column of that name, or `null` if there is none. */
   getChild(name: string): ArrowVector | null;
 }
 
 /** The part of an Apache Arrow vector that is read. */
 export interface ArrowVector extends Iterable<unknown> {
+  /** How many values it has. */
   readonly length: number;
-  readonly type: { readonly scale?: number };
+  /** The type of its values. */
+  readonly type: {
+    /** For a decimal, its digits after the point. */
+    readonly scale?: number;
+  };
+  /** How many of its values are null. */
   readonly nullCount: number;
+  /** Its values, as an array or a typed array. */
   toArray(): unknown;
 }
 
@@ -33,7 +46,9 @@ export type Data =
 
 /** The user's data, whatever its shape, as named columns that are not yet checked. */
 export interface Source {
+  /** The name of each column. */
   readonly names: readonly string[];
+  /** The values of one column, as they were given. */
   cells(name: string): ArrayLike<unknown> | Labels;
 }
 

@@ -4,7 +4,9 @@ import { surveyOf } from "../numbers/survey.js";
 
 /** A column of text: each row's code indexes `levels`, which are in alphabetical order. */
 export interface Labels {
+  /** Each row's position in `levels`. */
   readonly codes: Int32Array;
+  /** The distinct labels. */
   readonly levels: readonly string[];
 }
 
@@ -13,7 +15,9 @@ export type Column = Float64Array | Labels;
 
 /** The run's own checked copy of the columns it uses. Nothing in it is missing. Plugins only read it. */
 export interface Table {
+  /** How many rows it has. */
   readonly n: number;
+  /** Its columns, by name. */
   readonly columns: ReadonlyMap<string, Column>;
   /** Each row's sampling weight, if the call named any. Core applies them to every statistic. */
   readonly weights?: Float64Array;

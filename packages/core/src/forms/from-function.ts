@@ -21,6 +21,7 @@ export type FunctionValues<C extends readonly FunctionColumn[]> = [Extract<C[num
 
 /** The argument of {@link fromFunction}. */
 export interface FunctionSpec<C extends readonly FunctionColumn[] = ColumnNames> {
+  /** What results and messages call it. Default: `"statistic"`. */
   readonly name?: string;
   /** The columns that it reads. Default: the data's only column. */
   readonly columns?: C;

@@ -11,6 +11,7 @@ import { CustomSums } from "./custom-sums.js";
 
 /** What the three ways to write a statistic have in common. */
 export interface StatisticSpec {
+  /** What results and messages call it. */
   readonly name: string;
   /** The numeric columns that it reads. Default: the data's only column. */
   readonly columns?: ColumnNames;
@@ -18,6 +19,7 @@ export interface StatisticSpec {
 
 /** What `prepare` returns for a statistic of one term. */
 export interface ScalarSums extends Omit<VectorSums, "terms" | "combine"> {
+  /** What is known of the term, for intervals to read. */
   readonly traits?: Traits;
   /** The value, from each feature's weighted sum and the total weight. `out` is not used. */
   combine(sums: Float64Array, weight: number, out: Float64Array): number;
@@ -25,6 +27,7 @@ export interface ScalarSums extends Omit<VectorSums, "terms" | "combine"> {
 
 /** What `prepare` returns for a statistic of several terms. */
 export interface VectorSums extends Omit<Sums, "featuresOf"> {
+  /** What `combine` writes, in order. */
   readonly terms: readonly Term[];
   /** The features of other rows, centred as these were. A stream needs it if they depend on the data. */
   featuresOf?(...columns: Float64Array[]): readonly Float64Array[];
@@ -32,6 +35,7 @@ export interface VectorSums extends Omit<Sums, "featuresOf"> {
 
 /** The argument of {@link fromSums}. */
 export interface SumsSpec extends StatisticSpec {
+  /** Gets the data's columns, and says what to add up and how the sums give the statistic. */
   prepare(...columns: Float64Array[]): ScalarSums | VectorSums;
 }
 

@@ -10,6 +10,7 @@ export type Shortcuts = Pick<Evaluator, "leaveOut" | "standardErrors" | "direct"
 
 /** What `prepare` returns for a statistic of one term. */
 export interface ScalarWeighted extends Shortcuts {
+  /** What is known of the term, for intervals to read. */
   readonly traits?: Traits;
   /** The value when each row counts as often as its weight. `out` is not used. */
   compute(weights: Float64Array, out: Float64Array): number;
@@ -17,6 +18,7 @@ export interface ScalarWeighted extends Shortcuts {
 
 /** What `prepare` returns for a statistic of several terms. */
 export interface VectorWeighted extends Shortcuts {
+  /** The name and traits of each value, in order. */
   readonly terms: readonly Term[];
   /** Writes the terms when each row counts as often as its weight. */
   compute(weights: Float64Array, out: Float64Array): void;
@@ -24,6 +26,7 @@ export interface VectorWeighted extends Shortcuts {
 
 /** The argument of {@link fromWeighted}. */
 export interface WeightedSpec extends StatisticSpec {
+  /** Gets the data's columns, and says how a weight for each row gives the statistic. */
   prepare(...columns: Float64Array[]): ScalarWeighted | VectorWeighted;
 }
 

@@ -9,6 +9,7 @@ export type Need<T> = (term: RunTerm) => Steps<T>;
 
 /** A way to turn resamples into limits. {@link defineInterval} writes most; `fit` can also choose as it goes. */
 export interface Interval {
+  /** What results and messages call it. */
   readonly name: string;
   /** Called once for each term. */
   fit(term: RunTerm): Steps<Limits>;
@@ -18,6 +19,7 @@ export interface Interval {
 
 /** The argument of {@link defineInterval}. */
 export interface IntervalSpec<Needs> {
+  /** What results and messages call it. */
   readonly name: string;
   /** What `limit` reads, by name. */
   readonly needs: { readonly [K in keyof Needs]: Need<Needs[K]> };

@@ -77,6 +77,7 @@ export function* jackknife({ run, index, estimate }: RunTerm): Steps<Jackknife> 
 
 /** Replicates with a standard error each. */
 export interface StandardErrors {
+  /** How the standard errors were found. */
   readonly method: ErrorMethod;
   /** The standard error of the estimate, by the same method. */
   readonly ofEstimate: number;

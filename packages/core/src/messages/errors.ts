@@ -3,6 +3,7 @@ import { type Mention, type OptionMention, partsOf, type Text, wordsOf } from ".
 
 /** The one error type. `code` is stable; the message names the cause, the place and the remedy. */
 export class RedealError extends Error {
+  /** Always `"RedealError"`. */
   override readonly name = "RedealError";
   /** The message with its mentions as data, for an interface that words them in its own way. */
   readonly parts: readonly (string | Mention)[];

@@ -3,7 +3,9 @@ import type { Text } from "./wording.js";
 
 /** Sizes past which a run is refused before anything is allocated. */
 export const LIMITS = {
+  /** Rows of data held in memory. */
   rows: 50_000_000,
+  /** Resamples in one run. */
   resamples: 10_000_000,
   /** Numbers that one pass keeps: resamples × terms. */
   storedValues: 100_000_000,

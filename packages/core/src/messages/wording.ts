@@ -2,6 +2,7 @@
 export interface OptionMention {
   /** Its name in the library, such as `missing`. */
   readonly option: string;
+  /** The value that the message proposes. */
   readonly value?: string | number | boolean;
 }
 
@@ -59,6 +60,7 @@ export function wordsOf(text: Text, voice: Voice = inPrograms): string {
 export interface Diagnostic {
   /** Stable across releases. */
   readonly code: string;
+  /** The doubt and its remedy, for people to read. Its wording can change between releases. */
   readonly message: string;
   /** The message with its mentions as data, if it has any. */
   readonly parts?: readonly (string | Mention)[];

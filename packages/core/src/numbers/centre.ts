@@ -3,8 +3,11 @@ import { surveyOf } from "./survey.js";
 
 /** A column moved to near 0 and scaled to near 1: the original is `origin + scale * values[i]`. */
 export interface Centred {
+  /** The column, moved and scaled. */
   readonly values: Float64Array;
+  /** What was taken from each value. */
   readonly origin: number;
+  /** What each was then divided by. */
   readonly scale: number;
 }
 

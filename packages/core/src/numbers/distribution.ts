@@ -35,7 +35,9 @@ function summary(values: Float64Array, scale: number): Pick<Distribution, "size"
 export class Distribution {
   /** How many are not NaN. */
   readonly size: number;
+  /** How many are NaN. */
   readonly failed: number;
+  /** How many are infinite. */
   readonly infinite: number;
   /** Of those that are finite. */
   readonly mean: number;

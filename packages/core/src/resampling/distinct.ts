@@ -7,8 +7,11 @@ import { Random } from "../numbers/random.js";
 
 /** A statistic on one row of each kind, which then takes a weight for each. */
 export interface Distinct {
+  /** Which rows are equal. */
   readonly kinds: Kinds;
+  /** One row of each kind. */
   readonly table: Table;
+  /** The statistic, prepared on that table. */
   readonly evaluator: Evaluator;
 }
 

@@ -12,6 +12,7 @@ export interface Pass {
   readonly name: string;
   /** If each row holds just the terms on some sample: a pass with the same rows, which nothing overwrites. */
   ofTerms?(): Pass;
+  /** Makes the task that fills its rows. */
   open(resampler: Resampler): PassTask;
 }
 

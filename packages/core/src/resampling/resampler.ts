@@ -84,8 +84,11 @@ export class Resampler {
   }
 
   private constructor(
+    /** What was prepared. */
     readonly job: Job,
+    /** The scheme, fitted to the table. */
     readonly sampler: Sampler,
+    /** The statistic, prepared on the table. */
     readonly evaluator: Evaluator,
     private readonly key: Key,
     private readonly outermost: boolean,

@@ -13,7 +13,9 @@ import { Resampler, statisticFailed } from "./resampler.js";
 export interface RunTerm extends Term {
   /** Its position among the statistic's terms. */
   readonly index: number;
+  /** Its value on the data. */
   readonly estimate: number;
+  /** The run that it belongs to. */
   readonly run: Run;
   /** Every term of the result that it is for, which may come from several runs. Default: those of its own run. */
   readonly family?: readonly RunTerm[];
@@ -29,6 +31,7 @@ interface Stored {
 
 /** A run whose first terms are those of another, and whose others follow from them. */
 export interface Source {
+  /** The other run. */
   readonly run: Run;
   /** How many terms they share. */
   readonly shared: number;
@@ -101,10 +104,13 @@ export class Run {
   }
 
   private constructor(
+    /** The prepared statistic and the fitted scheme. */
     readonly resampler: Resampler,
+    /** What intervals need to know of the units and strata. */
     readonly design: Design,
     /** Every term on the data, the auxiliary ones too. */
     readonly estimates: Float64Array,
+    /** How many resamples it has. */
     readonly resamples: number,
     private readonly stored: Map<string, Stored>,
   ) {

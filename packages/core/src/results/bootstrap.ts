@@ -19,6 +19,7 @@ import { type Settings, summarise } from "./summarise.js";
 
 /** The options of {@link bootstrap}. */
 export interface BootstrapOptions<C extends string = string> extends LevelOptions {
+  /** The method, such as `bca()`. Core requires one; `redeal` and the whole jobs default to `auto()`. */
   readonly interval: Interval;
   /** Default: `iid()`, or the one that a model's fixed effects imply. */
   readonly scheme?: Scheme<Named<C>>;
@@ -81,7 +82,9 @@ function imprecision({ terms }: Result): number {
 
 /** The options that every kind of result has, checked. */
 export interface Plan extends Omit<Settings, "dropped" | "extras"> {
+  /** How many resamples to draw. With `precision`, the number to start from. */
   readonly resamples: number;
+  /** The largest Monte Carlo error allowed in an end, as a share of the interval's width. */
   readonly precision: number | undefined;
 }
 

@@ -7,7 +7,9 @@ import type { Seed } from "../numbers/random.js";
 
 /** One term's estimate and interval. */
 export interface TermResult {
+  /** The term's name. */
   readonly term: string;
+  /** The statistic on the data. It is never replaced by the replicates' mean. */
   readonly estimate: number;
   /** `-Infinity` where the end is open. */
   readonly lower: number;
@@ -28,7 +30,12 @@ export interface TermResult {
   /** The resamples in which the term was undefined. */
   readonly failed: number;
   /** The standard deviation of each end over seeds. */
-  readonly monteCarloError: { readonly lower: number; readonly upper: number };
+  readonly monteCarloError: {
+    /** That of the lower end. */
+    readonly lower: number;
+    /** That of the upper end. */
+    readonly upper: number;
+  };
   /** The group that it is about, if any. */
   readonly group?: string;
   /** For a statistic of one group: the group's rows. */
@@ -39,13 +46,16 @@ export interface TermResult {
 
 /** A scheme's name, its number of independent units, and whatever it settled on the data. */
 export interface SchemeSummary {
+  /** The scheme's name, such as `"iid"`. */
   readonly name: string;
+  /** How many independent units it found: rows, clusters or blocks. */
   readonly units: number;
   readonly [detail: string]: unknown;
 }
 
 /** Another method, level or alternative. What is left out stays as it was. */
 export interface IntervalOptions extends LevelOptions {
+  /** The method, such as `bca()`. */
   readonly interval?: Interval;
 }
 
@@ -59,6 +69,7 @@ export interface Result<T extends TermResult = TermResult> {
   readonly lower: number;
   /** The only term's upper end. */
   readonly upper: number;
+  /** Each number that the statistic gives, with its interval. */
   readonly terms: readonly T[];
   /** Rows used. */
   readonly n: number;
@@ -66,14 +77,23 @@ export interface Result<T extends TermResult = TermResult> {
   readonly dropped: number;
   /** The column of sampling weights, if there was one. */
   readonly weight?: string;
+  /** The confidence level, as a fraction. */
   readonly level: number;
+  /** Whether it is two-sided, or which side it takes. */
   readonly alternative: Alternative;
+  /** How many resamples it rests on. */
   readonly resamples: number;
   /** Pass it again to get the same bits. */
   readonly seed: Seed;
   /** The statistic's name, and whatever it settled on the data. */
-  readonly statistic: { readonly name: string; readonly [detail: string]: unknown };
+  readonly statistic: {
+    /** The statistic's name, such as `"mean"`. */
+    readonly name: string;
+    readonly [detail: string]: unknown;
+  };
+  /** How the data was resampled. */
   readonly scheme: SchemeSummary;
+  /** Doubts about the result, each with a stable code. Nothing is logged, so read them. */
   readonly diagnostics: readonly Diagnostic[];
 
   /** A copy of a term's replicates, in order; NaN where one failed. Name the term if there are several. */

@@ -15,9 +15,13 @@ import { type Fitted, fitTerms, schemeOf } from "./terms.js";
 
 /** What a result is made from, besides its runs. */
 export interface Settings<R extends Result = Result> extends Level {
+  /** The method that gives the ends. */
   readonly interval: Interval;
+  /** The seed, for the result to report. */
   readonly seed: Seed;
+  /** Rows left out for a missing value. */
   readonly dropped: number;
+  /** The column of sampling weights, if there was one. */
   readonly weight?: string;
   /** The rows used. Default: those of the first run. */
   readonly rows?: number;

@@ -17,11 +17,15 @@ const MANY_TERMS = 100;
 
 /** A term with its interval. */
 export interface Fitted {
+  /** The term, as the run knows it. */
   readonly term: RunTerm;
   /** The run that the interval read: that of the term's group, if it has one. */
   readonly run: Run;
+  /** The interval that was fitted to it. */
   readonly limits: Limits;
+  /** What the result reports of it. */
   readonly result: TermResult;
+  /** Doubts about this term's interval. */
   readonly diagnostics: readonly Diagnostic[];
 }
 
