@@ -17,20 +17,23 @@ function landing(html, anchor) {
 export function faultyLinks(site) {
   const pages = new Map(filesIn(site, ".html").map(({ path, text }) => [path, text]));
 
-  function faultOf({ pathname, hash }, label) {
+  function faultOf({ pathname, hash }, asked) {
     const file = join(site, decodeURIComponent(pathname).replace(/\/$/, "/index.html"));
     if (!pages.has(file)) return !hash && existsSync(file) ? undefined : "does not exist";
     const target = landing(pages.get(file), decodeURIComponent(hash.slice(1)));
     if (target === undefined) return "does not exist";
-    if (!pathname.startsWith("/api/") || !/^[\w$]+(\(\))?$/.test(textOf(label))) return undefined;
-    const [asked, found] = [nameIn(label), nameIn(target)];
+    // typedoc heads a constructor's section with the word, not the name.
+    if (!asked || !pathname.startsWith("/api/") || hash === "#constructor") return undefined;
+    const found = nameIn(target);
     return asked !== found && asked.toLowerCase() === found?.toLowerCase() ? `is ${found}, not ${asked}` : undefined;
   }
 
   return [...pages].flatMap(([path, html]) =>
     [...html.matchAll(/<a [^>]*href="([^"]+)"[^>]*>(.*?)<\/a>/gs)].flatMap(([, href, label]) => {
       const url = new URL(href, `site://site/${relative(site, path)}`);
-      const fault = url.protocol === "site:" && faultOf(url, label);
+      // In the manual, a label is a name only if it is set as code.
+      const isName = label.startsWith("<code>") || path.startsWith(join(site, "api"));
+      const fault = url.protocol === "site:" && faultOf(url, isName && nameIn(label));
       return fault ? [`${relative(site, path)}: ${url.pathname}${url.hash} ${fault}`] : [];
     }),
   );

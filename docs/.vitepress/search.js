@@ -19,7 +19,8 @@ function* sectionsOfManual(html) {
     above.push(textOf(heading));
     const titles = above.filter(Boolean);
     yield { anchor, titles, text: textOf(body.replace(ANCHORED_ROW, "")) };
-    for (const [, id, row] of body.matchAll(ANCHORED_ROW)) yield { anchor: id, titles: [...titles, id], text: textOf(row) };
+    for (const [, id, row] of body.matchAll(ANCHORED_ROW))
+      yield { anchor: id, titles: [...titles, id], text: textOf(row) };
   }
 }
 
@@ -43,7 +44,8 @@ export const search = {
         tokenize: (text, field) => {
           const words = text.match(/[\p{L}\p{N}_]+/gu) ?? [];
           const exact = words.length === 1 && (field === undefined || field === "title") ? [`=${words[0]}`] : [];
-          const pieces = field === undefined ? [] : words.filter((word) => word.includes("_")).flatMap((word) => word.split("_"));
+          const pieces =
+            field === undefined ? [] : words.filter((word) => word.includes("_")).flatMap((word) => word.split("_"));
           return [...words, ...exact, ...pieces];
         },
         processTerm: (term) => (term.startsWith("=") ? term : term.toLowerCase()),

@@ -60,7 +60,7 @@ const packageOf = ({ text }) => /^(@redeal\/)?[^/]+/.exec(text)[0];
 export const api = modules
   .filter((entry) => entry.text === packageOf(entry))
   .sort((a, b) => (b.text === "redeal") - (a.text === "redeal"))
-  .map(({ text, link, items: groups = []  }) => {
+  .map(({ text, link, items: groups = [] }) => {
     const subpaths = modules
       .filter((entry) => entry.text !== text && packageOf(entry) === text)
       .map((entry) => ({ text: entry.text.slice(text.length), link: entry.link }));

@@ -2,14 +2,14 @@
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { extname, join, relative } from "node:path";
+import { extname, join } from "node:path";
 import { factoriesIn } from "@redeal/core/engine";
 import * as statistics from "@redeal/statistics";
 import { chromium } from "playwright-core";
 import { auto, basic, bca, bootstrap, coverage, max, mean, pearson, percentile } from "redeal";
 import { afterAll, afterEach, beforeEach, describe, expect, test } from "vitest";
 import { program } from "../../workers/test/cases.js";
-import { filesIn, published, root } from "../workspaces.js";
+import { published, root } from "../workspaces.js";
 
 const site = join(root, "docs/.vitepress/dist");
 if (!existsSync(site)) throw new Error("There is no site to test. Run `npm run docs:build` first.");
@@ -255,22 +255,4 @@ describe.skipIf(!browser)("the site", () => {
 test.each(published)("the reference has a page for each entry of $id", ({ id, manifest }) => {
   const pages = Object.keys(manifest.exports).map((subpath) => join(site, "api", `${id}${subpath.slice(1)}.html`));
   expect(pages.filter((page) => !existsSync(page))).toEqual([]);
-});
-
-// VitePress checks only the pages that Markdown links name: not their anchors, nor the home page's links.
-test("every link leads to a page and an anchor that exist", () => {
-  const pages = new Map(filesIn(site, ".html").map(({ path, text }) => [path, text]));
-  const dead = [...pages].flatMap(([path, text]) =>
-    Array.from(
-      text.matchAll(/<a [^>]*href="([^"]+)"/g),
-      ([, href]) => new URL(href, `site://site/${relative(site, path)}`),
-    )
-      .filter(({ protocol, pathname, hash }) => {
-        const file = fileAt(pathname);
-        const found = hash ? pages.get(file)?.includes(` id="${decodeURIComponent(hash.slice(1))}"`) : existsSync(file);
-        return protocol === "site:" && !found;
-      })
-      .map(({ pathname, hash }) => `${relative(site, path)}: ${pathname}${hash}`),
-  );
-  expect(dead).toEqual([]);
 });
