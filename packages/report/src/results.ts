@@ -64,7 +64,13 @@ export interface ComparisonResult extends BootstrapResult, Partial<Decision> {
 }
 
 /** A group's score and its rank. */
-export interface ReportedRank extends ReportedTerm, Readonly<Record<"rank" | "rankLower" | "rankUpper", number>> {
+export interface ReportedRank extends ReportedTerm {
+  /** 1 is the best. */
+  readonly rank: number;
+  /** The best rank that it may have. */
+  readonly rankLower: number;
+  /** The worst rank that it may have. */
+  readonly rankUpper: number;
   readonly group: string;
 }
 
@@ -100,9 +106,21 @@ export interface TestResult extends RunFields, Pick<Result, "n" | "resamples"> {
 export type Ends = Pick<TermResult, "lower" | "upper">;
 
 /** A model's scores on the rows that resamples left out. */
-export interface Losses
-  extends Readonly<Record<"rmse" | "score", Ends & { readonly mean: number }>>,
-    Readonly<Record<"apparent" | "optimismCorrected" | "err632" | "err632Plus" | "err1", number>> {
+export interface Losses {
+  /** The root mean squared error of single resamples: its mean and its spread. */
+  readonly rmse: Ends & { readonly mean: number };
+  /** The same for the mean loss. */
+  readonly score: Ends & { readonly mean: number };
+  /** The loss of the fit to all the data, on that data. Too low. */
+  readonly apparent: number;
+  /** `apparent` plus Harrell's estimate of how far it is too low. */
+  readonly optimismCorrected: number;
+  /** 0.368 × `apparent` + 0.632 × `err1`. */
+  readonly err632: number;
+  /** `err632`, moved toward `err1` as far as the model overfits. The one to report. */
+  readonly err632Plus: number;
+  /** The leave-one-out bootstrap error. A little high. */
+  readonly err1: number;
   readonly loss: string;
 }
 
@@ -126,10 +144,37 @@ export interface ModelsResult extends Pick<Result, "seed"> {
 }
 
 /** A row of a coverage study. Without `intervals` there is no stack to draw. */
-export interface StudyRow
-  extends Readonly<Record<"term" | "population" | "scheme" | "method", string>>,
-    Readonly<Record<"n" | "resamples" | "trials" | "truth" | "coverage" | "standardError" | "medianWidth", number>>,
-    Readonly<Record<"truthBelow" | "truthAbove" | "refused" | "open", number>> {
+export interface StudyRow {
+  /** The term's name. */
+  readonly term: string;
+  /** The population's name. */
+  readonly population: string;
+  /** The scheme's name. */
+  readonly scheme: string;
+  /** The interval's name. */
+  readonly method: string;
+  /** Rows in each sample, or clusters. */
+  readonly n: number;
+  /** The resamples in each trial. */
+  readonly resamples: number;
+  /** How many samples were drawn and tried. */
+  readonly trials: number;
+  /** The value that the intervals should hold. */
+  readonly truth: number;
+  /** The share of all trials whose interval held it. */
+  readonly coverage: number;
+  /** The Monte Carlo error of `coverage`. */
+  readonly standardError: number;
+  /** The median width of the intervals that were given. */
+  readonly medianWidth: number;
+  /** How many intervals lay wholly above the truth. */
+  readonly truthBelow: number;
+  /** How many lay wholly below it. */
+  readonly truthAbove: number;
+  /** How many trials ended in an error. */
+  readonly refused: number;
+  /** How many intervals had an infinite end. */
+  readonly open: number;
   readonly intervals?: () => readonly { readonly lower: number; readonly upper: number; readonly outcome: string }[];
 }
 
@@ -141,10 +186,15 @@ export interface StudyResult extends RunFields, Pick<Result, "level"> {
 }
 
 /** What `power` returns. */
-export interface PlanResult
-  extends RunFields,
-    Pick<Result, "n" | "level" | "scheme">,
-    Readonly<Record<"needed" | "target" | "lift" | "baseline", number>> {
+export interface PlanResult extends RunFields, Pick<Result, "n" | "level" | "scheme"> {
+  /** The fewest units in each arm whose power reaches `target`. */
+  readonly needed: number;
+  /** The power that was asked for. */
+  readonly target: number;
+  /** The change to detect, as a fraction of `baseline`. */
+  readonly lift: number;
+  /** The statistic on the data. */
+  readonly baseline: number;
   readonly kind: "power";
   readonly rows: readonly { readonly n: number; readonly power: number; readonly method: string }[];
   readonly term: string;
