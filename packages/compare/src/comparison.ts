@@ -14,7 +14,9 @@ export interface ComparisonTerm extends TermResult, Partial<Keyed> {
   readonly columns: readonly string[];
   /** Set if it is an average over the keys. Its two groups' estimates are then averages too. */
   readonly overall?: Overall;
+  /** The statistic in the baseline. */
   readonly baselineEstimate: number;
+  /** The statistic in the group that is set against it. */
   readonly groupEstimate: number;
   /** For the groups being equal. It is below 1 − level just when the interval excludes `nullValue`, and never 0. */
   readonly pValue: number;
@@ -22,12 +24,15 @@ export interface ComparisonTerm extends TermResult, Partial<Keyed> {
 
 /** One group's own value of one term of the statistic. */
 export interface GroupSummary extends Partial<Keyed> {
+  /** The group's name. */
   readonly group: string;
   /** The metric. */
   readonly term: string;
+  /** The statistic in this group. */
   readonly estimate: number;
-  /** The ends of its own interval, which no correction widens. */
+  /** The lower end of its own interval, which no correction widens. */
   readonly lower: number;
+  /** The upper end of that interval. */
   readonly upper: number;
   /** Its rows. */
   readonly n: number;
@@ -38,10 +43,13 @@ export interface GroupSummary extends Partial<Keyed> {
 /** What {@link compare} returns. Its `pValue()` tests `nullValue` unless it is given another. */
 export interface Comparison extends Result<ComparisonTerm> {
   readonly kind: "comparison";
+  /** How each group is set against the baseline. */
   readonly contrast: Contrast;
   /** What the contrast is when the groups are equal: 1 for a ratio or an odds ratio, and otherwise 0. */
   readonly nullValue: number;
+  /** Whether the groups were measured on the same items, and resampled together. */
   readonly paired: boolean;
+  /** The name of the group that the others are set against. */
   readonly baseline: string;
   /** Set if the baseline was not named, and is only the first level in order. There is then no verdict. */
   readonly baselineGuessed?: true;

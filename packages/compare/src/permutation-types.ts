@@ -41,9 +41,11 @@ export interface PermutationTerm {
 
 /** What {@link permutationTest} returns. */
 export interface PermutationResult {
+  /** Which call made it. */
   readonly kind: "permutation";
   /** Each group against the baseline, all groups by an F or by `ofGroups`, a shuffled column, or flipped signs. */
   readonly test: "difference" | "omnibus" | "groups" | "association" | "signs";
+  /** Each thing that was tested, with its p-value. */
   readonly terms: readonly PermutationTerm[];
   /** Whether every term's arrangements were all listed. The p-values then have no Monte Carlo error. */
   readonly exact: boolean;
@@ -55,9 +57,11 @@ export interface PermutationResult {
   readonly column?: string;
   /** The value that signs were flipped about. */
   readonly centre?: number;
+  /** Whether values were exchanged only within pairs. */
   readonly paired: boolean;
   /** Whether differences were divided by their standard errors. */
   readonly studentized: boolean;
+  /** Whether it is two-sided, or which side it takes. */
   readonly alternative: Alternative;
   /** Rows used; if `paired`, pairs. */
   readonly n: number;
@@ -69,6 +73,7 @@ export interface PermutationResult {
   readonly resamples: number;
   /** Pass it again to get the same bits. */
   readonly seed: Seed;
+  /** Doubts about the result, each with a stable code. Nothing is logged, so read them. */
   readonly diagnostics: readonly Diagnostic[];
   /** The test statistic on each permutation, before any division by a standard error, for a term by name or position. */
   replicates(term?: string | number): Float64Array;

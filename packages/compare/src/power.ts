@@ -62,12 +62,15 @@ export interface PowerRow {
 
 /** What {@link power} returns. It is plain data. */
 export interface PowerResult {
+  /** Which call made it. */
   readonly kind: "power";
   /** One for each size, the smallest first. */
   readonly rows: readonly PowerRow[];
   /** The fewest units in each arm whose power reaches `target`. */
   readonly needed: number;
+  /** The power that was asked for. */
   readonly target: number;
+  /** The change to detect, as a fraction of `baseline`. */
   readonly lift: number;
   /** The name of the statistic's term. */
   readonly term: string;
@@ -81,11 +84,15 @@ export interface PowerResult {
   readonly dropped: number;
   /** The column of sampling weights, if there was one. */
   readonly weight?: string;
+  /** The confidence level, as a fraction. */
   readonly level: number;
+  /** Whether it is two-sided, or which side it takes. */
   readonly alternative: Alternative;
   /** Pass it again to get the same bits. */
   readonly seed: Seed;
+  /** How the data was resampled. */
   readonly scheme: SchemeSummary;
+  /** Doubts about the result, each with a stable code. Nothing is logged, so read them. */
   readonly diagnostics: readonly Diagnostic[];
 }
 

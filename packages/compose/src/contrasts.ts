@@ -26,9 +26,13 @@ export interface Formulas {
   readonly sign: string;
   /** Its value when the groups are equal. */
   readonly nullValue: number;
+  /** The contrast itself. */
   value(a: number, b: number): number;
+  /** Its derivative with respect to `a`. */
   byBaseline(a: number, b: number): number;
+  /** Its derivative with respect to `b`. */
   byOther(a: number, b: number): number;
+  /** The values that it can take, given those that each group can, if they are known. */
   range(a: Range, b: Range): Range | undefined;
 }
 

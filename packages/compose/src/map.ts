@@ -35,7 +35,9 @@ function mapSums(form: Sums, inner: number, outer: number, map: Mapping, jacobia
 
 /** How terms follow from those of another evaluator. */
 export interface Mapped {
+  /** The new terms. */
   readonly terms: readonly Term[];
+  /** Writes their values from those of the other evaluator's terms. */
   readonly map: Mapping;
   /** Writes, for each new term in turn, its derivative by each old one. Without it, gradients are numerical. */
   readonly jacobian?: Mapping;

@@ -28,19 +28,23 @@ export const MOST_GROUPS = 10_000;
 
 /** The rows that share one value of a column. */
 export interface Group {
+  /** That value, as text. */
   readonly name: string;
   /** Its rows in the whole table, ascending. */
   readonly rows: Int32Array;
   /** The first of them, if they have no gaps. */
   readonly first: number | undefined;
+  /** Those rows, as a table of their own. */
   readonly table: Table;
 }
 
 /** A table in groups. */
 export interface Split {
+  /** One for each value of the column. */
   readonly groups: readonly Group[];
-  /** For each row: its group, and its place in that group. */
+  /** For each row, its group. */
   codes(): Int32Array;
+  /** For each row, its place in its group. */
   places(): Int32Array;
 }
 

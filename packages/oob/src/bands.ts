@@ -5,7 +5,9 @@ import type { Scorer } from "./scorer.js";
 
 /** The two ends of a band. */
 export interface Band {
+  /** The lower end. */
   readonly lower: number;
+  /** The upper end. */
   readonly upper: number;
 }
 

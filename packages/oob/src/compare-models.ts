@@ -28,9 +28,11 @@ export interface ErrorDifference extends Pick<PredictionError, (typeof FIGURES)[
 
 /** What {@link compareModels} returns. */
 export interface ModelComparison {
+  /** Which call made it. */
   readonly kind: "models";
   /** Each model's own result, in the order given. */
   readonly models: readonly [Regression, Regression];
+  /** How their out-of-bag errors differ. */
   readonly difference: ErrorDifference;
   /** Pass it again to get the same bits. */
   readonly seed: Seed;

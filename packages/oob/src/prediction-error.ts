@@ -4,8 +4,11 @@ import type { Scorer } from "./scorer.js";
 
 /** Scores of single resamples: their mean, and the band that holds the middle `level` of them. */
 export interface Spread {
+  /** The mean over the resamples. */
   readonly mean: number;
+  /** The band's lower end. */
   readonly lower: number;
+  /** The band's upper end. */
   readonly upper: number;
 }
 

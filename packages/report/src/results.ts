@@ -2,12 +2,19 @@ import type { Diagnostic, Result, TermResult } from "@redeal/core";
 
 /** A term, with the fields that comparisons and models add. It has a level of its own if that is not the result's. */
 export interface ReportedTerm extends TermResult, Partial<Pick<Result, "level" | "alternative">> {
+  /** The p-value against its null value, where there is one. */
   readonly pValue?: number;
+  /** In a comparison, the statistic in the baseline. */
   readonly baselineEstimate?: number;
+  /** In a comparison, the statistic in the other group. */
   readonly groupEstimate?: number;
+  /** In a comparison, the name of the group that it is set against. */
   readonly baseline?: string;
+  /** In a comparison, the term of the statistic that is compared. */
   readonly metric?: string;
+  /** In a comparison made for each value of a column, that value. */
   readonly key?: string;
+  /** Set if it is an average over the keys: which kind. */
   readonly overall?: string;
   /** How often a sparse model selects the term. Its ends are then not a confidence interval. */
   readonly selected?: number;
@@ -19,11 +26,13 @@ export interface ReportedTerm extends TermResult, Partial<Pick<Result, "level" |
 
 /** A diagnostic. Where several methods are shown, `methods` are those that it is about, if not all. */
 export interface Note extends Diagnostic {
+  /** The methods that it is about. Absent if it is about all. */
   readonly methods?: readonly string[];
 }
 
 /** The fields that every kind of run reports. */
 export interface RunFields extends Pick<Result, "alternative" | "seed" | "weight"> {
+  /** Doubts about the result. */
   readonly diagnostics: readonly Note[];
 }
 
@@ -31,28 +40,40 @@ export interface RunFields extends Pick<Result, "alternative" | "seed" | "weight
 export interface BootstrapResult
   extends RunFields,
     Pick<Result, "kind" | "n" | "level" | "resamples" | "statistic" | "scheme"> {
+  /** Each term, with its interval. */
   readonly terms: readonly ReportedTerm[];
+  /** A term's replicates, for the histogram. */
   replicates?(term: string): Float64Array;
 }
 
 /** A comparison's verdict, and the settings that it was reached with. */
 export interface Decision {
+  /** The verdict on the comparison as a whole. */
   readonly verdict: "better" | "pass" | "worse" | "inconclusive";
   /** That of each term, where there are several. */
   readonly verdicts?: readonly Decision["verdict"][];
+  /** The margin that it was judged with. */
   readonly margin?: number;
+  /** The worsening that was tolerated, for all metrics or for each. */
   readonly failIfWorseThan?: number | Readonly<Record<string, number>>;
+  /** Whether a fall is an improvement, or the metrics for which it is. */
   readonly lowerIsBetter?: boolean | readonly string[];
 }
 
 /** What `compare` returns. One that was stored with a decision has that decision's fields. */
 export interface ComparisonResult extends BootstrapResult, Partial<Decision> {
   readonly kind: "comparison";
+  /** How each group is set against the baseline, such as `"difference"`. */
   readonly contrast: string;
+  /** What the contrast is when the groups are equal. */
   readonly nullValue: number;
+  /** Whether the groups were measured on the same items. */
   readonly paired: boolean;
+  /** The name of the group that the others are set against. */
   readonly baseline: string;
+  /** Whether the groups were weighted to one mix of strata. */
   readonly standardized?: boolean;
+  /** Each group's own value of each term, the baseline first. */
   readonly groups: readonly ({
     group: string;
     key?: string;
@@ -77,28 +98,42 @@ export interface ReportedRank extends ReportedTerm {
 /** What `rank` returns. */
 export interface RankingResult extends BootstrapResult {
   readonly kind: "ranking";
+  /** The groups, best first. */
   readonly terms: readonly ReportedRank[];
+  /** Whether the lowest score ranks first. */
   readonly lowerIsBetter: boolean;
+  /** How many items each group was scored on, if they shared them. */
   readonly items?: number;
+  /** Set if the scores are ratings from battles. */
   readonly battles?: true;
+  /** The difference of every pair, if that was asked for. */
   readonly pairs?: readonly (Ends & { group: string; baseline: string; estimate: number; separated: boolean })[];
 }
 
 /** What `permutationTest` returns. */
 export interface TestResult extends RunFields, Pick<Result, "n" | "resamples"> {
+  /** Which call made it. */
   readonly kind: "permutation";
+  /** Each thing that was tested, with its p-value. */
   readonly terms: readonly {
     readonly term: string;
     readonly estimate: number;
     readonly pValue: number;
     readonly arrangements?: number;
   }[];
+  /** What was permuted, and so what was tested. */
   readonly test?: "difference" | "omnibus" | "groups" | "association" | "signs";
+  /** Whether every arrangement was listed. */
   readonly exact?: boolean;
+  /** In a test of groups, their names in order. */
   readonly groups?: readonly string[];
+  /** The column that was shuffled or flipped. */
   readonly column?: string;
+  /** The value that signs were flipped about. */
   readonly centre?: number;
+  /** Whether values were exchanged only within pairs. */
   readonly paired: boolean;
+  /** Whether differences were divided by their standard errors. */
   readonly studentized: boolean;
 }
 
@@ -121,14 +156,18 @@ export interface Losses {
   readonly err632Plus: number;
   /** The leave-one-out bootstrap error. A little high. */
   readonly err1: number;
+  /** The name of the loss. */
   readonly loss: string;
 }
 
 /** What `regress` returns. */
 export interface RegressionResult extends BootstrapResult {
+  /** The columns whose fixed effects were absorbed. */
   readonly absorbed?: readonly string[];
   readonly kind: "regression";
+  /** The error on rows that resamples left out. */
   readonly oob?: Losses & { readonly share: number };
+  /** One for each new row, with its bands. */
   readonly predictions?: readonly {
     readonly estimate: number;
     readonly confidence: Ends;
@@ -138,8 +177,11 @@ export interface RegressionResult extends BootstrapResult {
 
 /** What `compareModels` returns. */
 export interface ModelsResult extends Pick<Result, "seed"> {
+  /** Which call made it. */
   readonly kind: "models";
+  /** Each model's own result, in the order given. */
   readonly models: readonly [RegressionResult, RegressionResult];
+  /** How their out-of-bag errors differ. */
   readonly difference: Losses & { readonly wins: number; readonly losses: number };
 }
 
@@ -175,13 +217,17 @@ export interface StudyRow {
   readonly refused: number;
   /** How many intervals had an infinite end. */
   readonly open: number;
+  /** Each trial's interval, and where the truth lay. */
   readonly intervals?: () => readonly { readonly lower: number; readonly upper: number; readonly outcome: string }[];
 }
 
 /** What `coverage` returns. */
 export interface StudyResult extends RunFields, Pick<Result, "level"> {
+  /** Which call made it. */
   readonly kind: "coverage";
+  /** One for each combination that was studied. */
   readonly rows: readonly StudyRow[];
+  /** The trials that were asked for in each. */
   readonly trials: number;
 }
 
@@ -195,9 +241,13 @@ export interface PlanResult extends RunFields, Pick<Result, "n" | "level" | "sch
   readonly lift: number;
   /** The statistic on the data. */
   readonly baseline: number;
+  /** Which call made it. */
   readonly kind: "power";
+  /** The power at each size, the smallest first. */
   readonly rows: readonly { readonly n: number; readonly power: number; readonly method: string }[];
+  /** The name of the statistic's term. */
   readonly term: string;
+  /** What sizes count: rows or clusters. */
   readonly unit: string;
 }
 
@@ -214,11 +264,17 @@ export type Reportable =
 
 /** Where a regression's `newRows` lie along one predictor. */
 export interface BandOptions {
+  /** The predictor's name. */
   readonly predictor: string;
   /** The predictor's value in each new row. */
   readonly at: ArrayLike<number>;
   /** The observed predictor and target, to draw as dots. */
-  readonly data?: { readonly x: ArrayLike<number>; readonly y: ArrayLike<number> };
+  readonly data?: {
+    /** The predictor in each observed row. */
+    readonly x: ArrayLike<number>;
+    /** The target in each observed row. */
+    readonly y: ArrayLike<number>;
+  };
 }
 
 /** What a result does not know about itself. */
