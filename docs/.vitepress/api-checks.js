@@ -30,8 +30,7 @@ function needsDescription(reflection) {
 
 const isDescribed = (reflection) =>
   reflection.comment?.summary.length > 0 ||
-  (reflection.isDeclaration() &&
-    [...reflection.getAllSignatures(), ...(reflection.type?.declaration?.signatures ?? [])].some(isDescribed));
+  (reflection.isDeclaration() && reflection.getAllSignatures().some(isDescribed));
 
 /** Warns of each entry, export, property and method without a description, once however often it is inherited. */
 export function checkDescribed(app, project) {

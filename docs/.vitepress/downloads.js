@@ -12,7 +12,7 @@ const PATH = /(?<![\w./-])((?:[\w.-]+\/)*)([\w-]+(?:\.\w+)+)/g;
 
 /** A module keeps a leading `./`, without which it would be a package's name. */
 const inCurrentFolder = (path, folder, name) =>
-  folder && FILES.has(name) ? `${name.endsWith(".js") ? "./" : ""}${name}` : path;
+  folder && FILES.has(name) ? `${name.endsWith("js") ? "./" : ""}${name}` : path;
 
 const filesIn = (code) => Array.from(code.matchAll(PATH), ([, , name]) => name).filter((name) => FILES.has(name));
 

@@ -53,11 +53,12 @@ export const search = {
       searchOptions: {
         prefix: (term) => !term.startsWith("="),
         fuzzy: (term) => !term.startsWith("=") && 0.2,
-        // An exact name leads to its entry. Other words lead to the manual, and last to what plugins are built from.
+        // A code or an exact name leads to its entry, and other words to the manual. What most users import comes first.
         boostDocument: (id, term) => {
-          const inner = /\/api\/(core|kernels)\//.test(id);
-          if (term.startsWith("=")) return /\/api\/|\/codes\./.test(id) ? (inner ? 10 : 20) : 1;
-          return id.includes("/api/") ? (inner ? 0.2 : 0.4) : 1;
+          const weight = id.includes("/api/redeal/") ? 3 : /\/api\/(core|kernels)\//.test(id) ? 1 : 2;
+          if (id.endsWith(`/codes.html#${term.toUpperCase()}`) && term.includes("_")) return 20;
+          if (term.startsWith("=")) return /\/api\/|\/codes\./.test(id) ? 10 * weight : 1;
+          return id.includes("/api/") ? weight / 5 : 1;
         },
       },
     },

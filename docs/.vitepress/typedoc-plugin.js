@@ -43,7 +43,15 @@ class ListingTheme extends MarkdownTheme {
   }
 }
 
+/** A method that `Pick` or `Omit` makes a property keeps its comment on its signature, where a table does not look. */
+function liftComments({ project }) {
+  for (const property of project.getReflectionsByKind(ReflectionKind.Property)) {
+    property.comment ??= property.type?.declaration?.signatures?.[0].comment;
+  }
+}
+
 export function load(app) {
+  app.converter.on(Converter.EVENT_RESOLVE_END, liftComments);
   app.on("validateProject", (project) => checkExported(app, project));
   app.on("validateProject", (project) => checkDescribed(app, project));
   app.renderer.defineTheme("listing", ListingTheme);

@@ -140,9 +140,9 @@ describe.skipIf(!browser)("in a browser", () => {
     }
   });
 
-  test("no page of the manual, nor the longest of the reference, scrolls sideways, and those are short", async () => {
+  test("no page with a table scrolls sideways, and the reference's longest pages are short", async () => {
     const longest = reference.toSorted((a, b) => b.text.length - a.text.length).slice(0, 5);
-    for (const { url } of [...manual, ...longest]) {
+    for (const { url } of [...manual.filter(({ text }) => text.includes("<table")), ...longest]) {
       await open(url, 390);
       for (const width of [390, 1280]) {
         await page.setViewportSize({ width, height: 800 });

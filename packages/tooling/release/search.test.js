@@ -29,9 +29,11 @@ test("each code's first hit is its own row, in capitals or not", () => {
 });
 
 test("the first hit for each export of redeal is its own page", () => {
-  const strays = Object.keys(redeal).filter(
-    (name) => !first(name).includes(`/${name}.html`) || !first(name).startsWith("/api/"),
+  // A second name, as `cv` is, has no page of its own.
+  const names = Object.keys(redeal).filter(
+    (name, i, all) => all.findIndex((other) => redeal[other] === redeal[name]) === i,
   );
+  const strays = names.filter((name) => !first(name).includes(`/${name}.html`) || !first(name).startsWith("/api/"));
   expect(strays.map((name) => `${name}: ${first(name)}`)).toEqual([]);
 });
 
