@@ -1,6 +1,6 @@
 // Marks up each Markdown table from its own content, for theme/tables.css to lay out.
 
-/** With this many columns, a table takes the whole width of its page. */
+/** With this many columns, a table takes the whole width of its page. One of prose counts twice. */
 const WIDE = 6;
 /** A column with a cell of this many characters holds prose, which needs room to wrap in. */
 const PROSE = 40;
@@ -38,7 +38,7 @@ function markUp(table, rows) {
   const lengths = head.map((_, j) => Math.max(...rows.map(({ cells }) => cells[j].text.length)));
   const held = lengths.indexOf(Math.max(...lengths.slice(0, naming)));
   table.attrSet("style", `--values: ${Math.max(1, head.length - naming)}`);
-  if (head.length >= WIDE) table.attrSet("class", "wide");
+  if (head.length + lengths.filter((length) => length >= PROSE).length >= WIDE) table.attrSet("class", "wide");
 
   for (const { token, cells } of rows) {
     const rest = cells.slice(1, naming).map(({ text }) => text);

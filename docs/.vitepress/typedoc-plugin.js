@@ -56,7 +56,12 @@ export function load(app) {
   app.on("validateProject", (project) => checkDescribed(app, project));
   app.renderer.defineTheme("listing", ListingTheme);
   app.renderer.defineRouter("import", ImportRouter);
-  app.on("bootstrapEnd", () => app.options.setValue("entryPoints", [...entries.keys()]));
+  app.on("bootstrapEnd", () => {
+    app.options.setValue("entryPoints", [...entries.keys()]);
+    // A title is the bare name, without type parameters, so that a search for the name matches it exactly.
+    const member = ({ rawName }) => rawName.split("<")[0];
+    app.options.setValue("pageTitleTemplates", { index: "{projectName}", module: "{name}", member });
+  });
   app.converter.on(Converter.EVENT_CREATE_DECLARATION, (context, reflection) => {
     if (!reflection.kindOf(ReflectionKind.Module)) return;
     const file = context.getSymbolFromReflection(reflection).declarations[0].getSourceFile().fileName;

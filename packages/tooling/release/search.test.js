@@ -1,15 +1,15 @@
 // Searches the built site's index as its search box does, which is far quicker than typing each query.
 import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import * as redeal from "redeal";
 import { expect, test } from "vitest";
 import { search } from "../../../docs/.vitepress/search.js";
 import { root } from "../workspaces.js";
 
 const MiniSearch = createRequire(join(root, "node_modules/vitepress/package.json"))("minisearch");
-const chunks = join(root, "docs/.vitepress/dist/assets/chunks");
+const site = join(root, "docs/.vitepress/dist");
+const chunks = join(site, "assets/chunks");
 const file = readdirSync(chunks).find((name) => name.startsWith("@localSearchIndexroot"));
 const { options, searchOptions } = search.options.miniSearch;
 const index = MiniSearch.loadJSON((await import(pathToFileURL(join(chunks, file)))).default, {
@@ -28,12 +28,12 @@ test("each code's first hit is its own row, in capitals or not", () => {
   expect(queries.filter((query) => first(query) !== `/reference/codes.html#${query.toUpperCase()}`)).toEqual([]);
 });
 
-test("the first hit for each export of redeal is its own page", () => {
-  // A second name, as `cv` is, has no page of its own.
-  const names = Object.keys(redeal).filter(
-    (name, i, all) => all.findIndex((other) => redeal[other] === redeal[name]) === i,
-  );
-  const strays = names.filter((name) => !first(name).includes(`/${name}.html`) || !first(name).startsWith("/api/"));
+test("the first hit for each export is a page of just that name", () => {
+  const names = readdirSync(join(site, "api"), { recursive: true })
+    .filter((path) => /(functions|classes|variables|interfaces|type-aliases).\w+\.html$/.test(path))
+    .map((path) => basename(path, ".html"));
+  const strays = names.filter((name) => !new RegExp(`^/api/.*/${name}\\.html`).test(first(name)));
+  expect(names.length).toBeGreaterThan(500);
   expect(strays.map((name) => `${name}: ${first(name)}`)).toEqual([]);
 });
 
