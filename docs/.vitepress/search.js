@@ -57,7 +57,7 @@ export const search = {
         boostDocument: (id, term) => {
           const weight = id.includes("/api/redeal/") ? 3 : /\/api\/(core|kernels)\//.test(id) ? 1 : 2;
           if (id.endsWith(`/codes.html#${term.toUpperCase()}`) && term.includes("_")) return 20;
-          if (term.startsWith("=")) return /\/api\/|\/codes\./.test(id) ? 10 * weight : 1;
+          if (term.startsWith("=")) return /\/api\/|\/codes\.html#[A-Z]/.test(id) ? 10 * weight : 1;
           return id.includes("/api/") ? weight / 5 : 1;
         },
       },
