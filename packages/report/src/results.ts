@@ -152,12 +152,14 @@ export interface Losses {
   readonly optimismCorrected: number;
   /** 0.368 × `apparent` + 0.632 × `err1`. */
   readonly err632: number;
-  /** `err632`, moved toward `err1` as far as the model overfits. The one to report. */
+  /** `err632`, moved toward `err1` as far as the model overfits. */
   readonly err632Plus: number;
   /** The leave-one-out bootstrap error. A little high. */
   readonly err1: number;
   /** The name of the loss. */
   readonly loss: string;
+  /** The expected loss on new rows. Results that were stored by earlier releases have none. */
+  readonly interval?: Ends & { readonly estimate: number };
 }
 
 /** What `regress` returns. */
@@ -167,6 +169,8 @@ export interface RegressionResult extends BootstrapResult {
   readonly kind: "regression";
   /** The error on rows that resamples left out. */
   readonly oob?: Losses & { readonly share: number };
+  /** For each score that was validated: its apparent value, its optimism, and the one corrected for the other. */
+  readonly validation?: Readonly<Record<string, Readonly<Record<"apparent" | "optimism" | "corrected", number>>>>;
   /** One for each new row, with its bands. */
   readonly predictions?: readonly {
     readonly estimate: number;

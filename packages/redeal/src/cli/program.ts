@@ -141,6 +141,8 @@ function addRegress(root: Command): void {
     ...flags.modelFlags(),
     flags.categoricalFlag(),
     single("--loss <name>", "squared or absolute; for a classifier also misclassification, brier or log"),
+    new Option("--validate", "correct AUC, calibration slope and Brier score, or R² and MSE, for optimism"),
+    several("--stat <names>", "with --validate: more scores of prediction and truth, such as f1 or mae", toSpecs),
     several("--versus-predictors <columns>", "compare with a second model, on these predictors"),
     single("--versus-formula <formula>", "compare with a second model, of this formula"),
     new Option("--exponentiate", "show coefficients that are logarithms as ratios, such as odds ratios"),
