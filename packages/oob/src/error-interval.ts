@@ -5,8 +5,11 @@ import type { NewLosses } from "./new-losses.js";
 
 /** An expected loss on new rows, or a difference of two, with its confidence interval. It always has two ends. */
 export interface ErrorInterval {
+  /** The estimated loss, or difference. */
   readonly estimate: number;
+  /** The lower end. */
   readonly lower: number;
+  /** The upper end. */
   readonly upper: number;
 }
 
