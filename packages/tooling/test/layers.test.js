@@ -36,9 +36,8 @@ describe.each(published)("$id", ({ id, folder, manifest }) => {
   });
 
   test("declares what it imports, and imports what it declares", () => {
-    const bundled = id === "distributions" ? Object.keys(manifest.devDependencies) : [];
     const outside = imports.filter((name) => !name.startsWith("node:"));
-    expect(outside.filter((name) => ![...declared, ...bundled].includes(name))).toEqual([]);
+    expect(outside.filter((name) => !declared.includes(name))).toEqual([]);
     // A package that is loaded by its name at run time counts as imported.
     const named = (name) => filesIn(join(folder, "src"), ".ts").some(({ text }) => text.includes(`"${name}"`));
     expect(Object.keys(manifest.dependencies ?? {}).filter((name) => !imports.includes(name) && !named(name))).toEqual(
