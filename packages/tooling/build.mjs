@@ -4,9 +4,10 @@ import { execFileSync } from "node:child_process";
 import { copyFileSync, readFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { build } from "esbuild";
+import { markPure } from "./pure.js";
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
-const { entries = [], splitting = false, minify = false, facades = {} } = manifest.build ?? {};
+const { entries = [], splitting = false, facades = {} } = manifest.build ?? {};
 
 const targets = (value) => (typeof value === "string" ? [value] : Object.values(value).flatMap(targets));
 const exported = targets(manifest.exports)
@@ -14,20 +15,21 @@ const exported = targets(manifest.exports)
   .map((file) => file.replace("./dist/", "src/").replace(/\.js$/, ".ts"));
 
 rmSync("dist", { recursive: true, force: true });
-await build({
+const { metafile } = await build({
   entryPoints: [...new Set([...exported, ...entries])].filter((entry) => !(entry in facades)),
   outbase: "src",
   outdir: "dist",
   bundle: true,
   splitting,
-  minify,
+  metafile: true,
   format: "esm",
-  // Dependencies stay imports. What is bundled from devDependencies must also run in a browser.
   platform: "browser",
   target: "es2022",
   external: ["node:*", "@redeal/*", ...Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })],
   logLevel: "warning",
 });
+
+if (manifest.sideEffects === false) for (const file of Object.keys(metafile.outputs)) markPure(file);
 
 // A facade shows part of another entry, and holds no code of its own.
 for (const [entry, path] of Object.entries(facades)) {
