@@ -1,8 +1,9 @@
 import { type Mention, RedealError, type Steps } from "@redeal/core";
 import { type Job, type Plan, Run, resultOf } from "@redeal/core/engine";
 import { coefficients, MODEL_OPTIONS, type ModelOptions } from "@redeal/regression";
+import { asRatio } from "./ratios.js";
 import type { RegressOptions } from "./regress.js";
-import type { Regression } from "./result.js";
+import { type Regression, tested } from "./result.js";
 
 /** The options that ask for a score of predictions. */
 const SCORING = ["loss", "validate"];
@@ -18,8 +19,8 @@ function refusal(what: Mention | string): RedealError {
 export function* absorbedRegression(
   job: Job,
   options: RegressOptions,
-  plan: Plan,
-  dropped: number,
+  plan: Plan & { readonly dropped: number },
+  base: number | undefined,
   paired: boolean,
 ): Steps<Regression> {
   if (paired) throw refusal("Comparing models");
@@ -30,8 +31,8 @@ export function* absorbedRegression(
   const run = yield* Run.open({ ...job, statistic: coefficients(own as unknown as ModelOptions) }, plan.resamples);
   return yield* resultOf<Regression>([run], {
     ...plan,
-    dropped,
-    *extras(fields, _fitted, [longest]) {
+    baseOf: () => base,
+    *extras(fields, fitted, [longest]) {
       const columns: Float64Array[] = [];
       for (const { index } of longest.terms) columns.push(yield* longest.replicates(index));
       const failures = { unidentified: 0, separated: 0, unconverged: 0 };
@@ -39,7 +40,8 @@ export function* absorbedRegression(
         const failed = columns.find((column) => !Number.isFinite(column[r]));
         if (failed) failures[Number.isNaN(failed[r]) ? "unidentified" : "separated"]++;
       }
-      return { ...fields, kind: "regression", absorbed: [...(options.absorb ?? [])], failures };
+      const terms = fitted.map((each) => asRatio(tested(each, fields), base));
+      return { ...fields, terms, kind: "regression", absorbed: [...(options.absorb ?? [])], failures };
     },
   });
 }

@@ -37,10 +37,12 @@ export function* predictionsOf(
   first: readonly Fitted[],
   interval: Interval,
 ): Steps<Fields<Regression>> {
-  const [{ job, sampler }, total, shared] = [run.resampler, options.newRows.n, result.terms.length];
+  const [{ job, sampler }, total, scorer] = [run.resampler, options.newRows.n, scorerOf(run.resampler)];
+  const { coefficients, effects } = scorer.scored;
+  const shared = coefficients + effects.length;
   // One quantile says nothing of where the rest of the target lies.
   const banded = options.model?.task !== "classification" && options.model?.quantile === undefined;
-  const errors = banded ? errorsOf(scorerOf(run.resampler), result.oob, shared) : undefined;
+  const errors = banded ? errorsOf(scorer, result.oob, result.terms.length - effects.length) : undefined;
   const [predictions, doubts]: [Prediction[], [string, readonly Diagnostic[]][]] = [[], []];
   for (let fitted = first; ; ) {
     for (const { term, result: own, diagnostics } of fitted) {
@@ -53,7 +55,7 @@ export function* predictionsOf(
     const prepared = prepare({ ...job, statistic }, sampler);
     const complete = scorerOf(prepared).scored.predict;
     const batch = yield* Run.open(prepared, run.resamples, complete && { run, shared, complete });
-    [fitted] = yield* fitTerms(batch.terms.slice(shared), interval, result);
+    [fitted] = yield* fitTerms(batch.terms.slice(result.terms.length), interval, result);
   }
   return { ...result, predictions, diagnostics: [...result.diagnostics, ...mergeDiagnostics(doubts)] };
 }

@@ -1,4 +1,4 @@
-import type { TrainingColumns } from "@redeal/core";
+import type { Table, TrainingColumns } from "@redeal/core";
 import { frameOf } from "@redeal/core/engine";
 import { Matrix } from "@redeal/kernels";
 import { dot, framed, isSpiked, project, type Whitened, whiten } from "./whiten.js";
@@ -110,4 +110,17 @@ export function basisOf(data: Columns, penalty = 0): Basis {
   for (let i = 0; i < y.length; i++) values[i] = y[i] - scale * residuals[i];
   const matrix = new Matrix([...columns, residuals], values, single);
   return { ...whitened, matrix, height: residuals.length, start, origin, scale, squares: dot(residuals, residuals) };
+}
+
+/** The last basis that was made on each table. */
+const made = new WeakMap<Table, readonly [Columns, Basis]>();
+
+/** {@link basisOf} some columns of a table. A scheme that resamples errors and the model itself then share one fit. */
+export function basisOn(table: Table, data: Columns): Basis {
+  const [known, basis] = made.get(table) ?? [];
+  const same = known?.y === data.y && known.intercept === data.intercept && known.x.length === data.x.length;
+  if (basis && same && known.x.every((column, j) => column === data.x[j])) return basis;
+  const fresh = basisOf(data);
+  made.set(table, [data, fresh]);
+  return fresh;
 }

@@ -1,12 +1,15 @@
-import { centre, type ModelSpec, Random, RedealError, type Table } from "@redeal/core";
-import { baseWeights, isPromise, keyOf, rescaleInto } from "@redeal/core/engine";
+import { type ModelSpec, Random, RedealError, type Table, type TrainingColumns } from "@redeal/core";
+import { addColumns, baseWeights, isPromise, keyOf, rescaleInto } from "@redeal/core/engine";
 import { splitWithin } from "./absorb/split.js";
+import { type Basis, basisOn } from "./basis.js";
 import { predictorsOf, rowOf } from "./design.js";
 import { checkNumbers, using } from "./fits.js";
-import { dot, project, whiten } from "./whiten.js";
+import { shifted } from "./offset.js";
+import { dot, framed, product, project, whiten } from "./whiten.js";
 
 /** A target, split into a fit and residuals. */
 export interface Split {
+  /** The column that a generated target is written to. */
   readonly target: string;
   readonly fitted: Float64Array;
   readonly residuals: Float64Array;
@@ -14,13 +17,41 @@ export interface Split {
   readonly slack: Float64Array;
 }
 
-function takeLeverage(slack: Float64Array, column: Float64Array, weights: Float64Array): void {
-  for (let i = 0; i < slack.length; i++) slack[i] -= weights[i] * column[i] * column[i];
+/** The residuals of least squares. It takes each row's leverage from `slack`. */
+function plainResiduals({ matrix: { values, stride }, start, scale }: Basis, slack: Float64Array): Float64Array {
+  const [residuals, size] = [new Float64Array(slack.length), start.length];
+  for (let i = 0, at = 0; i < slack.length; i++, at += stride) {
+    let leverage = 0;
+    for (let j = at; j < at + size; j++) leverage += values[j] * values[j];
+    slack[i] -= leverage;
+    residuals[i] = scale * values[at + size];
+  }
+  return residuals;
+}
+
+/** The same under weights, for which the columns are made orthonormal again in the weighted inner product. */
+function weightedResiduals(
+  data: Omit<TrainingColumns, "names">,
+  weights: Float64Array,
+  slack: Float64Array,
+): Float64Array {
+  const basis = whiten(data).columns.map((column) => column.subarray(0, slack.length));
+  for (const [j, column] of basis.entries()) {
+    project(column, basis.slice(0, j), weights);
+    const length = Math.sqrt(dot(column, product(column, weights))) || 1;
+    for (let i = 0; i < slack.length; i++) {
+      column[i] /= length;
+      slack[i] -= weights[i] * column[i] * column[i];
+    }
+  }
+  const { values, scale } = framed(data.y, data.intercept);
+  project(values, basis, weights);
+  return rescaleInto(values, scale, 0, values);
 }
 
 /** Fits the model to the data. */
 export function split(table: Table, columns: readonly string[], options: ModelSpec): Split {
-  const { target = columns[0], model, standardize = false } = options;
+  const { model } = options;
   if (model?.task === "classification") {
     throw new RedealError(
       "UNSUPPORTED",
@@ -38,16 +69,23 @@ export function split(table: Table, columns: readonly string[], options: ModelSp
         "clusters or blocks; to keep every level, use the bayesian scheme.",
     );
   }
-  const { x, y, names } = predictorsOf(
+  const { x, y, names, baseline, intercept, offsets, response } = predictorsOf(
     table,
-    [target, ...columns.filter((name) => name !== target && !options.absorb?.includes(name))],
-    false,
-    standardize,
+    columns.filter((name) => !options.absorb?.includes(name)),
+    options,
   );
-  if (options.absorb) return { target, ...splitWithin({ x, y, names }, table, options) };
+  const [target, rest] = [response.column, shifted(y, baseline, -1)];
+  if (options.absorb) {
+    const within = splitWithin({ x, y: rest, names }, table, options);
+    return { target, ...within, fitted: shifted(within.fitted, baseline, 1) };
+  }
   const slack = new Float64Array(y.length).fill(1);
   const base = baseWeights(table);
   if (model && !model.linear) {
+    if (!intercept || (baseline && (model.link ?? "identity") !== "identity")) {
+      const lack = `The residual and wild schemes cannot fit ${model.name} ${intercept ? "with an offset" : "without an intercept"}.`;
+      throw new RedealError("UNSUPPORTED", `${lack} Resample rows or clusters.`);
+    }
     if (table.weights && !model.weighted) {
       throw new RedealError("UNSUPPORTED", [
         `${model.name} takes only whole rows, so it cannot be given a `,
@@ -57,7 +95,7 @@ export function split(table: Table, columns: readonly string[], options: ModelSp
     }
     const weights = model.weighted && { weights: Array.from(base) };
     const rows = (): number[][] => Array.from(y, (_, row) => rowOf(x, row));
-    const fit = model.fit({ x: rows(), y: Array.from(y), ...weights, names, random: new Random(keyOf(0)) });
+    const fit = model.fit({ x: rows(), y: Array.from(rest), ...weights, names, random: new Random(keyOf(0)) });
     const given = using(fit, (ready) => {
       const predictions = ready.predict(rows());
       return isPromise(predictions) ? Promise.resolve(predictions) : predictions;
@@ -69,27 +107,13 @@ export function split(table: Table, columns: readonly string[], options: ModelSp
         "The residual and wild schemes need a synchronous model. Resample rows or clusters.",
       );
     }
-    const fitted = Float64Array.from(checkNumbers(model, "its predictions", given, y.length));
+    const fitted = shifted(Float64Array.from(checkNumbers(model, "its predictions", given, y.length)), baseline, 1);
     return { target, fitted, residuals: y.map((value, i) => value - fitted[i]), slack };
   }
-  const basis = whiten({ x, y }).columns;
-  const { values, scale } = centre(y);
-  // Under weights, the columns are made orthonormal again in the weighted inner product.
-  for (const [j, column] of table.weights ? basis.entries() : []) {
-    project(column, basis.slice(0, j), base);
-    const length =
-      Math.sqrt(
-        dot(
-          column,
-          column.map((value, i) => value * base[i]),
-        ),
-      ) || 1;
-    for (let i = 0; i < y.length; i++) column[i] /= length;
-  }
-  project(values, basis, table.weights && base);
-  for (const column of basis) takeLeverage(slack, column, base);
-  const residuals = rescaleInto(values, scale, 0, values);
-  const fitted = new Float64Array(y.length);
-  for (let i = 0; i < y.length; i++) fitted[i] = y[i] - residuals[i];
+  const residuals = table.weights
+    ? weightedResiduals({ x, y: rest, intercept }, base, slack)
+    : plainResiduals(basisOn(table, { x, y: rest, intercept, offsets }), slack);
+  const fitted = y.slice();
+  addColumns(fitted, [residuals], [-1]);
   return { target, fitted, residuals, slack };
 }

@@ -23,9 +23,12 @@ export function manyLevels(name: string, count: number, model: Regressor): Diagn
 }
 
 /** Points to `absorb` each text predictor that has many levels, or whose levels each lie in one cluster. */
-export function absorbAdvice({ columns, sample, outer }: Preparation, model: Regressor): Diagnostic[] {
-  const text =
-    outer && canAbsorb(model) ? columns.slice(1).filter((name) => "levels" in columnOf(sample.table, name)) : [];
+export function absorbAdvice(
+  columns: readonly string[],
+  { sample, outer }: Preparation,
+  model: Regressor,
+): Diagnostic[] {
+  const text = outer && canAbsorb(model) ? columns.filter((name) => "levels" in columnOf(sample.table, name)) : [];
   const units = text.length > 0 && sample.units ? ownersOf(sample) : undefined;
   return text.flatMap((name) => {
     const factor = factorOf(sample.table, name);

@@ -1,7 +1,7 @@
 import type { Deleter, FitFailure } from "@redeal/core";
-import { dot } from "../whiten.js";
+import { dot, product } from "../whiten.js";
 import { Demeaner } from "./demean.js";
-import { product, totalsOf } from "./factors.js";
+import { totalsOf } from "./factors.js";
 import type { Within } from "./within.js";
 
 /** Fits to any weights on the rows, or any target, by demeaning again. */

@@ -1,6 +1,6 @@
 import { addColumns } from "@redeal/kernels";
-import { dot } from "../whiten.js";
-import { type Factor, product, totalsOf } from "./factors.js";
+import { dot, product } from "../whiten.js";
+import { type Factor, totalsOf } from "./factors.js";
 
 /** The level means that may remain, as a share of the column. A slope's error is of the order of its square. */
 const TOLERANCE = 1e-11;

@@ -56,13 +56,3 @@ export function totalsOf(
   else for (let i = 0; i < codes.length; i++) out[codes[i]] += weights[i];
   return out;
 }
-
-/** Sets `out` to the products of two columns. */
-export function product(
-  a: Float64Array,
-  b: Float64Array,
-  out: Float64Array = new Float64Array(a.length),
-): Float64Array {
-  for (let i = 0; i < out.length; i++) out[i] = a[i] * b[i];
-  return out;
-}

@@ -1,7 +1,7 @@
 import type { ModelSpec, Table, TrainingColumns } from "@redeal/core";
 import { RedealError } from "@redeal/core";
-import { dot } from "../whiten.js";
-import { factorOf, isNested, product, totalsOf } from "./factors.js";
+import { dot, product } from "../whiten.js";
+import { factorOf, isNested, totalsOf } from "./factors.js";
 import { Within } from "./within.js";
 
 /** A target as a fit with fixed effects and its residuals, for the residual and wild schemes. */

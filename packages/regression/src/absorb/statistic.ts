@@ -1,7 +1,7 @@
 import { list, RedealError, type Regressor, type Statistic, show } from "@redeal/core";
 import { invalidOption } from "@redeal/core/engine";
-import type { ModelOptions } from "../coefficients.js";
 import { ols } from "../ols.js";
+import { type ModelOptions, marginalsOf } from "../options.js";
 import { canAbsorb } from "./advice.js";
 import { dummyFitter } from "./dummies.js";
 import { factorOf } from "./factors.js";
@@ -46,6 +46,10 @@ function withEffects(model: Regressor, absorb: readonly string[]): Regressor {
 export function absorbing<O extends ModelOptions>(options: O, make: (options: O) => Statistic): Statistic {
   const { model = ols(), standardize } = options;
   const absorb = checkAbsorb(options.absorb, model);
+  if (marginalsOf(options).length > 0) {
+    const cause = [" averages predictions, and with ", ABSORB, " there are none: no level's effect is estimated."];
+    throw new RedealError("UNSUPPORTED", [{ option: "marginal" }, cause, " Name the column as a predictor of text."]);
+  }
   const plain = make({ ...options, absorb: undefined });
   const inner = make({ ...options, absorb: undefined, model: withEffects(model, absorb) });
   const isOwn = (name: string): boolean => !absorb.includes(name);
@@ -53,8 +57,8 @@ export function absorbing<O extends ModelOptions>(options: O, make: (options: O)
     ...plain,
     weighs: true,
     model: { ...plain.model, absorb, scheme: byLevels(absorb) },
-    columns(available) {
-      const own = plain.columns?.(available.filter(isOwn)) ?? [];
+    columns(available, all) {
+      const own = plain.columns?.(available.filter(isOwn), all) ?? [];
       if (own.every(isOwn)) return [...own, ...absorb];
       const both = list(own.filter((name) => !isOwn(name)));
       throw new RedealError("ABSORBED", [`${both} is in the model and also in `, ABSORB, ". Name it in only one."]);

@@ -1,6 +1,7 @@
 import { addColumns, Cholesky, Matrix, sumOf } from "@redeal/kernels";
+import { product } from "../whiten.js";
 import { Demeaner } from "./demean.js";
-import { type Factor, isNested, product, totalsOf } from "./factors.js";
+import { type Factor, isNested, totalsOf } from "./factors.js";
 
 /** The most numbers to hold. */
 export const MOST_PRODUCTS = 16_000_000;

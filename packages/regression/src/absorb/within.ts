@@ -1,9 +1,9 @@
 import { centre, type FitFailure, list, RedealError, show, type Table, type TrainingColumns } from "@redeal/core";
 import { baseWeights } from "@redeal/core/engine";
 import { NormalEquations } from "../normal-equations.js";
-import { checkRank, dot, project, type Whitened, whiten } from "../whiten.js";
+import { checkRank, dot, product, project, type Whitened, whiten } from "../whiten.js";
 import { Demeaner } from "./demean.js";
-import { type Factor, factorsOf, product } from "./factors.js";
+import { type Factor, factorsOf } from "./factors.js";
 
 /** With less than this share of a column left, the rest is the rounding of the demeaning. */
 const ABSORBED = 1e-9;
