@@ -6,12 +6,14 @@ export const root = fileURLToPath(new URL("../..", import.meta.url));
 
 export const manifestOf = (folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
 
-/** The packages that users install. */
-export const published = readdirSync(join(root, "packages"), { withFileTypes: true })
+/** Every package, private or not. */
+export const workspaces = readdirSync(join(root, "packages"), { withFileTypes: true })
   .filter((entry) => entry.isDirectory())
   .map(({ name }) => ({ id: name, folder: join(root, "packages", name) }))
-  .map((found) => ({ ...found, manifest: manifestOf(found.folder) }))
-  .filter(({ manifest }) => !manifest.private);
+  .map((found) => ({ ...found, manifest: manifestOf(found.folder) }));
+
+/** The packages that users install. */
+export const published = workspaces.filter(({ manifest }) => !manifest.private);
 
 /** The path and text of each file under `folder` whose name ends in `ending`. */
 export function filesIn(folder, ending) {

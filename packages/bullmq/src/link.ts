@@ -3,6 +3,7 @@ import { type Reply, readReply } from "@redeal/workers";
 import type { Queue } from "bullmq";
 import type { Redis } from "ioredis";
 import { describe } from "./manifest.js";
+import { loadPeers } from "./peers.js";
 import { briefly, type Server } from "./redis.js";
 import { checkServer } from "./requirements.js";
 import { callRoll, checkWritable, keepAlive, putField, removeJobs, repliesKey, runKey } from "./store.js";
@@ -108,7 +109,7 @@ export class Link {
   }
 
   async #connect(): Promise<Connection> {
-    const { Queue } = await import("bullmq");
+    const { Queue } = await loadPeers();
     const options = { retryStrategy: () => null, connectTimeout: 0 };
     const [redis, inbox] = await Promise.all([this.server.client(options), this.server.client(options)]);
     if (this.#failure) throw this.#failure;

@@ -30,7 +30,8 @@ async function serve(plugin: string | URL): Promise<Served> {
 
 function resolve(name: string): string {
   try {
-    return import.meta.resolve(name);
+    // The scope is spelt out here so that the root tarball's build can point it at its own copies.
+    return import.meta.resolve(`@redeal/${name.slice("@redeal/".length)}`);
   } catch (cause) {
     throw new RedealError("MODULE_FAILED", `${show(name)} is not installed. Check its spelling.`, { cause });
   }

@@ -2,6 +2,7 @@ import { checkOptions, isRedealError, RedealError, show } from "@redeal/core";
 import type { Redis, RedisOptions } from "ioredis";
 import { reasonFor, remedyFor } from "./failure.js";
 import type { ClusterOptions } from "./options.js";
+import { checkPeers, loadPeers } from "./peers.js";
 
 /** A checked address. It keeps the password out of everything that it says, and out of inspection. */
 export class Server {
@@ -38,6 +39,7 @@ export class Server {
       ]);
     }
     this.queue = queue;
+    checkPeers();
   }
 
   /** The queue and its server, for messages. */
@@ -47,7 +49,7 @@ export class Server {
 
   /** A client that has not connected yet. */
   async client(options: Omit<RedisOptions, "replyMapping">): Promise<Redis> {
-    const [{ Redis }, { isIP }] = await Promise.all([import("ioredis"), import("node:net")]);
+    const [{ Redis }, { isIP }] = await Promise.all([loadPeers(), import("node:net")]);
     const host = this.#url.hostname.replace(/^\[|[\].]$/g, "");
     // Node sends no server name unless told to. It may not be an address, or end in a dot (RFC 6066, §3).
     const tls = this.#url.protocol === "rediss:" ? { servername: isIP(host) ? undefined : host } : undefined;

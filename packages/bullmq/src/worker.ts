@@ -7,6 +7,7 @@ import type { Redis } from "ioredis";
 import { LONGEST_WAIT } from "./executor.js";
 import { isRefusal } from "./failure.js";
 import type { ClusterOptions } from "./options.js";
+import { loadPeers } from "./peers.js";
 import { Plugins } from "./plugins.js";
 import { briefly, Server } from "./redis.js";
 import { checkServer } from "./requirements.js";
@@ -94,7 +95,7 @@ export async function startWorker(options: WorkerOptions, ...surplus: []): Promi
     throw invalidOption({ option: "onError" }, "be a function", onError);
   }
   const plugins = await Plugins.load(options.plugins);
-  const { Worker } = await import("bullmq");
+  const { Worker } = await loadPeers();
   let closing: Promise<void> | undefined;
   const redis = await connect(server, () => !closing, onError);
   const tasks = new Tasks(redis, plugins, threadPool(concurrency));

@@ -57,3 +57,14 @@ test("the root, which an install from git gets, has every package's third-party 
     Object.fromEntries(all.filter(([name]) => !name.startsWith("@redeal/"))),
   );
 });
+
+// Yarn and pnpm give a package only the peers that it declares. Any version will do here, or npm would refuse redeal to
+// a project that has an older one for its own ends.
+test.each([root, join(root, "packages/redeal")])("%s passes on every package's optional peers", (folder) => {
+  const optional = published.flatMap(({ id, manifest }) =>
+    id === "redeal" ? [] : Object.keys(manifest.peerDependenciesMeta ?? {}),
+  );
+  const each = (value) => Object.fromEntries(optional.map((name) => [name, value]));
+  const { peerDependencies, peerDependenciesMeta } = manifestOf(folder);
+  expect([peerDependencies, peerDependenciesMeta]).toEqual([each("*"), each({ optional: true })]);
+});

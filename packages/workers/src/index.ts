@@ -7,5 +7,5 @@ export { fromModule, loadModule } from "./modules.js";
 export { rewrite, withoutParts, withParts } from "./parts.js";
 export type { Pool } from "./pool.js";
 export { type Reply, readReply, replyWith } from "./reply.js";
-export { readStamp, stamp } from "./stamp.js";
+export { readStamp, stamp, versionOf } from "./stamp.js";
 export { threadPool, workers } from "./threads.js";

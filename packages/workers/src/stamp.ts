@@ -3,11 +3,28 @@ import { createRequire } from "node:module";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-/** The version of the package that a bare specifier means from `url`, if it names an installed one. */
-function versionOf(specifier: string, url: string): string | undefined {
+/** The root tarball holds every package, and its copies import one another by this prefix in place of the scope. */
+const BUNDLED = "#redeal/";
+
+/** The folders in which a package may be installed, as seen from `url`. */
+function placesOf(name: string, url: string): string[] {
+  const require = createRequire(url);
+  if (!process.versions.pnp) return (require.resolve.paths(name) ?? []).map((folder) => join(folder, name));
+  // Yarn's Plug'n'Play has no node_modules. It throws for a package that is absent, and gives null for one of Node's.
+  try {
+    return [require("pnpapi").resolveToUnqualified(name, fileURLToPath(url)) ?? []].flat();
+  } catch {
+    return [];
+  }
+}
+
+/** The version of the package that a bare specifier means from `url`, if it names an installed one. @internal */
+export function versionOf(specifier: string, url: string): string | undefined {
+  if (specifier.startsWith(BUNDLED)) return createRequire(url)(`${BUNDLED}package.json`).version;
   const name = specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/");
-  const folders = createRequire(url).resolve.paths(name) ?? [];
-  const manifest = folders.map((folder) => join(folder, name, "package.json")).find(existsSync);
+  const manifest = placesOf(name, url)
+    .map((folder) => join(folder, "package.json"))
+    .find(existsSync);
   return manifest && JSON.parse(readFileSync(manifest, "utf8")).version;
 }
 
@@ -20,7 +37,8 @@ async function fingerprint(url: string): Promise<string> {
   for (const file of files) {
     const path = fileURLToPath(file);
     const bytes = readFileSync(path);
-    hash.update(`${bytes.length}:`).update(bytes);
+    // The same code has the same stamp however it was installed.
+    hash.update(`${bytes.length}:`).update(bytes.toString("latin1").replaceAll(BUNDLED, "@redeal/"), "latin1");
     if (!/\.m?[jt]s$/.test(path)) continue;
     for (const { n: specifier } of parse(bytes.toString())[0]) {
       if (specifier === undefined) continue;
