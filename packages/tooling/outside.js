@@ -10,12 +10,26 @@ import { published, root } from "./workspaces.js";
 const inherited = Object.entries(process.env).filter(([name]) => !/^(npm_|INIT_CWD$|NODE_ENV$)/.test(name));
 
 /** Runs a program and gives its standard output. */
-export async function run(cwd, program, ...args) {
-  const options = { cwd, env: Object.fromEntries(inherited), maxBuffer: 2 ** 26 };
+export const run = (cwd, program, ...args) => runWith({}, cwd, program, ...args);
+
+/** The same, with more environment variables. */
+export async function runWith(variables, cwd, program, ...args) {
+  const options = { cwd, env: { ...Object.fromEntries(inherited), ...variables }, maxBuffer: 2 ** 26 };
   const finished = await promisify(execFile)(program, args, options).catch((error) => {
     throw new Error(`${error.message}\n${error.stdout}`);
   });
   return finished.stdout;
+}
+
+/** A program that the checkout has installed. */
+export const tool = (name) => join(root, "node_modules/.bin", name);
+
+/** A new, empty project in `folder`. */
+export function projectIn(folder, name) {
+  const project = join(folder, name);
+  mkdirSync(project);
+  writeFileSync(join(project, "package.json"), JSON.stringify({ name, private: true, type: "module" }));
+  return project;
 }
 
 /** A temporary folder with a tarball of each built package. */
@@ -34,9 +48,7 @@ export async function packed() {
     all: published.map(({ id }) => tarball(id)),
     /** A new project with `specs` installed. */
     async project(name, ...specs) {
-      const project = join(folder, name);
-      mkdirSync(project);
-      writeFileSync(join(project, "package.json"), JSON.stringify({ name, private: true, type: "module" }));
+      const project = projectIn(folder, name);
       await run(project, "npm", "install", "--no-audit", "--no-fund", "--prefer-offline", "--allow-git=root", ...specs);
       return project;
     },
