@@ -1,4 +1,4 @@
-// Prints the table of package sizes in docs/guide/install.md.
+// Prints the sizes with which docs/guide/install.md ends.
 import { argv } from "node:process";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
@@ -12,10 +12,22 @@ export async function bundleSize(code, resolveDir = root) {
   return gzipSync(outputFiles[0].contents).length;
 }
 
-export const SMALLEST = `
-  export { bootstrap } from "@redeal/core";
-  export { percentile } from "@redeal/percentile";
-  export { mean } from "@redeal/statistics";`;
+/** The bundles whose sizes the guide states, with the bytes that each is meant to fit in. */
+export const BUNDLES = [
+  {
+    name: "core, percentile and the mean",
+    target: 30_000,
+    code: `
+      export { bootstrap } from "@redeal/core";
+      export { percentile } from "@redeal/percentile";
+      export { mean } from "@redeal/statistics";`,
+  },
+  {
+    name: "the mean with the default interval",
+    target: 50_000,
+    code: 'export { bootstrap, mean } from "./packages/redeal/dist/index.js";',
+  },
+];
 
 if (argv[1] === fileURLToPath(import.meta.url)) {
   const kB = (bytes) => (bytes / 1000).toFixed(1);
@@ -30,7 +42,9 @@ if (argv[1] === fileURLToPath(import.meta.url)) {
     const cells = [manifest.description, kB(gzipSync(code.join("")).length), id === "redeal" ? "all" : own.join(", ")];
     console.log(`| \`${manifest.name}\` | ${cells.join(" | ")} | ${others.join(", ")} |`);
   }
-  console.log(`\nBrowser bundle of core, percentile and the mean: ${kB(await bundleSize(SMALLEST))} kB.`);
-  const everyday = 'export { bootstrap, mean } from "./packages/redeal/dist/index.js";';
-  console.log(`Browser bundle of the mean with the default interval: ${kB(await bundleSize(everyday))} kB.`);
+  for (const { name, code, target } of BUNDLES) {
+    const size = await bundleSize(code);
+    const missed = size > target ? `, which misses the target of ${target / 1000} kB` : "";
+    console.log(`\nBrowser bundle of ${name}: ${kB(size)} kB${missed}.`);
+  }
 }
