@@ -1,5 +1,6 @@
 import { Console } from "node:console";
 import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
 import { resolve as absolute } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { list, RedealError, show, suggest } from "@redeal/core";
@@ -16,13 +17,21 @@ import { argumentsOf, type Spec } from "./specs.js";
 /** What each kind of plugin is known by. */
 const METHODS = { statistic: "prepare", interval: "fit", model: "fit", scheme: "fit" } as const;
 
+/** What `import(name)` would load from a file. Yarn's Plug'n'Play has no node_modules, so it must be asked. */
+function resolveFrom(file: string, name: string): string {
+  if (!process.versions.pnp) return resolve(name, pathToFileURL(file).href);
+  const conditions = new Set(["node", "import"]);
+  const path = createRequire(import.meta.url)("pnpapi").resolveRequest(name, file, { conditions });
+  return path === null ? `node:${name}` : pathToFileURL(path).href;
+}
+
 /** The URL of a path, or of a package as the user's working folder sees it. Undefined if there is no such package. */
 export function locate(name: string): string | undefined {
   if (name.startsWith("file:")) return name;
   const isFile = /\.[cm]?[jt]s$/.test(name) && existsSync(name);
   if (isFile || /^(\.{1,2}|[a-z]:)?[\\/]/i.test(name)) return pathToFileURL(name).href;
   try {
-    const url = resolve(name, pathToFileURL(absolute("program.js")).href);
+    const url = resolveFrom(absolute("program.js"), name);
     return url.startsWith("file:") ? url : undefined;
   } catch (cause) {
     if (/NOT_FOUND|INVALID_MODULE_SPECIFIER/.test(String((cause as NodeJS.ErrnoException).code))) return undefined;
