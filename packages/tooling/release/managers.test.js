@@ -20,9 +20,13 @@ let variables;
 beforeAll(async () => {
   const managers = join(folder, "managers");
   cpSync(new URL("managers", import.meta.url), managers, { recursive: true });
+  const own = projectIn(folder, "own");
+  writeFileSync(join(own, "package.json"), '{"name":"own","version":"1.0.0","exports":{"import":"./own.mjs"}}');
+  writeFileSync(join(own, "own.mjs"), "export const total = (x) => x.reduce((a, b) => a + b);");
   const [registry] = await Promise.all([
     run(root, "npm", "config", "get", "registry"),
     run(root, "npm", "pack", "--pack-destination", folder),
+    run(own, "npm", "pack", "--pack-destination", folder),
     run(managers, ...NPM.split(" ")),
   ]);
   variables = {
@@ -59,12 +63,13 @@ test.each([
   { name: "deno", add: NPM, bin: "deno run -A npm:redeal", main: "deno run -A --check main.ts" },
 ])("$name gives the command, types, threads and plots", async ({ name, add, bin, main, linker, tsc }) => {
   const { project, sh } = start(name, linker && { YARN_NODE_LINKER: linker });
-  await sh(add, `redeal@file:${tarball}`);
+  await sh(add, `redeal@file:${tarball}`, `own@file:${join(folder, "own-1.0.0.tgz")}`);
   await expectToWork(project, {
     redeal: (...words) => sh(bin, ...words),
     compile: tsc ? () => sh(tsc, ...TSC_FLAGS) : withNpm(project).compile,
     main: () => sh(main),
   });
+  expect(await sh(bin, ..."ci hours.csv --stat own#total --workers 2".split(" "))).toMatch(/1297/);
 });
 
 test("an older ioredis does not stop the install, and is named when a cluster is asked for", async () => {
