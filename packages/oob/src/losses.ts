@@ -22,11 +22,15 @@ export interface NamedLoss {
   readonly name: string;
   readonly of: LossFunction;
   readonly squared: boolean;
+  /** Whether it scores the probabilities of a classifier. */
+  readonly classify: boolean;
 }
 
-/** Checks a loss against the model's task. The default is squared error, or misclassification for a classifier. */
-export function lossOf(loss: Loss | undefined, classify: boolean, own?: Regressor["loss"]): NamedLoss {
-  if (loss === undefined && own) return { ...own, squared: false };
+/** Checks a loss against the model's task. The default is the model's own, or else squared error or misclassification. */
+export function lossOf(loss: Loss | undefined, model: Regressor | undefined): NamedLoss {
+  const [classify, own] = [model?.task === "classification", model?.loss];
+  if (own && (loss === undefined || loss === own.name))
+    return { name: own.name, of: (actual, predicted) => own.of(actual, predicted), squared: false, classify };
   if (typeof loss === "function") {
     const of: LossFunction = (actual, predicted) => {
       const value = loss(actual, predicted);
@@ -34,7 +38,7 @@ export function lossOf(loss: Loss | undefined, classify: boolean, own?: Regresso
       const found = `loss(${actual}, ${predicted}) gave ${show(value)}`;
       throw new RedealError("INVALID_LOSS", `${found}. It must return a finite number for every prediction.`);
     };
-    return { name: loss.name && loss.name !== "loss" ? loss.name : "custom", of, squared: false };
+    return { name: loss.name && loss.name !== "loss" ? loss.name : "custom", of, squared: false, classify };
   }
   const known = Object.keys(LOSSES) as (keyof typeof LOSSES)[];
   const name = checkChoice({ option: "loss" }, loss ?? (classify ? "misclassification" : "squared"), known);
@@ -42,5 +46,5 @@ export function lossOf(loss: Loss | undefined, classify: boolean, own?: Regresso
     const remedy = ["Use a classifier such as ", { plugin: "logistic" }, ', or the "squared" or "absolute" loss.'];
     throw new RedealError("INVALID_OPTION", [`The ${name} loss scores probabilities of a class. `, remedy]);
   }
-  return { name, of: LOSSES[name], squared: LOSSES[name] === squared };
+  return { name, of: LOSSES[name], squared: LOSSES[name] === squared, classify };
 }
