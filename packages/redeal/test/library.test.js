@@ -27,7 +27,8 @@ const LEFT_OUT = {
     "MODEL_OPTIONS byLevels manyLevels canRefer formOf mentionsOf modelColumns modelStatistic predictorsOf ratioBase rowOf using",
   report: "FORMATS plainText withMethods",
   studentized: "pivotsOf scaleFor",
-  workers: "checkThreads loadModule readReply readStamp replyWith rewrite stamp threadPool versionOf withParts withoutParts",
+  workers:
+    "checkThreads loadModule readReply readStamp replyWith rewrite stamp threadPool versionOf withParts withoutParts",
 };
 
 test.each(packages.filter((name) => !SUBPATHS.includes(name)))(
