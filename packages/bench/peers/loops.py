@@ -177,6 +177,18 @@ def mad(counts, x):
 
 
 @njit
+def survival_median(counts, data):
+    time, event = data
+    at_risk, alive = len(time), 1.0
+    for i in range(len(time) - 1):
+        alive *= 1 - counts[i] * event[i] / max(at_risk, 1)
+        at_risk -= counts[i]
+        if alive <= 0.5:
+            return time[i]
+    return time[-1]
+
+
+@njit
 def cluster_wins(label, cluster, count):
     """For rows in order of score: how often a positive of each cluster outscores a negative of each."""
     wins, lower = np.zeros((count, count)), np.zeros(count)

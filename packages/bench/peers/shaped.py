@@ -82,6 +82,7 @@ def ranks(columns, name):
             "auc": lambda: (loops.auc, columns[1][order].astype(np.int32)),
             "spearman": lambda: (loops.spearman, (np.argsort(columns[1][order]), np.empty(n))),
             "trimmedMean": lambda: (loops.trimmed, x[order]),
+            "survival": lambda: (loops.survival_median, (x[order], columns[1][order].astype(np.int32))),
             "mad": lambda: (loops.mad, x[order]),
             "iqr": lambda: (loops.iqr, x[order]),
             "median": lambda: (loops.quantile, (x[order], 0.5)),

@@ -11,7 +11,7 @@ export interface Case {
   /** Default: 9,999. */
   readonly resamples?: number;
   ours(data: Columns, options: { resamples: number; seed: number }): unknown;
-  /** The job in `peers/jobs.py`, and its argument. */
+  /** The job in `peers/jobs.py`, and its argument; or "R", and a job in `peers/serve.R`. */
   readonly peer?: readonly [job: string, name?: string];
   /** A peer in JavaScript. */
   script?(data: Columns, resamples: number): unknown;

@@ -79,6 +79,17 @@ export const DATA = {
     return { a, b, c, y: uniforms(n, 1).map((u, i) => Number(u < 0.05 + 0.02 * a[i] + 0.01 * c[i])) };
   },
   modelled,
+  narrow: (n) => linear(n, 3),
+  claims(n) {
+    const columns = linear(n, 6);
+    const { x0, x1 } = columns;
+    return { ...columns, y: skewed(n).map((noise, i) => Math.floor(noise * Math.exp(0.1 * (x0[i] - x1[i])))) };
+  },
+  firms(n) {
+    const firm = labels(n, 1000);
+    return { ...linear(n, 3), firm, state: firm.map((id) => id % 50) };
+  },
+  censored: (n) => ({ x: skewed(n), y: uniforms(n, 2).map((u) => Number(u < 0.7)) }),
   labelled(n) {
     const columns = modelled(n);
     const middle = columns.y.slice().sort()[n >> 1];

@@ -149,6 +149,35 @@ export const MORE: readonly Case[] = [
   model("ridge", redeal.ridge({ alpha: 1 })),
   model("lasso", redeal.lasso({ alpha: 0.5 })),
   model("logistic", redeal.logistic()),
+  ...sized([200, 5000], {
+    name: "Poisson regression, 6 predictors",
+    data: DATA.claims,
+    ours: on(redeal.coefficients({ target: "y", model: redeal.poissonRegression() })),
+    peer: ["R", "glm.fit"],
+    target: 10,
+  }),
+  ...sized([200, 5000], {
+    name: "median regression, 3 predictors",
+    data: DATA.narrow,
+    ours: on(redeal.coefficients({ target: "y", model: redeal.quantileRegression(0.5) })),
+    peer: ["R", "boot.rq"],
+    target: 2,
+  }),
+  {
+    name: "1,000 absorbed levels in 50 clusters",
+    data: DATA.firms,
+    rows: 100_000,
+    ours: (data, options) =>
+      redeal.regress(data, { ...options, target: "y", absorb: ["firm"], scheme: redeal.cluster("state") }),
+    peer: ["R", "feols"],
+    target: 1,
+  },
+  ...sized([200, 5000], {
+    name: "median survival",
+    data: DATA.censored,
+    ours: on(redeal.survivalMedian("x", "y")),
+    peer: ["ranks", "survival"],
+  }),
   {
     name: "a coverage study of 1,000 trials",
     data: one,

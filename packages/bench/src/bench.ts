@@ -16,7 +16,7 @@ import { line, rounded } from "./timing.js";
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { write: { type: "boolean" } } });
 const pattern = new RegExp(positionals[0] ?? "", "i");
 const folder = mkdtempSync(join(tmpdir(), "redeal-bench-"));
-const python = startPeers();
+const { python, r } = startPeers();
 
 async function measure(job: Case): Promise<string> {
   const { name, rows: n, resamples = 9999, target = 1.5, peer } = job;
@@ -25,7 +25,7 @@ async function measure(job: Case): Promise<string> {
   const { first, time, peers } = JSON.parse(
     execFileSync(process.execPath, [...process.execArgv, ...child], { encoding: "utf8" }),
   );
-  const theirs = peer && (await python?.time(JSON.stringify({ job: peer[0], name: peer[1], file, n, resamples })));
+  const theirs = peer && (await (peer[0] === "R" ? r : python)?.time(JSON.stringify({ job: peer[0], name: peer[1], file, n, resamples })));
   const [best] = Object.entries<number>({ ...peers, ...theirs }).sort(([, a], [, b]) => a - b);
   const head = [name, rounded(n), rounded(time), rounded(first)];
   if (!best) return line(...head, "no peer installed", "", "");
@@ -65,6 +65,7 @@ try {
   }
 } finally {
   python?.close();
+  r?.close();
   rmSync(folder, { recursive: true });
 }
 

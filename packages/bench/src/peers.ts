@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
 const PREFIX = process.env.REDEAL_PEERS ?? here("../.peers");
-const PACKAGES = ["python=3.12", "numpy", "scipy", "numba", "scikit-learn"];
+const PACKAGES = ["python=3.12", "numpy", "scipy", "numba", "scikit-learn", "r-quantreg", "r-fixest", "r-jsonlite"];
 
 /** One thread each. A forced OpenBLAS core type would slow NumPy unfairly, as extra certificates would Node's start. */
 export const PEER_ENV: NodeJS.ProcessEnv = {
@@ -57,9 +57,12 @@ function start(program: string, script: string, peers: string): Peer | undefined
 }
 
 /** Installs the peers from conda-forge if they are not there yet, and starts them. */
-export function startPeers(): Peer | undefined {
+export function startPeers(): { python?: Peer; r?: Peer } {
   install();
-  return start(PYTHON, "../peers/serve.py", "SciPy, NumPy, Numba and scikit-learn");
+  return {
+    python: start(PYTHON, "../peers/serve.py", "SciPy, NumPy, Numba and scikit-learn"),
+    r: start(join(PREFIX, "bin", "Rscript"), "../peers/serve.R", "R, quantreg and fixest"),
+  };
 }
 
 /** The versions of the Python peers, for the record. */
