@@ -2,11 +2,12 @@ import { auto } from "@redeal/auto";
 import { type AsyncOptions, checkOptions, type Data, RedealError, type Seed, type Steps, show } from "@redeal/core";
 import { jobOf, keyOf, planOf, runAsync, runSync, sourceOf, splitAsync } from "@redeal/core/engine";
 import { modelStatistic } from "@redeal/regression";
+import { differenceInterval, type ErrorInterval } from "./error-interval.js";
 import { type PredictionError, type Spread, spreadOf } from "./prediction-error.js";
 import { REGRESS_OPTIONS, type RegressOptions, regressionOf } from "./regress.js";
-import type { Regression } from "./result.js";
+import { evidenceOf, type Regression } from "./result.js";
 import { SCORES } from "./scoring.js";
-import { type Candidate, sidesOf } from "./sides.js";
+import { type Candidate, sharedLoss, sidesOf } from "./sides.js";
 
 /** The options of {@link compareModels}. */
 export interface CompareModelsOptions extends Omit<RegressOptions, "model" | "precision"> {
@@ -16,6 +17,11 @@ export interface CompareModelsOptions extends Omit<RegressOptions, "model" | "pr
 
 /** The second model's error minus the first's: negative where the second is better. */
 export interface ErrorDifference extends Pick<PredictionError, (typeof FIGURES)[number] | "loss" | "band"> {
+  /**
+   * The difference in expected loss on a new row, between the two models as fitted to this data, with a confidence interval.
+   * The second is really better if `upper` is below 0.
+   */
+  readonly interval: ErrorInterval;
   /** The difference within each resample, on the same left-out rows. */
   readonly rmse: Spread;
   /** The same for the mean loss. */
@@ -28,9 +34,11 @@ export interface ErrorDifference extends Pick<PredictionError, (typeof FIGURES)[
 
 /** What {@link compareModels} returns. */
 export interface ModelComparison {
+  /** Which call made it. */
   readonly kind: "models";
   /** Each model's own result, in the order given. */
   readonly models: readonly [Regression, Regression];
+  /** How their out-of-bag errors differ. */
   readonly difference: ErrorDifference;
   /** Pass it again to get the same bits. */
   readonly seed: Seed;
@@ -53,6 +61,7 @@ function differenceOf(first: Regression, second: Regression): ErrorDifference {
   const tie = 1e-10 * Math.abs(a.score.mean);
   const scored = score.filter(Number.isFinite);
   return {
+    interval: differenceInterval(evidenceOf(a), evidenceOf(b), first.level),
     rmse: spreadOf(rmse, first.level),
     loss: a.loss,
     score: spreadOf(score, first.level),
@@ -77,8 +86,7 @@ function* compareSteps(data: Data, options: CompareModelsOptions): Steps<ModelCo
   // Both must lose the same incomplete rows: then one seed gives them the same resamples.
   const both = { ...modelStatistic(sides[0]), columns: () => [...new Set(columns.flat())] };
   const { job, dropped } = jobOf(data, both, options, keyOf(plan.seed));
-  // One loss must score both.
-  const scoredBy = sides.find(({ model }) => model?.loss)?.model;
+  const scoredBy = sharedLoss(sides);
   const results = [
     yield* regressionOf({ ...job, columns: columns[0] }, sides[0], plan, dropped, true, scoredBy),
     yield* regressionOf({ ...job, columns: columns[1] }, sides[1], plan, dropped, true, scoredBy),

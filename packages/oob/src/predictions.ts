@@ -42,11 +42,13 @@ export function* predictionsOf(
   const shared = coefficients + effects.length;
   // One quantile says nothing of where the rest of the target lies.
   const banded = options.model?.task !== "classification" && options.model?.quantile === undefined;
-  const errors = banded ? errorsOf(scorer, result.oob, result.terms.length - effects.length) : undefined;
+  const least = options.model?.link === "log" ? 0 : -Infinity;
+  const errors = banded ? errorsOf(scorer, result.oob, result.terms.length - effects.length, least) : undefined;
   const [predictions, doubts]: [Prediction[], [string, readonly Diagnostic[]][]] = [[], []];
   for (let fitted = first; ; ) {
-    for (const { term, result: own, diagnostics } of fitted) {
-      predictions.push(bandsOf(own, yield* replicates(term), errors, result));
+    for (const [row, { term, result: own, diagnostics }] of fitted.entries()) {
+      const x = scorerOf(term.run.resampler).scored.newRows[row];
+      predictions.push(bandsOf(own, yield* replicates(term), errors, result, x));
       if (fitted !== first && diagnostics.length > 0) doubts.push([term.name, diagnostics]);
     }
     if (first.length < total) yield* announce({ pass: "new rows", done: predictions.length, total });

@@ -48,13 +48,16 @@ import type { Loss } from "./losses.js";
 import { batchOf, predictionsOf } from "./predictions.js";
 import { type Regression, toRegression } from "./result.js";
 import { scoredModel, scorerOf } from "./statistic.js";
+import type { Measure } from "./validation.js";
 
 /** The options of {@link regress}: what to fit, and those of `bootstrap`. The interval defaults to `auto()`. */
 export interface RegressOptions<C extends string = string> extends ModelOptions<C>, Partial<BootstrapOptions<C>> {
-  /** Default: `"squared"`, or `"misclassification"` for a classifier. */
+  /** Default: the model's own, if it has one; else `"squared"`, or `"misclassification"` for a classifier. */
   readonly loss?: Loss;
   /** Reports coefficients that are logarithms as ratios, such as odds ratios. Their p-values are then against 1. */
   readonly exponentiate?: boolean;
+  /** Adds `validation`: the standard scores, corrected for optimism. A list adds its own, such as `[f1()]`, to those. */
+  readonly validate?: boolean | readonly Measure[];
   /** Rows to predict, with bands. They need the predictors' columns, in any shape that the data may have. */
   readonly newRows?: Data;
 }
@@ -64,6 +67,7 @@ export const REGRESS_OPTIONS: readonly string[] = [
   ...MODEL_OPTIONS,
   "loss",
   "exponentiate",
+  "validate",
   "newRows",
   ...BOOTSTRAP_OPTIONS,
 ];
@@ -130,7 +134,7 @@ export function* regressionOf(
     paired,
     scoredBy,
   };
-  const first = batchOf(scored, 0, job.table.n, plan.resamples);
+  const first = batchOf({ ...scored, validate: options.validate }, 0, job.table.n, plan.resamples);
   const added = first.newRows?.n ?? 0;
   const run = yield* Run.open({ ...job, statistic: scoredModel(first) }, plan.resamples);
   return yield* resultOf<Regression>([run], {

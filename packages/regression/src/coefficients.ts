@@ -14,7 +14,7 @@ import {
   type Table,
   type UnitFitter,
 } from "@redeal/core";
-import { baseWeights, inPlace } from "@redeal/core/engine";
+import { baseWeights, inPlace, lazy } from "@redeal/core/engine";
 import { absorbAdvice } from "./absorb/advice.js";
 import { absorbing } from "./absorb/statistic.js";
 import { type Predictors, predictorsOf } from "./design.js";
@@ -49,6 +49,9 @@ export interface Scored {
   readonly coefficients: number;
   /** For each marginal effect that follows them, its column. */
   readonly effects: readonly string[];
+  /** The coded predictors: the data's by column, and the new rows' by row. */
+  readonly x: readonly Float64Array[];
+  readonly newRows: readonly number[][];
   /** The position of its first term. */
   readonly at: number;
   readonly sampler: Sampler | undefined;
@@ -88,11 +91,7 @@ function modelEvaluator(design: Predictors, table: Table, context: Preparation, 
   const effects = effectsOf(scenarios, table, model, names.length, fitter);
   const readings = { count: names.length, effects, newRows };
   const { sample } = context;
-  let units: [UnitFitter | undefined] | undefined;
-  const byUnits = (): UnitFitter | undefined => {
-    units ??= [fitter?.byUnits?.(sample)];
-    return units[0];
-  };
+  const byUnits = lazy(() => fitter?.byUnits?.(sample));
   const whole = sample.units && !table.weights ? { sample, y, fitter: byUnits } : undefined;
   const fit: Fit = fitter ? fastFit(fitter, readings, whole) : simpleFit(model, design, readings);
   const own = namedTerms(model, names, design, fitter, readings, added?.origins);
@@ -108,6 +107,8 @@ function modelEvaluator(design: Predictors, table: Table, context: Preparation, 
     y,
     coefficients: names.length,
     effects: scenarios.flatMap(({ column, terms }) => terms.map(() => column)),
+    x: design.x,
+    newRows: newRows.x,
     at: own.length,
     sampler,
     units: sampler && !sampler.pool && !sampler.draw ? whole?.fitter() : undefined,

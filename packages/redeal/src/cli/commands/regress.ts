@@ -1,4 +1,4 @@
-import { isRedealError, RedealError } from "@redeal/core";
+import { isRedealError, RedealError, type Statistic } from "@redeal/core";
 import { readColumns, sourceOf } from "@redeal/core/engine";
 import type { Columns, FileTable } from "@redeal/io";
 import { compareModelsAsync, type Loss, regressAsync } from "@redeal/oob";
@@ -9,10 +9,11 @@ import { refuse, usage } from "../exit.js";
 import { type Input, nameOf, pathOf, readAnother, Spellings } from "../input.js";
 import { type ModelFlags, modelOptionsOf, readForModels, schemeFor } from "../model-input.js";
 import { annotate, checkOutputs, checkSimultaneous, deliver } from "../output.js";
-import { intervalsOf, modelsOf, only, schemesOf, settingsOf } from "../plugins.js";
+import { intervalsOf, makerOf, modelsOf, only, schemesOf, settingsOf } from "../plugins.js";
 
 interface RegressFlags extends ModelFlags {
   loss?: Loss;
+  validate?: true;
   versusPredictors?: string[];
   versusFormula?: string;
   exponentiate?: true;
@@ -71,6 +72,17 @@ function rivalOf(flags: RegressFlags): ModelOptions | undefined {
   return formula === undefined ? predictors && { predictors } : { formula };
 }
 
+/** The option `validate`, with the scores that `--stat` adds. */
+async function validateOf(flags: RegressFlags): Promise<Statistic[] | undefined> {
+  if (!flags.validate) {
+    refuse(flags, ["stat"], "without --validate");
+    return undefined;
+  }
+  return Promise.all(
+    (flags.stat ?? []).map(async (text) => (await makerOf<Statistic>("statistic", text)).make([], {})),
+  );
+}
+
 /** `redeal regress`. */
 export async function regress(file: string | undefined, flags: RegressFlags): Promise<void> {
   const [path, fit] = [pathOf(file), modelOptionsOf(flags)];
@@ -88,11 +100,20 @@ export async function regress(file: string | undefined, flags: RegressFlags): Pr
   if (comparing) refuse(flags, ["precision", "predict", "band"], "when two models are compared");
   if (flags.band) refuse(flags, ["predict"], "with --band, which chooses its own rows");
   if (flags.plot === undefined && flags.report === undefined) refuse(flags, ["band"], "without --plot or --report");
+  const validate = await validateOf(flags);
   await checkOutputs(flags, predict === undefined ? [path] : [path, predict]);
 
   const sides = rival ? [fit, { target: rival.predictors && fit.target, ...rival }] : [fit];
   const table = await readForModels(path, models, schemes, flags, sides);
-  const options = { ...settingsOf(flags), ...fit, loss, exponentiate, interval, scheme: schemeFor(flags, scheme) };
+  const options = {
+    ...settingsOf(flags),
+    ...fit,
+    loss,
+    exponentiate,
+    validate,
+    interval,
+    scheme: schemeFor(flags, scheme),
+  };
   const source = nameOf(path);
   if (comparing) {
     const pair = [models[0], { model: models[1] ?? models[0], ...rival }] as const;
