@@ -12,7 +12,7 @@ const { cwd, path } = folder();
 mkdirSync(path("node_modules"));
 symlinkSync(join(root, "packages/redeal"), path("node_modules/redeal"));
 
-const [X, Y, ARM, USER] = ["it's $HOME `pwd` \\ $(x)", '--y, 5" (wide', 'arm, "a\u202eb', "__proto__"];
+const [X, Y, ARM, USER] = ["it's $HOME `pwd` \\ $(x)", '--y, 5" (wide', 'arm, "a\nb', "__proto__"];
 const cell = (text) => `"${text.replaceAll('"', '""')}"`;
 /** Its groups and clusters are numbers that sort otherwise as text, and it lacks one value. */
 const awkward = [
