@@ -25,7 +25,7 @@ const LEFT_OUT = {
   oob: "scoredModel",
   regression:
     "MODEL_OPTIONS byLevels manyLevels canRefer formOf mentionsOf modelColumns modelStatistic predictorsOf ratioBase rowOf using",
-  report: "FORMATS plainText withMethods",
+  report: "FORMATS digits plainText withMethods",
   studentized: "pivotsOf scaleFor",
   workers:
     "checkThreads loadModule readReply readStamp replyWith rewrite stamp threadPool versionOf withParts withoutParts",
