@@ -56,9 +56,11 @@ function placesOf({ monteCarloError, lower, upper }: Span, spread: number): numb
   // Under a thousand, rounding to tens would save nothing and look exact.
   const shared = Math.min(first < 3 ? 0 : first, first - 1, Math.max(first - 3, supported));
   // The near end of a very skewed interval can be far better known than the other.
-  return [lower, upper].map((end, side) =>
-    Number.isFinite(end) && Math.abs(end) > 10 * errors[side] ? Math.min(shared, exponentOf(end) - 1) : shared,
-  );
+  return [lower, upper].map((end, side) => {
+    const error = errors[side];
+    if (Number.isFinite(end) && Math.abs(end) > 10 * error) return Math.min(shared, exponentOf(end) - 1);
+    return error > 0 && 10 * error < worst ? Math.min(shared, Math.floor(Math.log10(2 * error))) : shared;
+  });
 }
 
 /**

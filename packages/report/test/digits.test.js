@@ -37,6 +37,7 @@ test("an end near zero keeps its sign, and the near end of a skewed interval kee
   expect(shown(5, 0.004, 10, 0.1)[1]).toBe("0.004");
   expect(shown(5, -3e-9, 10, 0.1)[1]).toBe("-3.0e-9");
   expect(shown(40, 0.834, 952, 0.02, 20).slice(1, 3)).toEqual(["0.83", "952"]);
+  expect(shown(18559, 138, 372500, 20, 9000).slice(1, 3)).toEqual(["140", "370000"]);
 });
 
 test("rounding never merges two ends, moves one across zero, or puts the estimate outside", () => {
