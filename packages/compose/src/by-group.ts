@@ -35,9 +35,10 @@ function undefinedLike({ terms }: Evaluator): Evaluator {
 }
 
 function termsOf({ name: group }: Group, part: Prepared | RedealError, { terms }: Evaluator): Term[] {
-  return terms.map(({ name, range, smooth, total, auxiliary, group: inner }, index) => ({
+  return terms.map(({ name, range, nullValue, smooth, total, auxiliary, group: inner }, index) => ({
     name: nameIn(name, group),
     range,
+    nullValue,
     smooth,
     total,
     auxiliary,

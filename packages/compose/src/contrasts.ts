@@ -99,7 +99,7 @@ function checkShare({ name, range }: Term): void {
 
 /** Each term of a second group against that of a first, given an evaluator of both whose terms are named by group. */
 export function contrastsOf(both: Evaluator, names: readonly string[], contrast: Contrast): Mapped {
-  const { sign, range, value, byBaseline, byOther } = CONTRASTS[contrast];
+  const { sign, nullValue, range, value, byBaseline, byOther } = CONTRASTS[contrast];
   const [first, second] = halvesOf(both, names);
   const label = `${names[1]} ${sign} ${names[0]}`;
   const width = both.terms.length;
@@ -113,6 +113,7 @@ export function contrastsOf(both: Evaluator, names: readonly string[], contrast:
       return {
         name: first.length > 1 ? `${ownName(a, names[0])}: ${label}` : label,
         smooth: smoothOf([a, b]),
+        nullValue,
         range: a.range && b.range && range(a.range, b.range),
         derived: {
           from: { parents: [t, second[j]], outputs: 1, map, difference: contrast === "difference" },

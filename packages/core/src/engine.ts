@@ -64,5 +64,5 @@ export {
 } from "./results/bootstrap.js";
 export { droppedRows, leftOut, mergeDiagnostics, tooLittle } from "./results/diagnostics.js";
 export { type Fields, findTerm } from "./results/result.js";
-export type { Settings } from "./results/summarise.js";
+export type { Behind, Settings } from "./results/summarise.js";
 export { type Fitted, fitTerms } from "./results/terms.js";

@@ -22,7 +22,7 @@ export interface Coefficient extends TermResult {
    * never under what the resamples can resolve. Absent for a model that selects predictors.
    */
   readonly pValue?: number;
-  /** 1 for a ratio, made by `exponentiate`. `crossesZero` and `borderline` then speak of its logarithm. */
+  /** 0, or 1 for a ratio, made by `exponentiate`. `crossesZero` and `borderline` then speak of its logarithm. */
   readonly nullValue?: number;
   /** Set for a marginal effect: the column whose effect it is. */
   readonly marginal?: string;

@@ -24,7 +24,7 @@ import { checkHonoured, fitterOf } from "./offset.js";
 import { ols } from "./ols.js";
 import { MODEL_OPTIONS, type ModelOptions, marginalsOf, modelColumns } from "./options.js";
 import { ORIGIN } from "./origin.js";
-import { type Scenarios, scenariosOf } from "./scenarios.js";
+import { meaningsIn, type Scenarios, scenariosOf } from "./scenarios.js";
 import { namedTerms } from "./terms.js";
 
 /** What a statistic that builds on the fits adds to them. @internal */
@@ -180,9 +180,14 @@ export function modelStatistic(options: ModelOptions, extension: Extension = {})
     model: spec,
     prepare(table, context) {
       const design = predictorsOf(table, context.columns, spec);
-      const smooth = linkOf(model) !== undefined;
+      const link = linkOf(model);
+      const smooth = link !== undefined;
       const scenarios = marginalsOf(options).map((column) => scenariosOf(design, table, column, spec, smooth));
-      return modelEvaluator(design, table, context, { model, extension, scenarios, formula });
+      const evaluator = modelEvaluator(design, table, context, { model, extension, scenarios, formula });
+      // For a report to say what each number means. Without a link, a coefficient's scale is not known.
+      const terms = [...(link ? design.meanings : []), ...scenarios.flatMap(meaningsIn)];
+      const said = { ...(standardize && { standardizedPredictors: true }), meanings: { ...(link && { link }), terms } };
+      return { ...evaluator, details: { ...evaluator.details, ...said } };
     },
   };
 }

@@ -3,6 +3,7 @@ import { checkLimit, meanOf, proportionTraits, rowIn, surveyOf } from "@redeal/c
 import { columnsOf, namesOf, type Part, partsOf, widthOf } from "./formula/coding.js";
 import { MOST_PREDICTORS } from "./formula/expand.js";
 import { type Form, formOf } from "./formula/form.js";
+import { type Meaning, meaningsOf } from "./formula/meanings.js";
 import { Values } from "./formula/values.js";
 import { type Variable, variableOf } from "./formula/variables.js";
 import { type Response, responseOf } from "./response.js";
@@ -17,6 +18,8 @@ export type Coded = Pick<TrainingColumns, "x" | "baseline">;
 export interface Predictors extends TrainingColumns {
   readonly form: Form;
   readonly response: Response;
+  /** What each coefficient that can be read alone measures. */
+  readonly meanings: readonly Meaning[];
   /** Codes the predictors of another table as those of the data were. */
   code(table: Table): Coded;
   /** If coded predictor `j` sets one level against another: the `classes` trait of its coefficient. */
@@ -145,6 +148,7 @@ export function predictorsOf(table: Table, columns: readonly string[], spec: Mod
     intercept,
     form,
     response,
+    meanings: meaningsOf(terms, form.terms),
     offsets: scalers?.map(({ offset }) => offset),
     code: (other) =>
       coded(

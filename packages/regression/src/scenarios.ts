@@ -12,6 +12,7 @@ import {
 import { checkLimit, inPlace } from "@redeal/core/engine";
 import { type Coded, classesOfLevel, MOST_CELLS, type Predictors } from "./design.js";
 import { FACTORS } from "./formula/functions.js";
+import type { Meaning } from "./formula/meanings.js";
 import { columnsIn, faultAt, isCall, type Node, named, within } from "./formula/syntax.js";
 import { isCondition, Values } from "./formula/values.js";
 import { factorOf } from "./formula/variables.js";
@@ -24,6 +25,8 @@ export interface Scenarios {
   readonly column: string;
   /** A term for each of those differences. */
   readonly terms: readonly { readonly name: string; readonly classes?: Float64Array }[];
+  /** For a column of levels: the one that each term names, and the one that it is set against. */
+  readonly levels?: readonly Pick<Meaning, "level" | "against">[];
   /** For a slope, each row's difference is divided by its entry in `widths`. */
   on(table: Table): { readonly ways: readonly Coded[]; readonly widths?: Float64Array };
 }
@@ -48,6 +51,7 @@ function byLevels(design: Predictors, { levels, codes }: ReturnType<typeof facto
       name: `marginal(${column}[${level}])`,
       classes: classesOfLevel(codes, k + 1),
     })),
+    levels: levels.slice(1).map((level) => ({ level, against: levels[0] })),
     on(table) {
       const own = columnOf(table, column);
       const all = (level: string): Column =>
@@ -106,3 +110,7 @@ export function scenariosOf(
   const isPolynomial = (node: Node): boolean => node.kind === "name" || isCall(node, "poly", "scale");
   return bySlope(design, data, column, smooth ? STEP.smooth : STEP.unknown, !uses.every(isPolynomial));
 }
+
+/** What each marginal effect of a column measures. */
+export const meaningsIn = ({ column, terms, levels }: Scenarios): Meaning[] =>
+  terms.map(({ name }, k) => ({ term: name, variable: column, ...levels?.[k] }));

@@ -147,7 +147,7 @@ export const wild = /* @__PURE__ */ factory(
         sorted &&
         bounds &&
         ((unit: number) => `the cluster ${show(ids.levels[ids.codes[sorted.rows[bounds[unit]]]])}`);
-      return { ...sampler, label, details: { weights: kind } };
+      return { ...sampler, label, details: { weights: kind, ...(ids && { clusteredBy: cluster }) } };
     };
     return { name: "wild", columns: cluster === undefined ? [] : [cluster], fit };
   },

@@ -24,6 +24,7 @@ export function namedTerms(
     model.task === "classification" ? ([0, 1] as const) : model.link === "log" ? ([0, Infinity] as const) : undefined;
   const slope = (name: string, j: number): Term => ({
     ...shared,
+    nullValue: 0,
     classes: design.classesOf(design.names.indexOf(name)),
     ...fitter?.traits?.(unit(j)),
     name,
@@ -38,7 +39,7 @@ export function namedTerms(
   });
   return [
     ...names.map(slope),
-    ...(effects?.terms ?? []).map((term) => ({ ...term, ...shared })),
+    ...(effects?.terms ?? []).map((term) => ({ ...term, ...shared, nullValue: 0 })),
     ...newRows.x.map(prediction),
   ];
 }

@@ -17,7 +17,8 @@ const SMALL_STRATUM = 10;
 /** The sampler that draws the units that `options` describe. */
 export function unitSampler(table: Table, options: UnitOptions): Sampler {
   const sampler = unitsOf(table, options);
-  if (options.strata === undefined) return sampler;
+  const details = options.cluster === undefined ? undefined : { clusteredBy: options.cluster };
+  if (options.strata === undefined) return { ...sampler, details };
   const { sample } = sampler;
   const strata = strataOf(sample).length - 1;
   const size = unitCount(sample) / strata;
@@ -25,7 +26,7 @@ export function unitSampler(table: Table, options: UnitOptions): Sampler {
     `Strata hold ${Number(size.toPrecision(2))} units on average, so the replicates vary too little: intervals that ` +
     "read their quantiles, such as percentile and BCa, are too narrow. The default interval allows for this.";
   const small = strata > 1 && size < SMALL_STRATUM;
-  return { ...sampler, details: { strata }, diagnostics: small ? [{ code: "SMALL_STRATA", message }] : [] };
+  return { ...sampler, details: { ...details, strata }, diagnostics: small ? [{ code: "SMALL_STRATA", message }] : [] };
 }
 
 /**

@@ -37,7 +37,7 @@ type Scale = (across: number, predicted: number, actual: number) => number;
 function beyondChance(name: string, columns: readonly (string | undefined)[], scaleOf: Scale): Statistic {
   return define(name, columns, (table, context) =>
     confusionEvaluator(name, table, context.columns, (data) => ({
-      terms: [{ name, range: [-1, 1], smooth: true, textbook: (estimate) => textbookOf(data, estimate) }],
+      terms: [{ name, range: [-1, 1], nullValue: 0, smooth: true, textbook: (estimate) => textbookOf(data, estimate) }],
       combine(margins, _weight, out) {
         let [hits, guesses, truths] = [0, 0, 0];
         for (let at = 0; at < margins.length; at += 3) {

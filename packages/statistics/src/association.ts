@@ -14,6 +14,7 @@ function covarianceForm(first: Float64Array, second: Float64Array): Form {
   const expand = (a: Float64Array, b: Float64Array): Float64Array[] => [a, b, times(a, b)];
   const scale = x.scale * y.scale;
   return {
+    traits: { nullValue: 0 },
     features: expand(x.values, y.values),
     featuresOf: (a, b) => expand(centreLike(x, a), centreLike(y, b)),
     combine(sums, weight, out) {

@@ -151,6 +151,7 @@ function aucEvaluator(ordered: Ordered, truth: Float64Array): Evaluator {
       {
         name: "auc",
         range: [0, 1],
+        nullValue: 0.5,
         smooth: true,
         classes: truth,
         textbook: (area) => scoreInterval(area, negatives.rows.length, positives.rows.length),

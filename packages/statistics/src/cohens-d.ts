@@ -49,7 +49,7 @@ function effectForm(values: Float64Array, inBaseline: Float64Array): Form {
   };
   const gapOf = (sums: Float64Array): number => sums[3] / sums[1] - sums[2] / sums[0];
   return {
-    traits: { classes: inBaseline, textbook: (d, rows) => stabilised(d, meanOf(inBaseline), rows) },
+    traits: { nullValue: 0, classes: inBaseline, textbook: (d, rows) => stabilised(d, meanOf(inBaseline), rows) },
     features: expand(x.values, inBaseline),
     featuresOf: (other, first) => expand(centreLike(x, other), first),
     combine(sums, weight, out) {

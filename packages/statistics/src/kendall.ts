@@ -108,7 +108,7 @@ function textbook(estimate: number, rows: number): Textbook {
   return scoreTextbook(estimate, errorAt, -1);
 }
 
-const TERM: Term = { name: "kendall", range: [-1, 1], smooth: true, textbook };
+const TERM: Term = { name: "kendall", range: [-1, 1], nullValue: 0, smooth: true, textbook };
 
 /** Kendall's tau-b, the rank correlation that counts pairs and allows for ties. Undefined where a column is constant. */
 export const kendall = /* @__PURE__ */ statistic(

@@ -26,6 +26,8 @@ export interface Imposed {
 export interface Traits {
   /** The values that the term can take, such as `[0, Infinity]` for a variance. */
   readonly range?: readonly [number, number];
+  /** The value that means no difference or no relation, such as 0 for a correlation. Reports set the interval against it. */
+  readonly nullValue?: number;
   /** Whether the term changes smoothly with the weight of each row. Unknown if absent. */
   readonly smooth?: boolean;
   /** The term is the mean of some value of each row, so the spread of its replicates is known without drawing them. */

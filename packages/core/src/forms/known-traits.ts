@@ -13,6 +13,7 @@ import { onesAmong, surveyOf } from "../numbers/survey.js";
 export function correlationTraits(inflation = 1): Traits {
   return {
     range: [-1, 1],
+    nullValue: 0,
     textbook(r, rows) {
       const error = Math.sqrt(inflation / Math.max(0, rows - 3));
       return {

@@ -25,6 +25,8 @@ export interface TermResult {
   readonly crossesZero: boolean;
   /** Whether an end is within two Monte Carlo errors of zero, so that another seed could change `crossesZero`. */
   readonly borderline: boolean;
+  /** The value that means no difference or no relation, if the term has one: 0 for a correlation, none for a mean. */
+  readonly nullValue?: number;
   /** The resamples in which the term was undefined. */
   readonly failed: number;
   /** The standard deviation of each end over seeds. */

@@ -33,6 +33,14 @@ export interface Settings<R extends Result = Result> extends Level {
   extras?(fields: Fields, fitted: readonly Fitted[], runs: readonly Run[], interval: Interval): Steps<Fields<R>>;
 }
 
+/** What a live result's `behind(name)` gives, for checks that replay a term's resamples. */
+export interface Behind {
+  /** The term in its run. */
+  readonly term: RunTerm;
+  /** Set if the result reports this base to the power of the term. */
+  readonly base: number | undefined;
+}
+
 /** A doubt about a run is one about the whole result only if every term comes from that run. */
 function diagnosticsOf(runs: readonly Run[], fitted: readonly Fitted[]): Diagnostic[] {
   const whole = runs.length === 1 ? runs[0] : undefined;
@@ -81,6 +89,10 @@ function methodsOf<R extends Result>(runs: readonly Run[], settings: Settings<R>
       const term = auxiliary ?? fitted[findTerm(names, name)].term;
       const [values, base] = [runSync(term.run.replicates(term.index)), settings.baseOf?.(term)];
       return base ? values.map((value) => base ** value) : values.slice();
+    },
+    behind(name: string): Behind {
+      const { term } = fitted[findTerm(names, name)];
+      return { term, base: settings.baseOf?.(term) };
     },
     pValue(value?: number, name?: string | number): number {
       if (value !== undefined && !Number.isFinite(value)) {

@@ -67,6 +67,7 @@ function* fitTerm(
     ...(reason !== undefined && { reason }),
     crossesZero: lower <= 0 && upper >= 0,
     borderline: least < 0 && most > 0 && (Math.abs(lower) < 2 * lowerError || Math.abs(upper) < 2 * upperError),
+    ...(term.nullValue !== undefined && { nullValue: term.nullValue }),
     failed: drawn?.failed ?? 0,
     monteCarloError: { lower: lowerError, upper: upperError },
     ...(group !== undefined && { group, n: own.run.resampler.job.table.n, scheme: schemeOf(own.run) }),
