@@ -20,15 +20,15 @@ export interface Bar extends Span {
   readonly aside?: boolean;
 }
 
-/** Intervals one above another, with a line at `reference`. */
+/** Intervals one above another on one axis, with a line at any `reference`. */
 export interface Forest extends Titled {
-  readonly kind: "forest";
+  readonly kind: "forest" | "influence";
   readonly bars: readonly Bar[];
-  readonly reference: number;
-  /** What the marked and the other bars mean. */
-  readonly legend: readonly [string, string];
-  /** Whether all the bars are known to be in one unit, so that they must share a scale. */
-  readonly oneUnit: boolean;
+  readonly reference?: number;
+  /** What the marked and the other bars mean, if any can be marked. */
+  readonly legend?: readonly [string, string];
+  /** Set for ratios, so that a half and a double are equally far from 1. */
+  readonly logarithmic?: boolean;
 }
 
 /** One histogram, with intervals under it. The first interval's estimate is marked. */
@@ -92,13 +92,23 @@ export interface Stacks extends Titled {
   }[];
 }
 
+/** Replicates against the quantiles of a normal distribution. */
+export interface Quantiles extends Titled {
+  readonly kind: "quantiles";
+  readonly panels: readonly Pick<Spread, "name" | "values">[];
+}
+
 /** A picture, as data. */
-export type Figure = Forest | Histograms | Band | Curves | Stacks;
+export type Figure = Forest | Histograms | Band | Curves | Stacks | Quantiles;
 
 /** A column of a table. */
 export interface Column {
   readonly title: string;
   readonly cells: readonly string[];
+  /** Whether it helps the first column to name a row. */
+  readonly naming?: boolean;
+  /** Whether it holds remarks, which a page wraps and a narrow terminal leaves out. */
+  readonly prose?: boolean;
   /** Numbers line up on the right. */
   readonly numeric?: boolean;
   /** Whether a narrow terminal may leave it out. */
@@ -131,6 +141,10 @@ export interface Summary {
   readonly title: string;
   /** What was resampled, and how often. */
   readonly subtitle: string;
+  /** The answer in plain words, a paragraph for each part. */
+  readonly findings: readonly string[];
+  /** One sentence on how to read its numbers. */
+  readonly meaning: string;
   readonly blocks: readonly Block[];
   /** The figures that can stand alone, the most fitting first. */
   readonly plots: readonly Figure[];

@@ -46,7 +46,13 @@ function paragraphOf(block: Block): string {
 }
 
 /** A summary as GitHub Flavored Markdown. */
-export function renderMarkdown({ title, subtitle, blocks, seed }: Summary): string {
-  const paragraphs = [`## ${inline(title)}`, opening(`${subtitle}, seed ${seed}.`), ...blocks.map(paragraphOf)];
+export function renderMarkdown({ title, subtitle, findings, meaning, blocks, seed }: Summary): string {
+  const paragraphs = [
+    `## ${inline(title)}`,
+    opening(`${subtitle}, seed ${seed}.`),
+    ...findings.map((text) => paragraphOf({ kind: "verdict", text })),
+    opening(meaning),
+    ...blocks.map(paragraphOf),
+  ];
   return `${paragraphs.filter((paragraph) => paragraph !== "").join("\n\n")}\n`;
 }

@@ -2,6 +2,7 @@ import { parseResult } from "@redeal/core";
 import { prefixed } from "@redeal/core/engine";
 import { groupBy, listOf } from "./describe/words.js";
 import { levelOf } from "./digits.js";
+import { behindOf } from "./influence.js";
 import type { BootstrapResult, Note, ReportedTerm } from "./results.js";
 
 /** What tells each term from the others of its name: its method, and its level or its number if that is not enough. */
@@ -52,5 +53,5 @@ export function withMethods<R extends BootstrapResult>(result: R, alongside: rea
     results.find(({ terms }) => terms.some(({ term }) => term === name));
   const replicates = result.replicates && ((name: string) => holder(name)?.replicates?.(name) ?? new Float64Array());
   const diagnostics = notesOf(results, methodLabels({ terms, level: first.level }));
-  return { ...first, terms, diagnostics, replicates } as unknown as R;
+  return { ...first, terms, diagnostics, replicates, behind: behindOf(result) } as unknown as R;
 }

@@ -3,20 +3,23 @@
  * @module
  */
 
-import { checkChoice, checkInteger, checkOptions, list, RedealError } from "@redeal/core";
+import { checkBoolean, checkChoice, checkInteger, checkOptions, isRedealError, list, RedealError } from "@redeal/core";
+import { influenceOf, quantilesOf } from "./describe/checks.js";
 import { DESCRIBE_OPTIONS, describe } from "./describe/describe.js";
+import type { Block } from "./document.js";
+import { behindOf } from "./influence.js";
 import { draw, PAGE_WIDTH } from "./plots/draw.js";
 import { renderPage } from "./plots/page.js";
-import type { DescribeOptions, Reportable } from "./results.js";
+import type { CheckOptions, DescribeOptions, Reportable } from "./results.js";
 
 /** The plots of {@link plotSvg}. */
-export const PLOTS = ["distribution", "forest", "oob", "band", "coverage", "stack"] as const;
+export const PLOTS = ["distribution", "forest", "oob", "band", "coverage", "stack", "influence", "quantiles"] as const;
 
 /** One of {@link PLOTS}. */
 export type PlotKind = (typeof PLOTS)[number];
 
 /** What drawing needs. */
-export interface DrawOptions extends DescribeOptions {
+export interface DrawOptions extends DescribeOptions, CheckOptions {
   /** The DOM to draw with. Default: the page's in a browser, and linkedom's in Node. */
   readonly document?: Document;
 }
@@ -29,12 +32,30 @@ export interface PlotOptions extends DrawOptions {
   readonly width?: number;
 }
 
-/** What reproduces a report, besides the result's seed. */
+/** What a page adds, and what reproduces it besides the result's seed. */
 export interface PageOptions extends DrawOptions {
+  /** Adds the influence plot and the normal quantile plot. The first replays the resamples. Default: false. */
+  readonly checks?: boolean;
   /** The version of redeal. */
   readonly version?: string;
   /** The command line, quoted for a shell and with its seed. */
   readonly command?: string;
+}
+
+const DRAW_OPTIONS = ["document", "term", "nameRow", ...DESCRIBE_OPTIONS];
+const CHECKS = { influence: influenceOf, quantiles: quantilesOf };
+
+/** Each check as a figure, or else why the result has none. */
+function checkBlocks(result: Reportable, options: CheckOptions): Block[] {
+  const blocks = Object.values(CHECKS).map((figureOf): Block => {
+    try {
+      return { kind: "figure", figure: figureOf(result, options) };
+    } catch (error) {
+      if (!isRedealError(error) || error.code !== "NO_PLOT") throw error;
+      return { kind: "sentence", text: error.message };
+    }
+  });
+  return [{ kind: "heading", text: "Checks on the resamples" }, ...blocks];
 }
 
 function documentOf({ document = globalThis.document }: DrawOptions): Document {
@@ -44,13 +65,16 @@ function documentOf({ document = globalThis.document }: DrawOptions): Document {
 
 /** A plot of a result, as a standalone SVG. Its size does not grow with the resamples. */
 export function plotSvg(result: Reportable, options: PlotOptions = {}): string {
-  checkOptions("plotSvg()", options, ["kind", "width", "document", ...DESCRIBE_OPTIONS]);
+  checkOptions("plotSvg()", options, ["kind", "width", ...DRAW_OPTIONS]);
   const { kind, width = PAGE_WIDTH, title, source } = options;
   if (kind !== undefined) checkChoice("kind", kind, PLOTS);
   const { plots: figures, blocks } = describe(result, options);
-  const figure = figures.find((other) => kind === undefined || other.kind === kind);
+  const figure =
+    kind === "influence" || kind === "quantiles"
+      ? CHECKS[kind](result, options)
+      : figures.find((other) => kind === undefined || other.kind === kind);
   if (!figure) {
-    const kinds = [...new Set(figures.map((other) => other.kind))];
+    const kinds = [...new Set(figures.map((other) => other.kind)), ...(behindOf(result) ? Object.keys(CHECKS) : [])];
     throw new RedealError(
       "NO_PLOT",
       kinds.length > 0
@@ -70,7 +94,9 @@ export function plotSvg(result: Reportable, options: PlotOptions = {}): string {
 
 /** A result's tables, plots and diagnostics as one HTML page, which loads nothing and holds no script. */
 export function reportHtml(result: Reportable, options: PageOptions = {}): string {
-  checkOptions("reportHtml()", options, ["version", "command", "document", ...DESCRIBE_OPTIONS]);
+  checkOptions("reportHtml()", options, ["version", "command", "checks", ...DRAW_OPTIONS]);
   const origin = { Version: options.version && `redeal ${options.version}`, Command: options.command };
-  return renderPage(describe(result, options), origin, documentOf(options));
+  const summary = describe(result, options);
+  const checks = checkBoolean({ option: "checks" }, options.checks ?? false) ? checkBlocks(result, options) : [];
+  return renderPage({ ...summary, blocks: [...summary.blocks, ...checks] }, origin, documentOf(options));
 }

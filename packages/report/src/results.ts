@@ -11,8 +11,6 @@ export interface ReportedTerm extends TermResult, Partial<Pick<Result, "level" |
   readonly overall?: string;
   /** How often a sparse model selects the term. Its ends are then not a confidence interval. */
   readonly selected?: number;
-  /** 1 for a coefficient that is shown as a ratio. */
-  readonly nullValue?: number;
   /** Set for a marginal effect: its column. */
   readonly marginal?: string;
 }
@@ -186,4 +184,12 @@ export interface DescribeOptions {
   readonly band?: BandOptions;
   /** Results of `result.interval(...)`, to show in the same table and under the same histogram. */
   readonly alongside?: readonly BootstrapResult[];
+}
+
+/** What the influence plot and the normal quantile plot show. */
+export interface CheckOptions {
+  /** The term to check. Default: for influence the first that is not an intercept, and for quantiles up to 12. */
+  readonly term?: string;
+  /** What to call a row of the data, counted from 0. Default: such as `index 11`. */
+  nameRow?(row: number): string;
 }

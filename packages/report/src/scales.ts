@@ -8,8 +8,6 @@ export type Domain = readonly [number, number];
 const TAIL = 0.002;
 /** The reference line is drawn unless it would squeeze the data into less than this share of the axis. */
 const LEAST_SHARE = 0.2;
-/** Intervals whose widths differ by this factor are taken to be in different units. */
-const OTHER_UNITS = 30;
 
 const valuesOf = ({ estimate, lower, upper }: Span): number[] => [estimate, lower, upper];
 
@@ -37,26 +35,23 @@ export const within = ([low, high]: Domain, value: number | undefined): value is
 export interface ForestLayout {
   readonly domain: Domain;
   readonly bars: readonly Bar[];
-  readonly reference: number;
-  /** False where each bar has been rescaled about the reference, so that the axis has no numbers. */
-  readonly shared: boolean;
+  readonly reference: number | undefined;
+  /** Whether all of those hold logarithms to base 10. */
+  readonly logarithmic: boolean;
 }
 
-/** Finds a scale on which no bar flattens the others. */
-export function layOutForest({ bars, reference, oneUnit }: Forest): ForestLayout {
-  const main = bars.some(({ aside }) => !aside) ? bars.filter(({ aside }) => !aside) : bars;
-  const sizes = main.map((bar) => valuesOf(bar).filter(Number.isFinite)).map((v) => Math.max(...v) - Math.min(...v));
-  const widths = Float64Array.from(sizes.filter((size) => size > 0)).sort();
-  if (oneUnit || !(widths[widths.length - 1] > OTHER_UNITS * widths[Math.floor(widths.length / 4)])) {
-    return { domain: domainOf(main.flatMap(valuesOf), reference), bars, reference, shared: true };
-  }
-  const rescaled = bars.map((bar) => {
-    const distances = valuesOf(bar).map((value) => value - reference);
-    const reach = Math.max(0, ...distances.filter(Number.isFinite).map(Math.abs)) || 1;
-    const [estimate, lower, upper] = distances.map((distance) => distance / reach);
+/** Puts every bar on one axis, so that a longer bar is always a wider interval. */
+export function layOutForest(forest: Forest): ForestLayout {
+  const logarithmic =
+    Boolean(forest.logarithmic) && forest.bars.every(({ estimate, upper }) => estimate > 0 && upper > 0);
+  const place = (value: number): number => (logarithmic ? Math.log10(Math.max(0, value)) : value);
+  const bars = forest.bars.map((bar) => {
+    const [estimate, lower, upper] = valuesOf(bar).map(place);
     return { ...bar, estimate, lower, upper };
   });
-  return { domain: domainOf([0, ...rescaled.flatMap(valuesOf)]), bars: rescaled, reference: 0, shared: false };
+  const reference = forest.reference === undefined ? undefined : place(forest.reference);
+  const main = bars.some(({ aside }) => !aside) ? bars.filter(({ aside }) => !aside) : bars;
+  return { domain: domainOf(main.flatMap(valuesOf), reference), bars, reference, logarithmic };
 }
 
 /** Equal bins along an axis. */

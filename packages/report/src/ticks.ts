@@ -22,3 +22,22 @@ export function ticksOf([low, high]: Domain, room: number, most = 8): Map<number
   }
   return ticks;
 }
+
+/** {@link ticksOf} for an axis of logarithms to base 10. The labels are the values themselves. */
+export function logTicksOf([low, high]: Domain, room: number): Map<number, string> {
+  const [first, last] = [Math.max(-307, Math.floor(low)), Math.min(307, Math.ceil(high))];
+  const multiples = high - low > 2.5 ? [1] : [1, 2, 5];
+  const values =
+    high - low < 0.8
+      ? [...ticksOf([10 ** low, 10 ** high], room).keys()]
+      : Array.from({ length: last - first + 1 }, (_, k) => multiples.map((m) => Number(`${m}e${first + k}`))).flat();
+  const ticks: [number, string][] = [];
+  // From 1 outwards, so that it is never the one to give way.
+  for (const value of values.toSorted((a, b) => Math.abs(Math.log(a)) - Math.abs(Math.log(b)))) {
+    const [at, label] = [Math.log10(value), value < 1e-4 || value >= 1e6 ? value.toExponential() : String(value)];
+    const clear = ([other, text]: [number, string]): boolean =>
+      (room * Math.abs(at - other)) / (high - low) >= (label.length + text.length) / 2 + 2;
+    if (at >= low && at <= high && ticks.every(clear)) ticks.push([at, label]);
+  }
+  return new Map(ticks.sort(([a], [b]) => a - b));
+}

@@ -34,6 +34,8 @@ export interface Flags extends Omit<ReadOptions, "columns" | "rest" | "format"> 
   format?: Format;
   plot?: string;
   plotKind?: string;
+  plotTerm?: string;
+  checks?: true;
   report?: string;
 }
 
@@ -164,6 +166,11 @@ export const executorFlags = (): Option[] => [
 export const outputFlags = (): Option[] => [
   single("--format <format>", "table (default), json, csv or markdown"),
   single("--plot <file.svg>", "also draw the result"),
-  single("--plot-kind <kind>", "distribution, forest, oob, band, coverage or stack (default: the best fit)"),
+  single(
+    "--plot-kind <kind>",
+    "distribution, forest, oob, band, coverage, stack, influence or quantiles (default: the best fit)",
+  ),
+  single("--plot-term <name>", "the term of an influence or quantiles plot"),
   single("--report <file.html>", "also write a page with results, plots and the command that repeats them"),
+  new Option("--checks", "add the influence and quantiles plots to --report"),
 ];

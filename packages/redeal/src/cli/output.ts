@@ -13,6 +13,7 @@ import { checkOutput, inputs, writeWhole } from "./files.js";
 import type { Flags } from "./flags.js";
 import { quoted } from "./naming.js";
 import { version } from "./package-files.js";
+import { rowWords } from "./rows.js";
 import { forTerminal } from "./voice.js";
 
 /** The width and colour of standard output. */
@@ -28,6 +29,9 @@ export async function checkOutputs(flags: Flags, paths: readonly string[]): Prom
   checkChoice("--format", flags.format ?? "table", FORMATS);
   if (paths.filter((path) => path === "-").length > 1) throw usage("Standard input can be read only once.");
   if (flags.plot === undefined) refuse(flags, ["plotKind"], "without --plot");
+  if (flags.report === undefined) refuse(flags, ["checks"], "without --report");
+  if (!flags.checks && flags.plotKind !== "influence" && flags.plotKind !== "quantiles")
+    refuse(flags, ["plotTerm"], "without --checks, or --plot-kind influence or quantiles");
   const plot = flags.plot === undefined ? undefined : checkOutput("--plot", flags.plot, [".svg"]);
   const report = flags.report === undefined ? undefined : checkOutput("--report", flags.report, [".html", ".htm"]);
   if (plot && plot === report) throw usage("--plot and --report name the same file.");
@@ -72,13 +76,15 @@ function print(result: Reportable, { format }: Flags, about: DescribeOptions): v
 
 /** Writes the plot and the report that were asked for. */
 async function draw(result: Reportable, flags: Flags, about: DescribeOptions): Promise<void> {
-  const { plot, report, plotKind } = flags;
+  const { plot, report, plotKind, plotTerm, checks } = flags;
   if (plot === undefined && report === undefined) return;
   const { plotSvg, reportHtml } = await import("@redeal/report/plots");
   const command = commandFor(flags, result.seed);
+  const shared = { ...about, term: plotTerm, nameRow: rowWords };
   const files: [string, string][] = [];
-  if (plot !== undefined) files.push([plot, plotSvg(result, { ...about, kind: plotKind as never })]);
-  if (report !== undefined) files.push([report, reportHtml(result, { ...about, version: version(), command })]);
+  if (plot !== undefined) files.push([plot, plotSvg(result, { ...shared, kind: plotKind as never })]);
+  if (report !== undefined)
+    files.push([report, reportHtml(result, { ...shared, checks, version: version(), command })]);
   for (const [path, text] of files) {
     await writeWhole(path, text);
     if (process.stderr.isTTY) tell(`Wrote ${path}`);

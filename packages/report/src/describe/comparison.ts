@@ -2,13 +2,15 @@ import { count, exact, round } from "../digits.js";
 import type { Block, Column, Summary, Table } from "../document.js";
 import type { ComparisonResult } from "../results.js";
 import { summaryOf } from "./bootstrap.js";
+import { findingOnContrasts } from "./contrasts.js";
 import { distributions } from "./figures.js";
+import { extentOf } from "./findings.js";
+import { methodSentences } from "./method-sentences.js";
 import { flat, intervalOf, type Line, linesOf, numbers, pValueOf, termTable, type View } from "./terms.js";
-import { extentOf, methodSentences, verdictBlock, verdictOnSeveral } from "./verdicts.js";
-import { brief, groupBy, listOf } from "./words.js";
+import { brief, groupBy, listOf, unitOf } from "./words.js";
 
 /** Each group's own estimate and interval, with enough digits to tell the groups apart. */
-function groupTable({ groups: all, baseline, statistic }: ComparisonResult): Table {
+function groupTable({ groups: all, baseline, statistic, scheme }: ComparisonResult): Table {
   const groups = groupBy(all, ({ key = "" }) => key).flatMap(([, own]) => own);
   const terms = new Set(groups.map(({ term }) => term));
   const rivals = new Map(groupBy(groups, ({ key, term }) => `${key}\0${term}`));
@@ -34,8 +36,12 @@ function groupTable({ groups: all, baseline, statistic }: ComparisonResult): Tab
       : [];
   const columns: Column[] = [
     ...(groups[0].key === undefined ? [] : [{ title: "key", cells: groups.map(({ key = "" }) => key) }]),
-    { title: "group", cells: groups.map(({ group }) => (group === baseline ? `${group} (baseline)` : group)) },
-    ...(terms.size > 1 ? [{ title: "term", cells: groups.map(({ term }) => term) }] : []),
+    {
+      title: "group",
+      naming: true,
+      cells: groups.map(({ group }) => (group === baseline ? `${group} (baseline)` : group)),
+    },
+    ...(terms.size > 1 ? [{ title: "term", naming: true, cells: groups.map(({ term }) => term) }] : []),
     ...numbers(
       terms.size > 1 ? "estimate" : (groups[0].term ?? statistic.name),
       texts.map(({ estimate }) => estimate),
@@ -45,24 +51,13 @@ function groupTable({ groups: all, baseline, statistic }: ComparisonResult): Tab
     { title: "rows", cells: groups.map(({ n }) => count(n)), numeric: true },
   ];
   const units = groups.some(({ n, units }) => units !== n) ? groups.map(({ units }) => count(units)) : [];
-  return { kind: "table", columns: [...columns, ...numbers("units", units)] };
+  return { kind: "table", columns: [...columns, ...numbers(`${unitOf(scheme)}s`, units)] };
 }
 
 const contrastOf = ({ contrast, paired, statistic, groups }: ComparisonResult): string => {
   const name = groups.every(({ term }) => term === groups[0].term) ? groups[0].term : statistic.name;
   return `${paired ? "paired " : ""}${contrast.replace("-", " ")} ${contrast.endsWith("ratio") ? "of" : "in"} ${brief(name)}`;
 };
-
-function verdictOnPair(result: ComparisonResult, line: Line): string {
-  const [other, baseline] = [line.term.group ?? line.name, line.term.baseline ?? result.baseline].map(brief);
-  // Over a negative baseline, a larger ratio means a lower value.
-  const higher = (line.side === "above") !== (result.contrast === "ratio" && (line.term.baselineEstimate ?? 0) < 0);
-  const finding = line.marked
-    ? `${other} is ${line.borderline ? "only just " : ""}${higher ? "higher" : "lower"} than ${baseline}`
-    : `The data does not show which of ${other} and ${baseline} is higher`;
-  const size = `the ${contrastOf(result)} is ${line.text.estimate}`;
-  return `${finding}: ${size} (${intervalOf(result)}: ${extentOf(line)}).`;
-}
 
 function decided(
   { verdict, margin = 0, failIfWorseThan, lowerIsBetter = false }: ComparisonResult,
@@ -107,19 +102,24 @@ export function describeComparison(result: ComparisonResult): Summary {
   const view: View = { reference: nullValue, percent: contrast === "lift", oneUnit };
   const { lines, first } = linesOf(result, view);
   const pValues = terms.map(({ pValue }) => (pValue === undefined ? pValue : pValueOf(pValue, 1 - result.level)));
-  const finding = first.length === 1 ? verdictOnPair(result, first[0]) : verdictOnSeveral(first, view, "comparisons");
+  const finding = findingOnContrasts(result, first);
   const title = `${intervalOf(result)}${lines.length > 1 ? "s" : ""} for the ${contrastOf(result)}`;
-  const summary = summaryOf(result, view, title, [
-    groupTable(result),
-    termTable(result, lines, view, [
-      ...numbers("p-value", pValues),
-      ...(verdicts ? [{ title: "verdict", cells: verdicts }] : []),
-    ]),
-    ...distributions(result, view),
-    verdictBlock(verdict ? `${finding} ${decided(result, view)}` : finding, lines),
-    ...remarksOn(result, first),
-    ...methodSentences(lines, view),
-  ]);
+  const summary = summaryOf(
+    result,
+    view,
+    title,
+    [finding, ...(verdict ? [decided(result, view)] : [])],
+    [
+      groupTable(result),
+      termTable(result, lines, view, [
+        ...numbers("p-value", pValues),
+        ...(verdicts ? [{ title: "verdict", cells: verdicts }] : []),
+      ]),
+      ...distributions(result, view),
+      ...remarksOn(result, first),
+      ...methodSentences(lines, view),
+    ],
+  );
   const decision = flat({ verdict, margin, failIfWorseThan, lowerIsBetter });
   return {
     ...summary,

@@ -47,9 +47,8 @@ function forestOf(rows: readonly StudyRow[], level: number): Forest {
     kind: "forest",
     title: "Measured coverage, in percent",
     caption: `Each bar is two Monte Carlo errors either way, and the upright line marks ${levelOf(level)}.`,
-    legend: [`differs from ${levelOf(level)}`, "within Monte Carlo error"],
+    legend: [`coverage differs from ${levelOf(level)}`, "within Monte Carlo error"],
     reference: Number.parseFloat(levelOf(level)),
-    oneUnit: true,
     bars: rows.map((row) => barOf(row, name(row), level)),
   };
 }
@@ -110,19 +109,20 @@ function stacksOf({ rows, trials }: StudyResult): Stacks[] {
   return panels.length > 0 ? [{ kind: "stack", title, caption, panels }] : [];
 }
 
-function verdictOn({ rows, level }: StudyResult): string {
+function findingOn({ rows, level }: StudyResult): string {
   const name = namer(rows, ["method"]);
   const bars = rows.map((row) => barOf(row, name(row), level));
   const short = bars.filter(({ marked, estimate }) => marked && estimate < 100 * level);
   const asked = levelOf(level);
   if (bars.length === 1) {
     const [{ label, marked }] = bars;
-    const standing = short.length > 0 ? "short of" : marked ? "more than" : "within Monte Carlo error of";
+    const standing = short.length > 0 ? "short of" : marked ? "more than" : "within simulation error of";
     return `The ${brief(rows[0].method)} interval held the truth in ${label} of trials, ${standing} the ${asked} asked for.`;
   }
-  if (short.length === 0) return `No interval falls short of ${asked} by more than Monte Carlo error.`;
+  if (short.length === 0)
+    return `In all ${bars.length} cases, the interval held the truth in ${asked} of trials or more, within simulation error.`;
   const worst = short.reduce((least, bar) => (bar.estimate < least.estimate ? bar : least));
-  return `${short.length} of ${bars.length} fall${short.length === 1 ? "s" : ""} short of ${asked}; the lowest coverage is ${worst.label} (${worst.name}).`;
+  return `In ${short.length} of the ${bars.length} cases, the interval held the truth in fewer than the ${asked} of trials that it promises. The lowest is ${worst.label} (${worst.name}).`;
 }
 
 /** A coverage study: a table for each statistic and population. */
@@ -148,10 +148,11 @@ export function describeStudy(study: StudyResult): Summary {
       ...(weight === undefined ? [] : [weighed("rows", weight)]),
       ...fixed.map((facet) => FACETS[facet](rows[0])),
     ].join(", "),
+    findings: [findingOn(study)],
+    meaning: `A ${intervalOf(study)} should hold the truth in ${levelOf(level)} of samples; coverage is how often it did.`,
     seed: String(seed),
     blocks: [
       ...tables,
-      { kind: "verdict", text: verdictOn(study) },
       { kind: "sentence", text: key },
       ...figures.map((figure) => ({ kind: "figure" as const, figure })),
       { kind: "notes", notes: diagnostics },

@@ -1,5 +1,6 @@
 import { parseResult } from "@redeal/core";
-import type { Summary } from "../document.js";
+import type { Block, Summary } from "../document.js";
+import { numbered } from "../labels.js";
 import { withMethods } from "../methods.js";
 import type { ComparisonResult, DescribeOptions, RankingResult, RegressionResult, Reportable } from "../results.js";
 import { describeBootstrap } from "./bootstrap.js";
@@ -44,9 +45,21 @@ function byKind(result: Reportable, { band }: DescribeOptions): Summary {
   }
 }
 
+/** A table in which no two rows look to have one name. */
+function withDistinctRows(block: Block): Block {
+  if (block.kind !== "table" || block.columns[0].numeric) return block;
+  const [names, ...others] = block.columns;
+  const cells = numbered(
+    names.cells,
+    others.flatMap(({ naming, cells }) => (naming ? [cells] : [])),
+  );
+  return { ...block, columns: [{ ...names, cells }, ...others] };
+}
+
 /** Says what there is to say about a result, in no format. */
 export function describe(result: Reportable, options: DescribeOptions): Summary {
   const summary = byKind(resultOf(result, options), options);
   const { title = summary.title, source } = options;
-  return { ...summary, title, subtitle: source ? `${source}: ${summary.subtitle}` : summary.subtitle };
+  const blocks = summary.blocks.map(withDistinctRows);
+  return { ...summary, blocks, title, subtitle: source ? `${source}: ${summary.subtitle}` : summary.subtitle };
 }

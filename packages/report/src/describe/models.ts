@@ -3,16 +3,16 @@ import { levelOf, percent, type Rounded } from "../digits.js";
 import type { Block, Summary } from "../document.js";
 import type { ModelsResult } from "../results.js";
 import { summaryOf } from "./bootstrap.js";
+import { methodSentences } from "./method-sentences.js";
 import { coefficientsOf, effectBlocks, scaleBlocks, termRecords } from "./regression.js";
 import { lossOf, roundedError, type Scored, scorePart, scoresOf } from "./scores.js";
 import { spanColumns } from "./terms.js";
 import { validationPart } from "./validation.js";
-import { methodSentences } from "./verdicts.js";
 
 /** Whether one model is really better, and the intervals that say so. Nothing for a stored result that has none. */
-function answerOf(sides: readonly Scored[], level: number): Block[] {
+function answerOf(sides: readonly Scored[], level: number): { text: string; table: Block } | undefined {
   const spans = sides.flatMap(({ losses }) => losses.interval ?? []);
-  if (spans.length < 3) return [];
+  if (spans.length < 3) return undefined;
   const [first, second] = sides.map(({ name }) => name);
   const [gap, loss] = [spans[2], lossOf(sides[2].losses)];
   const range = ({ lower, upper }: Rounded): string => `(${levelOf(level)} interval ${lower} to ${upper})`;
@@ -25,10 +25,7 @@ function answerOf(sides: readonly Scored[], level: number): Block[] {
   if (gap.lower > 0) text = better(first, second);
   if (gap.upper < 0) text = better(second, first, { estimate: -gap.estimate, lower: -gap.upper, upper: -gap.lower });
   const columns = [{ title: `${loss} on new data`, cells: sides.map(({ name }) => name ?? "") }, ...spanColumns(texts)];
-  return [
-    { kind: "verdict", text },
-    { kind: "table", columns },
-  ];
+  return { text, table: { kind: "table", columns } };
 }
 
 /** Two models scored on the same resamples: their errors first, and then each one's coefficients. */
@@ -52,9 +49,9 @@ export function describeModels({ models, difference }: ModelsResult): Summary {
     `${names[1]} predicted better than ${names[0]} in ${percent(difference.wins, 0)} of resamples and worse in ` +
     `${percent(difference.losses, 0)}; the mean change in ${name} was ${text.estimate}.`;
   const errors: Block[] = [
-    ...answer,
+    ...(answer ? [answer.table] : []),
     ...scores.blocks,
-    { kind: answer.length > 0 ? "sentence" : "verdict", text: wins },
+    ...(answer ? [{ kind: "sentence" as const, text: wins }] : []),
   ];
   const validations = models.map((model, i) => validationPart(model, names[i]));
   const coefficients = models.flatMap((model, i): Block[] => {
@@ -66,15 +63,17 @@ export function describeModels({ models, difference }: ModelsResult): Summary {
     return [{ kind: "heading", text }, ...tables, ...methodSentences(lines, view), ...effects];
   });
   const diagnostics = models.flatMap((model, i) => model.diagnostics.map((found) => prefixed(`${names[i]}: `, found)));
-  const run = { ...first, terms: [], statistic: { name: statistic.name }, diagnostics };
+  const standardizedPredictors = models.every((model) => model.statistic.standardizedPredictors);
+  const run = { ...first, terms: [], statistic: { name: statistic.name, standardizedPredictors }, diagnostics };
   const title = `Prediction error for ${statistic.target}: ${names[1]} against ${names[0]}`;
   return {
-    ...summaryOf(run, { reference: 0 }, title, [
-      ...errors,
-      ...scaleBlocks(first),
-      ...validations.flatMap(({ blocks }) => blocks),
-      ...coefficients,
-    ]),
+    ...summaryOf(
+      run,
+      {},
+      title,
+      [answer?.text ?? wins],
+      [...errors, ...scaleBlocks(first), ...validations.flatMap(({ blocks }) => blocks), ...coefficients],
+    ),
     records: [
       ...models.flatMap((model, i) => termRecords(model).map((record) => ({ ...record, model: names[i] }))),
       ...[scores, ...validations]

@@ -1,6 +1,7 @@
 import { count, levelOf, percent, significant } from "../digits.js";
 import type { Summary } from "../document.js";
 import type { PlanResult } from "../results.js";
+import { meaningOf } from "./findings.js";
 import { numbers } from "./terms.js";
 import { brief, some, weighed } from "./words.js";
 
@@ -31,17 +32,18 @@ export function describePower(result: PlanResult): Summary {
   const digits = Math.max(3, 2 - Math.floor(Math.log10(Math.abs(lift))));
   const [from, to] = [baseline, baseline * (1 + lift)].map((value) => significant(value, digits));
   const interval = `${alternative === "two-sided" ? "" : "one-sided "}${levelOf(level)} interval`;
-  const meaning =
+  const finding =
     `With ${some(needed, unit)} in each arm, the ${interval} will detect the ${change}, from ${from} to ${to}, ` +
     `in ${levelOf(target)} of experiments.`;
   const clusters = unit === "cluster" ? ` in ${some(scheme.units, unit)}` : "";
   return {
     title: `Power to detect the ${change}`,
     subtitle: weighed(some(n, "row"), weight) + clusters,
+    findings: [finding],
+    meaning: meaningOf(result),
     seed: String(seed),
     blocks: [
       { kind: "table", columns },
-      { kind: "sentence", text: meaning },
       { kind: "notes", notes: result.diagnostics },
     ],
     plots: [],

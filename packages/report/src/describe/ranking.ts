@@ -3,9 +3,9 @@ import type { Block, Forest, Summary, Table } from "../document.js";
 import type { RankingResult, ReportedRank } from "../results.js";
 import { summaryOf } from "./bootstrap.js";
 import { distributions } from "./figures.js";
+import { methodSentences } from "./method-sentences.js";
 import { intervalOf, type Line, linesOf, numbers, spanColumns, type View } from "./terms.js";
-import { methodSentences } from "./verdicts.js";
-import { brief, listOf, some } from "./words.js";
+import { brief, briefs, gloss, listOf, some } from "./words.js";
 
 /** A term's line, under its group's name. It is marked if the group may be the best. */
 type Place = Line & { readonly term: ReportedRank };
@@ -31,7 +31,6 @@ function scoreForest(result: RankingResult, places: readonly Place[]): Forest {
       "where the order is clear. The ranks hold all at once.",
     legend: LEGEND,
     reference: places[0].estimate,
-    oneUnit: true,
     bars: places.map((place) => ({ ...place, label: `${place.label}, rank ${rangeOf(place.term)}` })),
   };
 }
@@ -43,7 +42,6 @@ function rankForest({ level }: RankingResult, places: readonly Place[]): Forest 
     caption: "A dot is the rank of the estimate, and its bar spans the ranks that the data allows. 1 is the best.",
     legend: LEGEND,
     reference: 1,
-    oneUnit: true,
     bars: places.map(({ name, marked, term }) => {
       return { name, marked, label: rangeOf(term), estimate: term.rank, lower: term.rankLower, upper: term.rankUpper };
     }),
@@ -68,18 +66,19 @@ function pairBlocks({ pairs, level }: RankingResult): Block[] {
   ];
 }
 
-function verdictOn(places: readonly Place[]): string {
-  const leaders = places.filter(({ marked }) => marked).map(({ term }) => term.group);
-  const rest = places.length - leaders.length;
-  if (leaders.length === 1) return `${brief(leaders[0])} is the best of the ${places.length}.`;
-  if (rest === 0) return `The data does not show which is the best: it may be any of the ${places.length}.`;
-  return `The best is one of ${listOf(leaders)}; the other ${rest === 1 ? "one is" : `${rest} are`} ruled out.`;
+function findingOn(places: readonly Place[], score: string): string {
+  const names = briefs(places.map(({ term }) => term.group));
+  const leaders = names.filter((_, i) => places[i].marked);
+  const [start, rest] = [`Going by the ${score},`, places.length - leaders.length];
+  if (leaders.length === 1) return `${start} ${leaders[0]} is the best of the ${places.length}.`;
+  if (rest === 0) return `${start} the data does not show which is the best: it may be any of the ${places.length}.`;
+  return `${start} the best is ${listOf(leaders, "or")}, and the data does not show which. The other ${rest === 1 ? "one is" : `${rest} are`} ruled out.`;
 }
 
 /** A leaderboard. */
 export function describeRanking(result: RankingResult): Summary {
   const { statistic, battles, items, lowerIsBetter, level, pairs = [] } = result;
-  const view: View = { reference: 0, oneUnit: true };
+  const view: View = { oneUnit: true };
   const { lines, first } = linesOf(result, view);
   const places = lines.map(placeOf);
   const once = places.slice(0, first.length);
@@ -104,14 +103,20 @@ export function describeRanking(result: RankingResult): Summary {
     `The ranks under "may be" hold all at once, with ${levelOf(level)} confidence. Each ${intervalOf(result)} is for ` +
     `one ${battles ? "rating; 400 points are odds of 10 to 1, and the mean is 1000" : "score"}.`;
   const title = battles ? "Bradley–Terry rating" : `${brief(statistic.name)}${lowerIsBetter ? ", lowest first" : ""}`;
-  const summary = summaryOf(result, view, `Ranking by ${title}`, [
-    table,
-    { kind: "figure", figure: ranks, extra: true },
-    ...pairBlocks(result),
-    { kind: "verdict", text: verdictOn(once) },
-    { kind: "sentence", text: reading },
-    ...methodSentences(lines, view),
-  ]);
+  const score = battles ? "rating" : `${lowerIsBetter ? "lowest" : "highest"} ${brief(gloss(statistic.name))}`;
+  const summary = summaryOf(
+    result,
+    view,
+    `Ranking by ${title}`,
+    [findingOn(once, score)],
+    [
+      table,
+      { kind: "figure", figure: ranks, extra: true },
+      ...pairBlocks(result),
+      { kind: "sentence", text: reading },
+      ...methodSentences(lines, view),
+    ],
+  );
   const run = { level, resamples: result.resamples, seed: result.seed };
   return {
     ...summary,

@@ -2,32 +2,23 @@ import { levelOf, percent, significant } from "../digits.js";
 import type { Block, Summary } from "../document.js";
 import type { BandOptions, RegressionResult, ReportedTerm } from "../results.js";
 import { summaryOf } from "./bootstrap.js";
+import { findingOnEffects, findingOnSelection } from "./effects.js";
 import { distributions } from "./figures.js";
+import { findingOnTerms } from "./findings.js";
+import { methodSentences } from "./method-sentences.js";
 import { predictionPart } from "./prediction.js";
 import { scorePart, verdictOnError } from "./scores.js";
 import { intervalOf, type Line, linesOf, numbers, pValueOf, recordsOf, termTable, type View } from "./terms.js";
-import { validationPart } from "./validation.js";
-import { methodSentences, verdictBlock, verdictOnOne, verdictOnSeveral } from "./verdicts.js";
-import { listOf, some } from "./words.js";
-
-/** A predictor that is selected this often is called stable, as in Meinshausen & Bühlmann (2010). */
-const STABLE = 0.9;
+import { findingOnValidation, validationPart } from "./validation.js";
+import { listOf } from "./words.js";
 
 const NO_PREDICTIONS = "The fixed effects are not estimated, so there is no intercept and no prediction error.";
 
-function verdictOnSelection(lines: readonly Line[]): string {
-  const stable = lines.filter(({ term }) => (term.selected ?? 0) >= STABLE).map(({ name }) => name);
-  const often = `in at least ${levelOf(STABLE)} of resamples`;
-  if (stable.length === 0) return `No predictor was selected ${often}.`;
-  return `The model selected ${stable.length} of ${some(lines.length, "predictor")} ${often}: ${listOf(stable)}.`;
-}
-
-function verdictOn(result: RegressionResult, lines: readonly Line[], view: View): string {
-  const slopes = lines.some(({ aside }) => !aside) ? lines.filter(({ aside }) => !aside) : lines;
-  if (view.band) return verdictOnSelection(slopes);
-  if (slopes.length > 1) return verdictOnSeveral(slopes, view, "predictors");
-  const kind = view.reference === 1 ? "ratio for" : "coefficient of";
-  if (slopes.length === 1) return verdictOnOne(result, { ...slopes[0], name: `${kind} ${slopes[0].name}` }, view);
+/** What the coefficients say or, if there are none, how well the model predicts. */
+function findingOn(result: RegressionResult, lines: readonly Line[], view: View): string {
+  const slopes = lines.filter(({ aside }) => !aside);
+  if (slopes.length > 0) return (view.band ? findingOnSelection : findingOnEffects)(result, slopes);
+  if (lines.length > 0) return findingOnTerms(lines, result);
   if (!result.oob) return "The model has no coefficients, and no resample left rows out to score it on.";
   return verdictOnError(result.oob, result.level);
 }
@@ -53,7 +44,11 @@ function sectionOf(result: RegressionResult, effects: boolean): Section {
   const terms = result.terms.filter(({ marginal }) => (marginal !== undefined) === effects);
   const own = { ...result, terms, replicates: result.replicates };
   const band = result.terms.some(({ selected }) => selected !== undefined);
-  const view: View = { reference: terms[0]?.nullValue ?? 0, band };
+  const view: View = {
+    reference: terms[0]?.nullValue ?? 0,
+    band,
+    oneUnit: !effects && result.statistic.standardizedPredictors === true,
+  };
   const { lines, first } = linesOf(own, view);
   const shares = terms.map(({ selected }) => (selected === undefined ? selected : percent(selected, 0)));
   const more = [
@@ -71,16 +66,15 @@ export const coefficientsOf = (result: RegressionResult): Section => sectionOf(r
 
 /** The marginal effects, which are on another scale than the coefficients. */
 export function effectBlocks(result: RegressionResult, suffix = ""): Block[] {
-  const { own, lines, first, view, tables } = sectionOf(result, true);
+  const { lines, view, tables } = sectionOf(result, true);
   if (lines.length === 0) return [];
   const { target = "target", positive } = result.statistic;
   const scale = positive === undefined ? `the predicted ${target}` : `the probability that ${target} is ${positive}`;
   const text = `Each is the change in ${scale}, averaged over the rows: from the reference level to the one named, or for each unit of a number.`;
-  const verdict = first.length === 1 ? verdictOnOne(own, first[0], view) : verdictOnSeveral(first, view, "effects");
   return [
     { kind: "heading", text: `Average marginal effects${suffix}` },
     ...tables,
-    { kind: "sentence", text: view.band ? text : `${verdict} ${text}` },
+    { kind: "sentence", text },
     ...(lines.every(({ term }) => result.terms[0].method === term.method) && result.terms.length > lines.length
       ? []
       : methodSentences(lines, view)),
@@ -107,7 +101,11 @@ export function termRecords(result: RegressionResult): Summary["records"] {
 export function describeRegression(result: RegressionResult, band: BandOptions | undefined): Summary {
   const { statistic, oob, replicates, level, resamples, seed } = result;
   const [{ own, lines, first, view, tables }, effects] = [coefficientsOf(result), sectionOf(result, true)];
-  const verdict = verdictBlock(verdictOn(result, first, view), lines);
+  const findings = [
+    findingOn(result, first, view),
+    ...(effects.first.length > 0 && !view.band ? [findingOnEffects(result, effects.first)] : []),
+    ...findingOnValidation(result),
+  ];
   const error = oob ? scorePart([{ losses: oob, replicates }], oob.share, level) : { blocks: [], records: [] };
   const validation = validationPart(result);
   const predictions = predictionPart(result, band);
@@ -117,9 +115,8 @@ export function describeRegression(result: RegressionResult, band: BandOptions |
   const title = lines.length > 0 ? `${model}: ${shown} with ${intervalOf(result, view)}s` : model;
   // Plots are of the coefficients, if there are any.
   const plotted = lines.length > 0 ? { own, view } : effects;
-  const summary = summaryOf({ ...plotted.own, statistic: details }, plotted.view, title, [
+  const summary = summaryOf({ ...plotted.own, statistic: details }, plotted.view, title, findings, [
     ...tables,
-    verdict,
     ...methodSentences(lines, view),
     ...effectBlocks(result),
     ...(oob ? [{ kind: "heading" as const, text: "Prediction error" }] : []),
@@ -135,6 +132,9 @@ export function describeRegression(result: RegressionResult, band: BandOptions |
   );
   return {
     ...summary,
+    ...(view.band && {
+      meaning: `A ${levelOf(level)} band holds that share of the refits. It is not a confidence interval.`,
+    }),
     plots: [...bands, ...others, ...distributions(plotted.own, plotted.view).map(({ figure }) => figure)],
     records: [
       ...termRecords(result),

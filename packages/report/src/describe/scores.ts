@@ -1,5 +1,5 @@
 import { levelOf, percent, type Rounded, round, type Span, significant } from "../digits.js";
-import type { Block, Fields, Spread } from "../document.js";
+import type { Block, Column, Fields, Spread } from "../document.js";
 import type { Losses } from "../results.js";
 import { labelOf, numbers, spanColumns } from "./terms.js";
 
@@ -28,11 +28,11 @@ interface Score extends Span {
 const TERMS = { rmse: "(oob rmse)", score: "(oob loss)" };
 
 const ESTIMATORS = [
-  ["apparent", "apparent (too low)"],
-  ["optimismCorrected", "optimism-corrected"],
-  ["err632", ".632"],
-  ["err632Plus", ".632+"],
-  ["err1", "leave-one-out bootstrap"],
+  ["apparent", "apparent", "too low: scored on rows it has seen"],
+  ["optimismCorrected", "optimism-corrected", "too low if the model memorises"],
+  ["err632", ".632", "a blend of the first and the last"],
+  ["err632Plus", ".632+", "that blend, allowing for overfitting"],
+  ["err1", "leave-one-out bootstrap", "a little high: refits see fewer rows"],
 ] as const;
 
 /** What a sentence calls the mean of a loss. */
@@ -77,7 +77,8 @@ export function verdictOnError(losses: Losses, level: number): string {
     loss === "squared" ? ["RMSE", (end: number) => Math.sqrt(Math.max(0, end))] : [lossOf(losses), Number];
   const [estimate, lower, upper] = [interval.estimate, interval.lower, interval.upper].map(change);
   const text = roundedError({ estimate, lower, upper });
-  return `On new data, this model's ${name} is about ${text.estimate} (${levelOf(level)} interval ${text.lower} to ${text.upper}).`;
+  const figure = `about ${text.estimate} (${levelOf(level)} interval ${text.lower} to ${text.upper})`;
+  return `On new data, this model's ${loss === "squared" ? "typical error (RMSE)" : name} is ${figure}.`;
 }
 
 function estimatorTable(sides: readonly Scored[]): Block {
@@ -85,7 +86,7 @@ function estimatorTable(sides: readonly Scored[]): Block {
   const cells = (side: Losses, show: (loss: number) => string): string[] => ESTIMATORS.map(([key]) => show(side[key]));
   const roots =
     sides.length === 1 && losses.loss === "squared" ? cells(losses, (loss) => significant(Math.sqrt(loss))) : [];
-  const columns = [
+  const columns: Column[] = [
     { title: sides.length > 1 ? lossOf(losses) : "other estimates", cells: ESTIMATORS.map(([, name]) => name) },
     ...sides.flatMap((side) =>
       numbers(
@@ -94,6 +95,7 @@ function estimatorTable(sides: readonly Scored[]): Block {
       ),
     ),
     ...numbers("its root", roots),
+    { title: "how to read it", cells: ESTIMATORS.map(([, , use]) => use), prose: true },
   ];
   return { kind: "table", columns };
 }
@@ -117,8 +119,10 @@ export function scorePart(sides: readonly Scored[], share: number, level: number
     })),
   );
   const meaning =
-    `Each fit was scored on the rows that its resample left out (${percent(share)} of them, on average). ` +
-    `The band holds the middle ${levelOf(level)} of those scores: it is their spread, not a confidence interval.`;
+    (sides[0].losses.interval
+      ? `Use ${sides.length > 1 ? "the figures above" : "that figure"}; the rest are checks. `
+      : "") +
+    `Out of bag is each refit's score on the ${percent(share, 0)} of rows that it did not see: its ends are their spread, not a confidence interval.`;
   const panels = scores.flatMap(({ side: { replicates, reference }, ...score }): Spread[] => {
     const bar = { ...score, name: `mean and middle ${levelOf(level)}`, label: labelOf(score.text), marked: true };
     return replicates ? [{ name: score.name, reference, values: () => replicates(TERMS[score.key]), bars: [bar] }] : [];
@@ -129,8 +133,8 @@ export function scorePart(sides: readonly Scored[], share: number, level: number
   const columns = [{ title: "out of bag", cells: scores.map(({ name }) => name) }, ...spanColumns(texts, "mean")];
   return {
     blocks: [
-      { kind: "table", columns },
       { kind: "sentence", text: meaning },
+      { kind: "table", columns },
       ...(panels.length > 0 ? [{ kind: "figure" as const, figure }] : []),
       estimatorTable(sides),
     ],

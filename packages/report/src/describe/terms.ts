@@ -7,8 +7,10 @@ import { groupBy } from "./words.js";
 
 /** How a kind of result wants its terms shown. */
 export interface View {
-  /** The value that means no effect. */
-  readonly reference: number;
+  /** The value that means no effect, if the terms share one. */
+  readonly reference?: number;
+  /** Whether each term's own `nullValue` serves, where they do not. */
+  readonly ownReferences?: boolean;
   /** Whether to show fractions as percentages. */
   readonly percent?: boolean;
   /** Whether all the terms are known to be in one unit. */
@@ -21,12 +23,15 @@ export interface View {
 export interface Line extends Bar {
   readonly term: ReportedTerm;
   readonly text: Rounded;
-  readonly side: "above" | "below" | "crosses" | "touches";
+  readonly reference?: number;
+  readonly side?: "above" | "below" | "crosses" | "touches";
   readonly borderline: boolean;
 }
 
 /** "zero", or another reference value. */
 export const nameOf = (reference: number): string => (reference === 0 ? "zero" : String(reference));
+
+const referenceIn = ({ reference }: View): string => (reference === undefined ? "no effect" : nameOf(reference));
 
 /** "3 [1, 5]", with a round bracket at an open end. */
 export const labelOf = ({ estimate, lower, upper }: Rounded): string =>
@@ -34,7 +39,7 @@ export const labelOf = ({ estimate, lower, upper }: Rounded): string =>
 
 /** Rounds a term and places it against the reference. */
 function lineOf(term: ReportedTerm, view: View): Line {
-  const { reference } = view;
+  const reference = view.ownReferences ? term.nullValue : view.reference;
   const [factor, unit] = view.percent ? [100, "%"] : [1, ""];
   const errors = term.monteCarloError;
   const [lower, upper] = [factor * term.lower, factor * term.upper];
@@ -45,16 +50,19 @@ function lineOf(term: ReportedTerm, view: View): Line {
     rounded.map(([key, value]) => [key, /\d/.test(value) ? value + unit : value]),
   ) as unknown as Rounded;
   const holding = lower === reference || upper === reference ? "touches" : "crosses";
-  const side = lower > reference ? "above" : upper < reference ? "below" : holding;
-  const near = (end: "lower" | "upper"): boolean => Math.abs(span[end] - reference) < 2 * monteCarloError[end];
+  const side =
+    reference === undefined ? undefined : lower > reference ? "above" : upper < reference ? "below" : holding;
+  const near = (end: "lower" | "upper"): boolean =>
+    reference !== undefined && Math.abs(span[end] - reference) < 2 * monteCarloError[end];
   return {
     ...span,
     term,
     name: term.term,
     label: term.selected === undefined ? labelOf(text) : `${labelOf(text)}, in ${percent(term.selected, 0)}`,
     text,
+    reference,
     side,
-    marked: side !== holding,
+    marked: side === "above" || side === "below",
     borderline: near("lower") || near("upper"),
     aside: term.term === "(intercept)",
   };
@@ -103,7 +111,10 @@ export function pValueOf(p: number, alpha: number): string {
 /** The table of terms, with a bar for each if there are several. `more` are further columns. */
 export function termTable(result: BootstrapResult, lines: readonly Line[], view: View, more: Column[] = []): Table {
   const each = <T>(pick: (line: Line) => T): T[] => lines.map(pick);
-  const zero = nameOf(view.reference);
+  const sides = each(({ side, borderline, reference }) => {
+    if (reference === undefined) return "";
+    return `${side}${view.reference === undefined ? ` ${nameOf(reference)}` : ""}${borderline ? "?" : ""}`;
+  });
   const methods = each(({ term }) => term.method);
   const errors = each(({ term }) =>
     view.percent ? `${significant(100 * term.standardError, 2)}%` : significant(term.standardError, 2),
@@ -114,9 +125,7 @@ export function termTable(result: BootstrapResult, lines: readonly Line[], view:
     { title: "width", cells: each(({ text }) => text.width), numeric: true, derived: true },
     ...numbers("std. error", errors, true),
     ...more,
-    ...(view.band
-      ? []
-      : [{ title: `vs ${zero}`, cells: each(({ side, borderline }) => (borderline ? `${side}?` : side)) }]),
+    ...(view.band || !sides.some(Boolean) ? [] : [{ title: `vs ${referenceIn(view)}`, cells: sides }]),
     ...(new Set(methods).size > 1 && !hasRivals(lines) ? [{ title: "method", cells: methods, optional: true }] : []),
   ];
   if (lines.length === 1) return { kind: "table", columns };
@@ -125,14 +134,26 @@ export function termTable(result: BootstrapResult, lines: readonly Line[], view:
 
 /** The forest plot of some terms. */
 export function forestOf(result: BootstrapResult, bars: readonly Line[], view: View): Forest {
-  const zero = nameOf(view.reference);
+  const { reference, band } = view;
+  const zero = referenceIn(view);
+  const main = bars.filter(({ aside }) => !aside);
+  const oneUnit = view.oneUnit || main.every(({ term }) => term.term === main[0].term.term);
+  const caption = [
+    `A dot is an estimate${reference === undefined ? "" : `, and the upright line marks ${zero}`}.`,
+    !oneUnit && "Each term is in its own unit, so one that lies farther out need not matter more.",
+    band &&
+      "The bands show the spread of the fits, and are not confidence intervals. A percentage is how often the term was selected.",
+  ];
+  const others = bars.every((bar) => bar.reference !== undefined) ? `includes ${zero}` : "the rest";
   return {
     kind: "forest",
     title: `Estimates with ${intervalOf(result, view)}s`,
-    caption: `A dot is an estimate, and the upright line marks ${zero}.${view.band ? " The bands show the spread of the fits, and are not confidence intervals. A percentage is how often the term was selected." : ""}`,
-    legend: [`excludes ${zero}`, `includes ${zero}`],
-    reference: view.reference,
-    oneUnit: view.oneUnit || bars.every(({ term }) => term.term === bars[0].term.term),
+    caption: caption.filter(Boolean).join(" "),
+    legend: bars.some((bar) => bar.reference !== undefined)
+      ? [`the ${band ? "band" : "interval"} excludes ${zero}`, others]
+      : undefined,
+    reference,
+    logarithmic: reference === 1,
     bars,
   };
 }

@@ -1,4 +1,4 @@
-import { atPlace, exponentOf } from "../digits.js";
+import { atPlace, exponentOf, significant } from "../digits.js";
 import type { RegressionResult } from "../results.js";
 import type { Part } from "./scores.js";
 import { numbers } from "./terms.js";
@@ -11,6 +11,16 @@ const FIGURES = ["apparent", "optimism", "corrected"] as const;
 const MEANING =
   "Optimism is how much a fit's score on its own resample exceeds its score on the data, on average. It corrects too " +
   "little for a model that memorises. A calibration slope under 1 means that predictions are too extreme.";
+
+/** The first score, as it is likely to be on new rows. */
+export function findingOnValidation({ validation = {} }: RegressionResult): string[] {
+  return Object.entries(validation)
+    .slice(0, 1)
+    .map(([name, { apparent, corrected }]) => {
+      const [likely, seen] = [corrected, apparent].map((score) => significant(score));
+      return `On new data, expect its ${TITLES.get(name) ?? name} to be about ${likely}, against ${seen} on the rows that it was fitted to.`;
+    });
+}
 
 /** A model's scores, corrected for optimism. `model` names it, if there are others. */
 export function validationPart({ validation }: RegressionResult, model?: string): Part {

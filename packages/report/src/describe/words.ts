@@ -1,4 +1,6 @@
+import type { SchemeSummary } from "@redeal/core";
 import { count, exact } from "../digits.js";
+import { labelsOf } from "../labels.js";
 import { shorten } from "../text.js";
 
 /** A sentence names this many things, and counts the rest. */
@@ -8,11 +10,14 @@ const LONGEST_NAME = 48;
 /** A name short enough for a sentence. The table has all of it. */
 export const brief = (name: string): string => shorten(name, LONGEST_NAME);
 
+/** Names short enough for a sentence, and all different. */
+export const briefs = (names: readonly string[]): string[] => labelsOf(names, brief);
+
 /** "a, b and c". */
-export function listOf(names: readonly string[]): string {
-  const shown = names.slice(0, names.length > MOST_NAMED + 1 ? MOST_NAMED : names.length).map(brief);
+export function listOf(names: readonly string[], word = "and"): string {
+  const shown = briefs(names.slice(0, names.length > MOST_NAMED + 1 ? MOST_NAMED : names.length));
   const last = shown.length < names.length ? `${count(names.length - shown.length)} more` : shown.pop();
-  return shown.length > 0 ? `${shown.join(", ")} and ${last}` : (last ?? "");
+  return shown.length > 0 ? `${shown.join(", ")} ${word} ${last}` : (last ?? "");
 }
 
 /** "1 row", "2 rows". */
@@ -50,4 +55,32 @@ export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): [st
     groups.get(key)?.push(item);
   }
   return [...groups];
+}
+
+/** What a scheme's units are. */
+export function unitOf({ name, clusteredBy, blockLength }: SchemeSummary): string {
+  if (clusteredBy !== undefined || name === "cluster") return "cluster";
+  return blockLength === undefined ? "independent unit" : "block";
+}
+
+/** The terms whose names are not plain words. */
+const GLOSSES: readonly (readonly [RegExp, string])[] = [
+  [/^pearson$/, "correlation"],
+  [/^(spearman|kendall)$/, "rank correlation"],
+  [/^sd$/, "standard deviation"],
+  [/^iqr$/, "interquartile range"],
+  [/^auc$/, "AUC"],
+  [/^(min|max)$/, "$1imum"],
+  [/^cohensD$/, "standardized difference"],
+  [/^(trimmed|winsorized|geometric|weighted)Mean$/, "$1 mean"],
+  [/^coefficientOfVariation$/, "coefficient of variation"],
+  [/^quantile\(([\d.e-]+)\)$/, "$1 quantile"],
+  [/^survival\(([\d.e+-]+)\)$/, "share with no event by time $1"],
+  [/^medianSurvival$/, "median time to the event"],
+];
+
+/** What a sentence calls a term. */
+export function gloss(name: string): string {
+  const found = GLOSSES.find(([pattern]) => pattern.test(name));
+  return found ? name.replace(...found) : name;
 }

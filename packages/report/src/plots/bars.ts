@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { Span } from "../digits.js";
 import { type Domain, within } from "../scales.js";
-import { clamp, LINE, SIZE } from "./theme.js";
+import { COLORS, clamp, LINE, SIZE } from "./theme.js";
 
 /** An interval at a height in pixels. */
 export interface Placed extends Span {
@@ -28,7 +28,7 @@ export function barMarks(bars: readonly Placed[], domain: Domain): Plot.Markish[
       domain[1],
       90,
     ),
-    Plot.dot(dots, { x: "estimate", y: "y", r: 4.5, fill: color, stroke: "#fff", strokeWidth: 1 }),
+    Plot.dot(dots, { x: "estimate", y: "y", r: 4.5, fill: color, stroke: COLORS.paper, strokeWidth: 1 }),
   ];
 }
 

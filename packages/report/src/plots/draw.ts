@@ -4,6 +4,7 @@ import { drawCurves, drawStacks } from "./coverage.js";
 import { drawForest } from "./forest.js";
 import { frame } from "./frame.js";
 import { drawHistograms } from "./histograms.js";
+import { drawQuantiles } from "./quantiles.js";
 import type { Drawing } from "./theme.js";
 
 /** The width of a figure on a desktop page, in pixels. */
@@ -11,7 +12,10 @@ export const PAGE_WIDTH = 720;
 
 function drawingOf(figure: Figure): Drawing {
   switch (figure.kind) {
+    case "quantiles":
+      return drawQuantiles(figure);
     case "forest":
+    case "influence":
       return drawForest(figure);
     case "distribution":
     case "oob":

@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { Figure } from "../document.js";
 import { largest, markup, plain, wrap } from "../text.js";
-import { COLORS, type Drawing, FONT, fit, LINE, type Panel, pixelsOf, SIZE } from "./theme.js";
+import { COLORS, type Drawing, FONT, fit, fitAll, LINE, type Panel, pixelsOf, SIZE } from "./theme.js";
 
 const [PADDING, GUTTER] = [16, 24];
 /** From this width, panels stand two abreast. */
@@ -32,8 +32,13 @@ function lettering(lines: readonly string[], style: string, size = SIZE): Piece 
 
 function legendOf(legend: Drawing["legend"], width: number): Piece {
   let [x, y, svg] = [0, 0, ""];
-  for (const [meaning, color] of legend) {
-    const [label] = fit(meaning, width - 16, 1);
+  const labels = fitAll(
+    legend.map(([meaning]) => meaning),
+    width - 16,
+    1,
+  );
+  for (const [i, [, color]] of legend.entries()) {
+    const label = labels[i].join(" ");
     if (x > 0 && x + 16 + pixelsOf(label) > width) [x, y] = [0, y + LINE + 3];
     const swatch = `<rect y="3" width="10" height="10" rx="2" fill="${color}"/>`;
     svg += moved(x, y, `${swatch}<text x="16" y="${SIZE}">${markup(label)}</text>`);
@@ -42,14 +47,14 @@ function legendOf(legend: Drawing["legend"], width: number): Piece {
   return { svg, height: legend.length > 0 ? y + LINE : 0 };
 }
 
-function panelOf({ name, plot }: Panel, width: number, document: Document): Piece {
+function panelOf({ plot }: Panel, name: readonly string[], width: number, document: Document): Piece {
   const options = plot(width);
   const element = Plot.plot({ ...options, width, document });
   element.querySelector("style")?.remove();
   // A browser writes HTML, whose one named entity beyond XML's is the no-break space.
   const marks = element.innerHTML.replaceAll("&nbsp;", "&#160;");
   const short = marks.replace(/<[^>]+>/g, (tag) => tag.replace(/(\.\d\d)\d+/g, "$1"));
-  const heading = lettering(name === undefined ? [] : fit(name, width / 1.15), 'font-weight="600"');
+  const heading = lettering(name, 'font-weight="600"');
   return stacked([heading, { svg: `<g text-anchor="middle">${short}</g>`, height: options.height }], 2);
 }
 
@@ -58,7 +63,13 @@ export function frame(figure: Figure, drawing: Drawing, width: number, document:
   const inner = width - 2 * PADDING;
   const abreast = width >= TWO_PANELS && drawing.panels.length > 1 ? 2 : 1;
   const each = (inner - (abreast - 1) * GUTTER) / abreast;
-  const panels = drawing.panels.map((panel) => panelOf(panel, each, document));
+  const names = fitAll(
+    drawing.panels.map(({ name = "" }) => name),
+    each / 1.15,
+  );
+  const panels = drawing.panels.map((panel, i) =>
+    panelOf(panel, panel.name === undefined ? [] : names[i], each, document),
+  );
   const rows = Array.from({ length: Math.ceil(panels.length / abreast) }, (_, row) => {
     const pieces = panels.slice(row * abreast, (row + 1) * abreast);
     const height = largest(pieces.map((piece) => piece.height));
@@ -84,6 +95,6 @@ export function frame(figure: Figure, drawing: Drawing, width: number, document:
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" ` +
     `role="img" font-family="${FONT}" font-size="${SIZE}" color="${COLORS.ink}" fill="currentColor">` +
     `<title>${markup(figure.title)}</title><desc>${markup([caption, ...notes].join(" "))}</desc>` +
-    `<rect width="${width}" height="${height}" rx="8" fill="#fff"/>${moved(PADDING, PADDING, body.svg)}</svg>`
+    `<rect width="${width}" height="${height}" rx="8" fill="${COLORS.paper}"/>${moved(PADDING, PADDING, body.svg)}</svg>`
   );
 }

@@ -3,7 +3,7 @@ import type { Histograms, Spread } from "../document.js";
 import { histogramOf, within } from "../scales.js";
 import { largest } from "../text.js";
 import { barMarks, type Label, labelMarks, type Placed } from "./bars.js";
-import { axisAcross, COLORS, clamp, type Drawing, fit, LINE, type Panel, SERIES } from "./theme.js";
+import { axisAcross, COLORS, clamp, type Drawing, fitAll, LINE, type Panel, SERIES } from "./theme.js";
 
 function panelOf(spread: Spread): Panel["plot"] {
   return (width) => {
@@ -18,8 +18,13 @@ function panelOf(spread: Spread): Panel["plot"] {
 
     const [labels, placed]: [Label[], Placed[]] = [[], []];
     let top = floor + 26;
+    const texts = fitAll(
+      spread.bars.map(({ name, label }) => `${name}: ${label}`),
+      width,
+      3,
+    );
     for (const [i, bar] of spread.bars.entries()) {
-      const lines = fit(`${bar.name}: ${bar.label}`, width, 3);
+      const lines = texts[i];
       placed.push({ ...bar, y: top + 8, color: i === 0 ? COLORS.accent : SERIES[i % SERIES.length] });
       labels.push({ lines, y: top + 16 + (LINE * lines.length) / 2 });
       top += 20 + LINE * lines.length;

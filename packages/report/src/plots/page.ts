@@ -6,8 +6,8 @@ import { PAGE_STYLE } from "./page-style.js";
 
 const PHONE_WIDTH = 350;
 
-function classOf({ numeric, optional, derived }: Column): string {
-  const names = [numeric && "number", (optional || derived) && "optional"].filter(Boolean);
+function classOf({ numeric, optional, derived, prose }: Column): string {
+  const names = [numeric && "number", prose && "prose", (optional || derived) && "optional"].filter(Boolean);
   return names.length > 0 ? ` class="${names.join(" ")}"` : "";
 }
 
@@ -20,7 +20,9 @@ function tableOf({ columns, forest }: Table): string {
     const open = forest?.bars[row].marked ? '<tr class="marked">' : "<tr>";
     return `${open}<th scope="row">${markup(name)}</th>${cells.join("")}</tr>\n`;
   });
-  return `<div class="table"><table><thead><tr>${head.join("")}</tr></thead><tbody>\n${rows.join("")}</tbody></table></div>`;
+  const bold = forest?.bars.some(({ marked }) => marked) ? forest.legend?.[0] : undefined;
+  const key = bold ? `<p class="key">In <b>bold</b>: ${markup(bold)}.</p>` : "";
+  return `<div class="table" tabindex="0"><table><thead><tr>${head.join("")}</tr></thead><tbody>\n${rows.join("")}</tbody></table></div>${key}`;
 }
 
 function figureOf(figure: Figure, document: Document): string {
@@ -52,8 +54,11 @@ export function renderPage(summary: Summary, origin: Record<string, string | und
   const facts = Object.entries({ Seed: summary.seed, ...origin }).flatMap(([label, value]) =>
     value === undefined ? [] : [`<dt>${label}</dt><dd><code>${value.split("\n").map(markup).join("\n")}</code></dd>`],
   );
-  // A page is read from the top, where a terminal leaves the eye at the bottom.
-  const blocks = summary.blocks.toSorted((a, b) => Number(b.kind === "verdict") - Number(a.kind === "verdict"));
+  const blocks: Block[] = [
+    ...summary.findings.map((text) => ({ kind: "verdict" as const, text })),
+    { kind: "sentence", text: summary.meaning },
+    ...summary.blocks,
+  ];
   return `<!doctype html>
 <html lang="en">
 <head>

@@ -1,13 +1,15 @@
 import * as Plot from "@observablehq/plot";
+import { labelsOf } from "../labels.js";
 import type { Domain } from "../scales.js";
-import { columnsOf, largest, plain, shorten, wrap } from "../text.js";
-import { ticksOf } from "../ticks.js";
+import { columnsOf, largest, shorten, wrap } from "../text.js";
+import { logTicksOf, ticksOf } from "../ticks.js";
 
 export const FONT = "system-ui, -apple-system, Segoe UI, Helvetica, Arial, sans-serif";
 /** The size of a label and the height of a line of them, in pixels. */
 export const [SIZE, LINE] = [12, 15];
 
 export const COLORS = {
+  paper: "#ffffff",
   ink: "#1f2328",
   muted: "#59636e",
   stripe: "#f6f8fa",
@@ -18,6 +20,20 @@ export const COLORS = {
   quiet: "#858f99",
   alarm: "#cc4b00",
 } as const;
+
+/** What a page shows in place of each of those in dark mode. */
+export const DARK: Readonly<Record<keyof typeof COLORS, string>> = {
+  paper: "#14181e",
+  ink: "#e6edf3",
+  muted: "#a3adb8",
+  stripe: "#1c222a",
+  grid: "#303843",
+  accent: "#6cb6ff",
+  soft: "#3a6694",
+  faint: "#1b2f47",
+  quiet: "#7d8792",
+  alarm: "#ff9a57",
+};
 
 /** Colours that stay apart under colour blindness, after Okabe & Ito (2008). */
 export const SERIES = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#1f2328", "#858f99"];
@@ -44,14 +60,25 @@ export function pixelsOf(text: string): number {
   return SIZE * (ems - 0.28 * matches(/[ijlft.,:;'[\]() ]/g));
 }
 
+/** Labels as lines of at most `width` pixels, and about `most` of them. No two look alike. */
+export function fitAll(names: readonly string[], width: number, most = 2): string[][] {
+  const cut = (name: string): string =>
+    shorten(name, most > 1 ? 0.9 * most * width : width - pixelsOf(" (10)"), pixelsOf);
+  return labelsOf(names, cut).map((label) => wrap(label, width, pixelsOf));
+}
+
 /** A label as lines of at most `width` pixels, and about `most` of them. */
 export function fit(text: string, width: number, most = 2): string[] {
-  return wrap(shorten(plain(text), most > 1 ? 0.9 * most * width : width, pixelsOf), width, pixelsOf);
+  return fitAll([text], width, most)[0];
 }
 
 /** A horizontal axis for a plot `width` pixels wide, and the margin that its outer labels need. */
-export function axisAcross(domain: Domain, width: number): { scale: Plot.ScaleOptions; margin: number } {
-  const ticks = ticksOf(domain, (0.8 * width) / (0.66 * SIZE));
+export function axisAcross(
+  domain: Domain,
+  width: number,
+  logarithmic = false,
+): { scale: Plot.ScaleOptions; margin: number } {
+  const ticks = (logarithmic ? logTicksOf : ticksOf)(domain, (0.8 * width) / (0.66 * SIZE));
   const margin = Math.max(8, largest([...ticks.values()].map(pixelsOf)) / 2);
   return { scale: scaleOf(domain, ticks), margin };
 }

@@ -2,7 +2,7 @@ import type { Span } from "../digits.js";
 import type { Spread } from "../document.js";
 import { along, type Domain, histogramOf, within } from "../scales.js";
 import { largest } from "../text.js";
-import { ticksOf } from "../ticks.js";
+import { logTicksOf, ticksOf } from "../ticks.js";
 import type { Paint } from "./paint.js";
 
 const BLOCKS = " ▁▂▃▄▅▆▇█";
@@ -32,9 +32,9 @@ export function drawBar({ estimate, lower, upper }: Span, domain: Domain, width:
 }
 
 /** The numbers along an axis, each centred on its place. */
-export function drawAxis(domain: Domain, width: number): string {
+export function drawAxis(domain: Domain, width: number, logarithmic = false): string {
   let line = "";
-  for (const [value, label] of ticksOf(domain, width)) {
+  for (const [value, label] of (logarithmic ? logTicksOf : ticksOf)(domain, width)) {
     const centred = cellOf(domain, value, width) - Math.floor(label.length / 2);
     const start = Math.min(width - label.length, Math.max(0, centred));
     if (start > line.length || (line === "" && start === 0)) line = line.padEnd(start) + label;

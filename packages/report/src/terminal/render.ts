@@ -29,10 +29,12 @@ function linesOf(block: Block, width: number, paint: Paint): string[] {
 }
 
 /** A summary for a terminal of `width` columns. */
-export function renderTerminal({ title, subtitle, blocks, seed }: Summary, width: number, color: boolean): string {
+export function renderTerminal(summary: Summary, width: number, color: boolean): string {
+  const { title, subtitle, findings, meaning, blocks, seed } = summary;
   const paint = paintOf(color);
   const parts = [
     [...prose(title, width).map(paint.bold), ...prose(`${subtitle}, seed ${seed}`, width).map(paint.dim)],
+    [...findings.flatMap((text) => prose(text, width)).map(paint.bold), ...prose(meaning, width)],
     ...blocks.map((block) => linesOf(block, width, paint)),
   ];
   const paragraphs = parts.filter((lines) => lines.length > 0).map((lines) => lines.join("\n"));

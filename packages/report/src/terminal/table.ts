@@ -20,15 +20,15 @@ interface Strip {
   readonly marked?: readonly boolean[];
 }
 
-function stripOf({ title, cells, numeric, optional }: Column, room: number): Strip {
+function stripOf({ title, cells, numeric, optional, prose }: Column, room: number): Strip {
   const texts = [title, ...(numeric ? alignPoints(cells) : cells)].map(plain);
-  return { texts, width: Math.min(room, largest(texts.map(columnsOf))), numeric, optional };
+  return { texts, width: Math.min(room, largest(texts.map(columnsOf))), numeric, optional: optional || prose };
 }
 
 function barsOf(forest: Forest, room: number): Strip {
   const width = Math.min(room, WIDEST_BARS);
-  const { domain, bars, reference, shared } = layOutForest(forest);
-  const title = shared ? drawAxis(domain, width) : "each own scale";
+  const { domain, bars, reference, logarithmic } = layOutForest(forest);
+  const title = drawAxis(domain, width, logarithmic);
   const texts = [title, ...bars.map((bar) => drawBar(bar, domain, width, reference))];
   return { texts, width, marked: [false, ...bars.map(({ marked }) => marked)] };
 }
