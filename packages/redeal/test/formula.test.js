@@ -18,7 +18,7 @@ test("the command gives what the library gives, with levels that look like yes a
 test("ratios are set against 1 and effects against zero, and the scale is named", () => {
   const line = `regress paid.csv --formula log(y)~arm+x --exponentiate --marginal arm --seed 1 ${few}`;
   const { stdout } = run(`${line} --report out.html`);
-  expect(stdout).toMatch(/p-value +vs 1.*lies above 1 for.*marginal effects.*vs zero.*scale of log\(y\), not of y/s);
+  expect(stdout).toMatch(/times as high.*p-value +vs 1.*marginal effects.*vs zero.*scale of log\(y\), not of y/s);
   expect(readFileSync(path("out.html"), "utf8")).toContain("Average marginal effects");
   expect(run(`${line} --format csv`).stdout).toMatch(/,pValue,.*\nmarginal\(arm\[Treated\]\),.*,marginal,/s);
 });

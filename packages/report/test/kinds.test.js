@@ -33,7 +33,7 @@ test("a comparison shows its groups, p-value and verdict", () => {
   expect(rowOf(text, "A (baseline)")).toEqual(["A (baseline)", "108.1", ...ends, "12"]);
   expect(Number(rowOf(text, "B - A").at(-2))).toBeCloseTo(result.terms[0].pValue, 4);
   expect(joined(text)).toMatch(
-    /B is higher than A: the difference in mean is 608.* Verdict: better \(margin 5, higher/,
+    /The mean is higher for B than for A, by 4\d\d to 7\d\d\. Verdict: better \(margin 5, higher/,
   );
   expect(JSON.parse(formatResult(result, { format: "json", decision }))).toMatchObject(decision);
 });
@@ -42,7 +42,7 @@ test("a ratio is judged against 1, also over a negative baseline, and a lift is 
   const negative = { ...groups, y: groups.y.map((y) => -y) };
   const text = formatResult(compare(negative, mean("y"), { ...byArm, contrast: "ratio" }));
   expect(text).toContain("vs 1");
-  expect(text).toContain("B is lower than A");
+  expect(text).toContain("is lower for B than for A");
   expect(rowOf(formatResult(compare(groups, mean("y"), { ...byArm, contrast: "lift" })), "B vs A")[1]).toMatch(
     /^56[23](\.\d)?%$/,
   );
@@ -50,7 +50,7 @@ test("a ratio is judged against 1, also over a negative baseline, and a lift is 
 
 test("groups, permutation tests and streams are reported", async () => {
   const by = formatResult(bootstrapBy(groups, mean("y"), { by: "arm", ...quick }));
-  expect(joined(by)).toMatch(/run from 108.1 \(A\) to 716.2 \(B\)/);
+  expect(joined(by)).toMatch(/runs from 108.1 for A .* to 716.2 for B/);
   const tested = permutationTest(groups, mean("y"), { group: "arm", resamples: 99, seed: 1 });
   expect(Number(rowOf(formatResult(tested), "B - A")[2])).toBe(tested.terms[0].pValue);
   expect(thrown(() => plotSvg(tested)).code).toBe("NO_PLOT");
@@ -64,7 +64,7 @@ test("a regression shows every coefficient, and calls the out-of-bag band a spre
     expect(rowOf(text, term)[7].startsWith("crosses")).toBe(crossesZero);
   expect(rowOf(text, "(intercept)").at(-1)).toBe("→");
   expect(Number(rowOf(text, "RMSE")[1])).toBeCloseTo(result.oob.rmse.mean, 1);
-  expect(joined(text)).toContain("it is their spread, not a confidence interval");
+  expect(joined(text)).toContain("its ends are their spread, not a confidence interval");
   expect(formatResult(result, { format: "csv" })).toContain(`\nrmse,${result.oob.rmse.mean},`);
   expect(plotSvg(result)).toContain("marks zero");
   expect(titleOf(plotSvg(result, { kind: "oob" }))).toBe("Out-of-bag scores");
@@ -88,7 +88,7 @@ test("a classifier, and a model with no coefficients, lead with their scores", (
     ...model,
     model: { name: "flat", fit: () => ({ predict: (x) => x.map(() => 150) }) },
   });
-  expect(formatResult(flat)).toMatch(/RMSE is about 7\d\S* \(95% interval 7\S+ to 8/);
+  expect(joined(formatResult(flat))).toMatch(/\(RMSE\) is about 7\d\S* \(95% interval 7\S+ to 8/);
   // As an earlier release stored it.
   expect(formatResult({ ...flat, oob: { ...flat.oob, interval: undefined } })).toMatch(/RMSE averaged 7\d/);
   expect(titleOf(plotSvg(flat))).toBe("Out-of-bag scores");

@@ -52,5 +52,5 @@ test("a comparison takes other methods too", () => {
   const result = compare([hours, hours.map((x) => x + 500)], mean(), quick);
   const text = formatResult(result, { alongside: [result.interval(bca())] });
   expect(text).toMatch(/\nB - A, percentile .*\nB - A, bca /);
-  expect(joined(text)).toContain("B is higher than A");
+  expect(joined(text)).toContain("is higher for B than for A");
 });

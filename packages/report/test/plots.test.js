@@ -30,6 +30,18 @@ test("a far intercept does not flatten the other bars", () => {
   expect(b / a).toBeCloseTo(2, 1);
 });
 
+test("a bar's length is its width, however much the terms differ in size", () => {
+  const [large, small] = lengths(plotSvg(withTerms(span("a", 1000, 9000), span("b", -10, 70))));
+  expect(large / small).toBeCloseTo(100, 0);
+});
+
+test("ratios are on a logarithmic scale, where a half is as far from 1 as a double", () => {
+  const svg = plotSvg(withTerms({ ...span("a", 0.25, 0.5), nullValue: 1 }, { ...span("b", 2, 4), nullValue: 1 }));
+  const [half, double] = lengths(svg);
+  expect(half).toBeCloseTo(double, 1);
+  expect(texts(svg, '[aria-label="x-axis tick label"] text')).toEqual(["0.5", "1", "2"]);
+});
+
 test.each([
   ["constant data", [5, 5, 5], {}],
   ["zeros", [0, 0, 0], {}],
@@ -40,7 +52,7 @@ test.each([
   ["huge values", hours.map((x) => x * 1e300), {}],
 ])("every plot of %s has a finite shape and distinct ticks", (_, data, options) => {
   const result = bootstrap(data, mean(), { ...quick, ...options });
-  for (const kind of ["distribution", "forest"]) {
+  for (const kind of ["distribution", "forest", "influence", "quantiles"]) {
     const svg = plotSvg(result, { kind });
     expect(svg).not.toMatch(/NaN|Infinity|undefined/);
     const ticks = texts(svg, '[aria-label="x-axis tick label"] text');

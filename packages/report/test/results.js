@@ -8,9 +8,9 @@ export const diabetes = dataset("diabetes");
 export const quick = { interval: percentile(), resamples: 999, seed: 1 };
 export const one = bootstrap(hours, mean(), quick);
 
-/** A result whose terms have the given fields. */
+/** A result whose terms have the given fields, and are set against zero. */
 export function withTerms(...terms) {
-  const exact = { ...one.terms[0], monteCarloError: { lower: 0, upper: 0 } };
+  const exact = { ...one.terms[0], nullValue: 0, monteCarloError: { lower: 0, upper: 0 } };
   return { ...one, terms: terms.map((fields) => ({ ...exact, ...fields })) };
 }
 

@@ -9,11 +9,11 @@ import { HOSTILE, hours, joined, one, quick, rowOf, withTerms } from "./results.
 const span = (term, lower, upper) => ({ term, estimate: (lower + upper) / 2, lower, upper });
 
 describe("the terminal", () => {
-  test("one term gets a table, a histogram, a verdict, its method and the seed", () => {
+  test("one term gets a table, a histogram, a finding, its method and the seed", () => {
     const text = formatResult(one);
-    expect(rowOf(text, "mean")).toEqual(["mean", "108.1", ...Array(4).fill(expect.stringMatching(/^\d+$/)), "above"]);
+    expect(rowOf(text, "mean")).toEqual(["mean", "108.1", ...Array(4).fill(expect.stringMatching(/^\d+$/))]);
     expect(text).toMatch(/█.*\n.*─●─/);
-    expect(joined(text)).toMatch(/The estimated mean is 108.1; its 95% interval \(\d+ to \d+\) lies above zero\./);
+    expect(joined(text)).toMatch(/The estimated mean is 108.1, and the data puts it between \d+ and \d+\./);
     expect(text).toContain("Method: percentile.");
     expect(formatResult(one, { source: "hours.csv" })).toContain("95% interval: mean\nhours.csv: 12 rows");
     expect(text).toContain("12 rows, 999 resamples, seed 1");
@@ -23,7 +23,7 @@ describe("the terminal", () => {
     const text = formatResult(one.interval({ alternative: "greater" }));
     expect(rowOf(text, "mean").slice(3, 5)).toEqual(["∞", "∞"]);
     expect(text).toContain("─→");
-    expect(joined(text)).toMatch(/one-sided 95% interval \(\d+ or more\)/);
+    expect(joined(text)).toMatch(/at \d+ or more\. A one-sided 95% interval is a bound, made to lie below the true/);
   });
 
   test("constant data is not shown as certainty", () => {
@@ -37,13 +37,13 @@ describe("the terminal", () => {
       width: 120,
     });
     expect(["a", "b", "c"].map((name) => /[│┼]/.exec(rowOf(text, name).join(""))[0])).toEqual(["│", "┼", "│"]);
-    expect(joined(text)).toContain("lies above zero for a, and below zero for c; it includes zero for the other one.");
+    expect(joined(text)).toMatch(/ a is .* above zero\. .* b is .* does not show whether .* c is .* below zero\./);
   });
 
   test("an end within Monte Carlo error of zero is marked", () => {
     const text = formatResult(withTerms({ ...span("a", 0.01, 2), monteCarloError: { lower: 0.02, upper: 0.02 } }));
     expect(rowOf(text, "a").at(-1)).toBe("above?");
-    expect(joined(text)).toContain("only just lies above zero");
+    expect(joined(text)).toContain("That is above zero (a close call).");
   });
 
   test("reasons that differ only in a number are said once", () => {
@@ -54,10 +54,10 @@ describe("the terminal", () => {
     );
   });
 
-  test("terms in different units each get a scale, so that none is flattened", () => {
+  test("terms share one scale, so a small one never gets a long bar", () => {
     const text = formatResult(withTerms(span("a", 1000, 9000), span("b", -0.001, 0.003)), { width: 120 });
-    expect(text).toContain("each own scale");
-    expect(rowOf(text, "b").at(-1)).toMatch(/─{3}┼─{3}/);
+    expect(rowOf(text, "a").at(-1)).toMatch(/─{9}●─{9}/);
+    expect(rowOf(text, "b").at(-1)).toBe("●");
   });
 
   test("wide, combining and emoji names line up", () => {

@@ -9,8 +9,8 @@ import { MOST_PANELS } from "./figures.js";
 import { labelOf } from "./terms.js";
 import { some, unitOf } from "./words.js";
 
-/** An end has moved if it is this many Monte Carlo errors away. */
-const MOVED = 3;
+/** An end has moved if it is this many Monte Carlo errors away, and this share of the width. */
+const [MOVED, NOTABLE] = [3, 0.1];
 
 /** A result that still has its replicates, and the terms to check: the one asked for, or all with the intercept last. */
 function subjectOf(given: Reportable, kind: string, { term }: CheckOptions): [BootstrapResult, string[]] {
@@ -55,11 +55,14 @@ export function influenceOf(given: Reportable, options: CheckOptions): Forest {
   const behind = (behindOf(result) as NonNullable<ReturnType<typeof behindOf>>)(name);
   const { all, units, replayed, undefinedWithout } = runSync(influenceOn(behind));
   const tails = [(1 - result.level) / 2, (1 + result.level) / 2];
+  const least = NOTABLE * (all.quantile(tails[1]) - all.quantile(tails[0]));
   const barOf = (text: string, replicates: Distribution, more = ""): Bar => {
     const [estimate, lower, upper] = [0.5, ...tails].map((p) => replicates.quantile(p));
     const error = Number.isFinite(upper - lower) ? (upper - lower) / Math.sqrt(replicates.size) : 0;
     const span = { estimate, lower, upper, monteCarloError: { lower: error, upper: error } };
-    const marked = tails.some((p) => hasMoved(all, replicates, p));
+    const marked = tails.some(
+      (p) => Math.abs(replicates.quantile(p) - all.quantile(p)) >= least && hasMoved(all, replicates, p),
+    );
     return { ...span, name: text, label: labelOf(round(span)) + more, marked };
   };
   const bars = units.map(({ label, share, replicates }) => {
@@ -71,6 +74,7 @@ export function influenceOf(given: Reportable, options: CheckOptions): Forest {
     `Each bar is the median and the middle ${levelOf(result.level)} of the resamples that happened to leave that ${unit} out`,
     "(the jackknife after the bootstrap). Compare it with the top bar, since the reported interval may use another method.",
     `A percentage is the ${unit}'s share of the estimate's variance.`,
+    behind.term.smooth === false && "The statistic moves in steps, so many may tie for a place here.",
     replayed < result.resamples && `The first ${count(replayed)} resamples were used.`,
     undefinedWithout > 0 && `Not shown: ${some(undefinedWithout, unit)} without which the estimate is undefined.`,
   ];
@@ -78,7 +82,7 @@ export function influenceOf(given: Reportable, options: CheckOptions): Forest {
     kind: "influence",
     title: `The ${some(bars.length, unit)} with the most influence on ${name}`,
     caption: caption.filter(Boolean).join(" "),
-    legend: ["an end moves", "no move beyond resampling noise"],
+    legend: ["an end moves by a tenth of the width", "less, or within resampling noise"],
     reference: all.quantile(0.5),
     logarithmic: behind.base !== undefined,
     bars: [barOf("all the data", all), ...bars],

@@ -115,6 +115,7 @@ export function termTable(result: BootstrapResult, lines: readonly Line[], view:
     if (reference === undefined) return "";
     return `${side}${view.reference === undefined ? ` ${nameOf(reference)}` : ""}${borderline ? "?" : ""}`;
   });
+  const toldByBold = lines.length > 1 && view.reference !== undefined && !lines.some(({ borderline }) => borderline);
   const methods = each(({ term }) => term.method);
   const errors = each(({ term }) =>
     view.percent ? `${significant(100 * term.standardError, 2)}%` : significant(term.standardError, 2),
@@ -125,7 +126,9 @@ export function termTable(result: BootstrapResult, lines: readonly Line[], view:
     { title: "width", cells: each(({ text }) => text.width), numeric: true, derived: true },
     ...numbers("std. error", errors, true),
     ...more,
-    ...(view.band || !sides.some(Boolean) ? [] : [{ title: `vs ${referenceIn(view)}`, cells: sides }]),
+    ...(view.band || !sides.some(Boolean)
+      ? []
+      : [{ title: `vs ${referenceIn(view)}`, cells: sides, derived: toldByBold }]),
     ...(new Set(methods).size > 1 && !hasRivals(lines) ? [{ title: "method", cells: methods, optional: true }] : []),
   ];
   if (lines.length === 1) return { kind: "table", columns };

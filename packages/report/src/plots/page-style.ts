@@ -30,7 +30,7 @@ table { width: 100%; border-collapse: collapse; font-size: 0.875em; font-variant
 table:not(:has(th:nth-child(5))) { width: auto; min-width: 60%; }
 th, td { padding: 5px 8px; text-align: left; border-bottom: 1px solid var(--grid); overflow-wrap: normal; }
 thead th { border-bottom-color: var(--quiet); vertical-align: bottom; }
-tbody th { color: inherit; font-weight: 400; min-width: 6.5em; overflow-wrap: anywhere; }
+tbody th { color: inherit; font-weight: 400; min-width: var(--word); overflow-wrap: anywhere; }
 td { white-space: nowrap; }
 .number + :not(.number) { padding-left: 1.5em; }
 .prose { white-space: normal; min-width: 9em; }
@@ -51,8 +51,9 @@ dd { margin: 0; }
   h1 { font-size: 1.3em; }
   dl { display: block; }
   table { font-size: 0.75em; }
-  th, td { padding: 5px; }
-  .number + :not(.number) { padding-left: 10px; }
+  th, td { padding: 5px 6px; }
+  tr > * + * { border-left: 1px solid var(--grid); }
+  .number + :not(.number) { padding-left: 6px; }
   thead th { font-weight: 400; }
   tbody th, thead th:first-child { position: sticky; left: 0; background: var(--paper); }
 }

@@ -1,10 +1,12 @@
 import { alignPoints } from "../digits.js";
 import type { Block, Column, Figure, Summary, Table } from "../document.js";
-import { markup } from "../text.js";
+import { columnsOf, largest, markup } from "../text.js";
 import { draw, PAGE_WIDTH } from "./draw.js";
 import { PAGE_STYLE } from "./page-style.js";
 
 const PHONE_WIDTH = 350;
+/** In a row's name, only a longer word than this is broken. */
+const LONGEST_WORD = 16;
 
 function classOf({ numeric, optional, derived, prose }: Column): string {
   const names = [numeric && "number", prose && "prose", (optional || derived) && "optional"].filter(Boolean);
@@ -20,9 +22,10 @@ function tableOf({ columns, forest }: Table): string {
     const open = forest?.bars[row].marked ? '<tr class="marked">' : "<tr>";
     return `${open}<th scope="row">${markup(name)}</th>${cells.join("")}</tr>\n`;
   });
+  const word = Math.min(LONGEST_WORD, 1 + largest(names.cells.flatMap((name) => name.split(" ").map(columnsOf))));
   const bold = forest?.bars.some(({ marked }) => marked) ? forest.legend?.[0] : undefined;
   const key = bold ? `<p class="key">In <b>bold</b>: ${markup(bold)}.</p>` : "";
-  return `<div class="table" tabindex="0"><table><thead><tr>${head.join("")}</tr></thead><tbody>\n${rows.join("")}</tbody></table></div>${key}`;
+  return `<div class="table" tabindex="0"><table style="--word: ${word}ch"><thead><tr>${head.join("")}</tr></thead><tbody>\n${rows.join("")}</tbody></table></div>${key}`;
 }
 
 function figureOf(figure: Figure, document: Document): string {
