@@ -25,7 +25,9 @@ async function measure(job: Case): Promise<string> {
   const { first, time, peers } = JSON.parse(
     execFileSync(process.execPath, [...process.execArgv, ...child], { encoding: "utf8" }),
   );
-  const theirs = peer && (await (peer[0] === "R" ? r : python)?.time(JSON.stringify({ job: peer[0], name: peer[1], file, n, resamples })));
+  const theirs =
+    peer &&
+    (await (peer[0] === "R" ? r : python)?.time(JSON.stringify({ job: peer[0], name: peer[1], file, n, resamples })));
   const [best] = Object.entries<number>({ ...peers, ...theirs }).sort(([, a], [, b]) => a - b);
   const head = [name, rounded(n), rounded(time), rounded(first)];
   if (!best) return line(...head, "no peer installed", "", "");

@@ -227,3 +227,9 @@ test("the band for one count stays at or above 0", () => {
   expect(lowest(models.poissonRegression())).toBe(0);
   expect(lowest(ols())).toBeLessThan(0);
 });
+
+test("new rows and marginal effects cost the textbook's interval no degrees of freedom", () => {
+  const options = { ...quick, formula: "y ~ x", interval: models.coefficientInterval() };
+  const slope = (more) => regress(data, { ...options, ...more }).terms[1].upper;
+  expect(slope({ newRows: data, marginal: "x" })).toBeCloseTo(slope({}), 10);
+});

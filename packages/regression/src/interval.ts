@@ -17,11 +17,11 @@ export const coefficientInterval = /* @__PURE__ */ factory(
     defineInterval({
       name: "textbook",
       needs: { jackknife },
-      limit(p, { estimate, textbook, jackknife: { standardError, failed }, run }) {
+      limit(p, { estimate, textbook, parameters = 1, jackknife: { standardError, failed }, run }) {
         const { units, strata, clustered, serial, weighted } = run.design;
         if (textbook && !(clustered || serial || weighted))
           return textbook(estimate, units).limit(normalQuantile(p), 1);
-        const degrees = Math.max(1, units - (clustered ? strata : run.terms.length));
+        const degrees = Math.max(1, units - (clustered ? strata : parameters));
         // Without a unit that it rests on alone, the coefficient is undefined, and its error unknown.
         return failed > 0 ? (p > 0.5 ? Infinity : -Infinity) : estimate + tQuantile(p, degrees) * standardError;
       },

@@ -19,7 +19,7 @@ export function namedTerms(
   origins: Int32Array | undefined,
 ): Term[] {
   const unit = (j: number): Float64Array => Float64Array.from(names, (_, other) => Number(other === j));
-  const shared = { ...(model.sparse && { preferred: SPREAD }) };
+  const shared = { parameters: names.length - Number(!design.intercept), ...(model.sparse && { preferred: SPREAD }) };
   const range =
     model.task === "classification" ? ([0, 1] as const) : model.link === "log" ? ([0, Infinity] as const) : undefined;
   const slope = (name: string, j: number): Term => ({

@@ -76,6 +76,8 @@ export interface Traits {
   textbook?(estimate: number, rows: number): Textbook;
   /** The standard error under the usual model. It stands in where the term is undefined without one unit, whose own error then never shows. */
   classical?(): { readonly standardError: number; readonly degrees: number };
+  /** How many coefficients the fit behind the term has. Each costs a degree of freedom. */
+  readonly parameters?: number;
   /** Set if the term is linear in a least-squares fit: that fit by the scheme's units, for a test that imposes its null. */
   readonly imposed?: {
     /** How many columns a refit solves for, which sets its cost. */
