@@ -10,6 +10,8 @@ import {
   compareModels,
   iid,
   logistic,
+  mean,
+  median,
   percentile,
   poissonRegression,
   regress,
@@ -18,6 +20,7 @@ import {
   residual,
   ridge,
   studentized,
+  together,
   wild,
   wildRestricted,
   workers,
@@ -228,7 +231,16 @@ test("the clusters' own dummies get one warning between them, are pointed to abs
     interval: studentized(),
   });
   expect(terms[1].upper).toBeLessThan(Infinity);
-  expect(terms.some(({ upper }) => upper === Infinity)).toBe(true);
+  // The errors have a standard deviation of 1, and two rows cannot place a firm more closely than that.
+  const byDefault = regress(rows, { ...options, scheme: wild({ cluster: "firm" }) }).terms;
+  expect(Math.min(...byDefault.map(({ lower, upper }) => upper - lower))).toBeGreaterThan(2);
   const many = regress(simulated(50, 3, 1), { ...options, ...quick, scheme: wild() });
   expect(codes(many)).toContain("CONSIDER_ABSORB");
+});
+
+test("one term of several that cannot be studentized is left open", () => {
+  // No deletion moves this median, so its jackknife standard error is exactly 0.
+  const options = { interval: studentized({ standardError: "jackknife" }), resamples: 199, seed: 1 };
+  const { terms } = bootstrap([1, 2, 3, 5, 5, 5, 7, 8, 9], together([mean(), median()]), options);
+  expect(terms.map(({ upper }) => upper < Infinity)).toEqual([true, false]);
 });
