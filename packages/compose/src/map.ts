@@ -1,5 +1,6 @@
 import type { Deleter, Derivation, Draw, Evaluator, Sums, Term } from "@redeal/core";
-import { lazy, put, refuseTally } from "./join.js";
+import { lazy } from "@redeal/core/engine";
+import { put, refuseTally } from "./join.js";
 
 /** Writes one set of numbers from another. */
 export type Mapping = (values: Float64Array, out: Float64Array) => void;
@@ -35,7 +36,9 @@ function mapSums(form: Sums, inner: number, outer: number, map: Mapping, jacobia
 
 /** How terms follow from those of another evaluator. */
 export interface Mapped {
+  /** The new terms. */
   readonly terms: readonly Term[];
+  /** Writes their values from those of the other evaluator's terms. */
   readonly map: Mapping;
   /** Writes, for each new term in turn, its derivative by each old one. Without it, gradients are numerical. */
   readonly jacobian?: Mapping;

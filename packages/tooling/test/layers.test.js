@@ -36,9 +36,8 @@ describe.each(published)("$id", ({ id, folder, manifest }) => {
   });
 
   test("declares what it imports, and imports what it declares", () => {
-    const bundled = id === "distributions" ? Object.keys(manifest.devDependencies) : [];
     const outside = imports.filter((name) => !name.startsWith("node:"));
-    expect(outside.filter((name) => ![...declared, ...bundled].includes(name))).toEqual([]);
+    expect(outside.filter((name) => !declared.includes(name))).toEqual([]);
     // A package that is loaded by its name at run time counts as imported.
     const named = (name) => filesIn(join(folder, "src"), ".ts").some(({ text }) => text.includes(`"${name}"`));
     expect(Object.keys(manifest.dependencies ?? {}).filter((name) => !imports.includes(name) && !named(name))).toEqual(
@@ -57,4 +56,15 @@ test("the root, which an install from git gets, has every package's third-party 
   expect(manifestOf(root).dependencies).toEqual(
     Object.fromEntries(all.filter(([name]) => !name.startsWith("@redeal/"))),
   );
+});
+
+// Yarn and pnpm give a package only the peers that it declares. Any version will do here, or npm would refuse redeal to
+// a project that has an older one for its own ends.
+test.each([root, join(root, "packages/redeal")])("%s passes on every package's optional peers", (folder) => {
+  const optional = published.flatMap(({ id, manifest }) =>
+    id === "redeal" ? [] : Object.keys(manifest.peerDependenciesMeta ?? {}),
+  );
+  const each = (value) => Object.fromEntries(optional.map((name) => [name, value]));
+  const { peerDependencies, peerDependenciesMeta } = manifestOf(folder);
+  expect([peerDependencies, peerDependenciesMeta]).toEqual([each("*"), each({ optional: true })]);
 });
