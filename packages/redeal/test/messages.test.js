@@ -72,9 +72,11 @@ test.each([
 });
 
 test("groups that share clusters count each once", () => {
-  expect(run("ci rows.csv --column fine --by seven --cluster site --resamples 99").stdout).toContain("(12 units");
+  expect(run("ci rows.csv --column fine --by seven --cluster site --resamples 99").stdout).toContain(
+    "(12 clusters by site",
+  );
   expect(run("compare rows.csv --column fine --group seven --cluster site --resamples 99").stdout).toContain(
-    "(12 units",
+    "(12 clusters by site",
   );
 });
 

@@ -20,10 +20,10 @@ describe("influence", () => {
     const picks = Array.from({ length: 999 }, () => Array.from(hours, next));
     const [top] = influence(r.bootstrap(hours, r.mean(), { ...quick, scheme: r.replay(picks) })).units;
     expect(top.label).toContainEqual({ row: 11 });
-    // R: v <- t[boot::freq.array(picks)[, 12] == 0]; length(v); mean(v); quantile(v, c(0.05, 0.95), type = 6)
+    // R: v <- t[boot::freq.array(picks)[, 12] == 0]; length(v); mean(v); quantile(v, c(0.05, 0.95))
     const { size, mean } = top.replicates;
     const found = [size, mean, top.replicates.quantile(0.05), top.replicates.quantile(0.95)];
-    for (const [i, value] of [340, 71.2703431, 41.25, 105.483333].entries()) expect(found[i]).toBeCloseTo(value, 6);
+    for (const [i, value] of [340, 71.2703431, 41.25, 105.1833333].entries()) expect(found[i]).toBeCloseTo(value, 6);
   });
 
   // Only the last row is huge, so a replicate is huge just when it was drawn. Few values make heaps of equal rows.

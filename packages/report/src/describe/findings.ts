@@ -45,6 +45,9 @@ export function surest(lines: readonly Line[]): Line[] {
   return lines.filter(({ marked }) => marked).sort((a, b) => distance(b) - distance(a) || 0);
 }
 
+/** What a sentence calls a term, without its group. */
+const statisticIn = ({ name, term }: Line): string => gloss(name.replace(`[${term.group}]`, ""));
+
 /** An estimate, and what the data allows. */
 function estimateOf(line: Line): string {
   const { lower, upper, text } = line;
@@ -81,7 +84,9 @@ function sidesOf(lines: readonly Line[], names: readonly string[]): string {
 /** The finding on one term or several. */
 export function findingOnTerms(lines: readonly Line[], level: Level): string {
   const told = lines.slice(0, lines.length > MOST_TOLD + 1 ? MOST_TOLD : lines.length);
-  const glosses = lines.map(({ name }) => gloss(name));
+  const glosses = lines.map((line) =>
+    line.term.group === undefined ? gloss(line.name) : `${statisticIn(line)} for ${line.term.group}`,
+  );
   const names = new Set(glosses).size === lines.length ? glosses : lines.map(({ name }) => name);
   const sentences = briefs(names.slice(0, told.length)).map(
     (name, i) => `The estimated ${name} is ${estimateOf(told[i])}.${standingOf(told[i], level)}`,
@@ -96,8 +101,8 @@ export function findingOnGroups(lines: readonly Line[]): string {
   const groups = briefs(lines.map(({ term, name }) => term.group ?? name));
   const order = [...lines.keys()].sort((a, b) => lines[a].estimate - lines[b].estimate);
   const [least, most] = [order[0], order[order.length - 1]];
-  const [{ name, term, text }] = lines;
-  const subject = `estimated ${brief(gloss(name.replace(`[${term.group}]`, "")))}`;
+  const [{ text }] = lines;
+  const subject = `estimated ${brief(statisticIn(lines[0]))}`;
   const at = (i: number): string =>
     `${lines[i].text.estimate} for ${groups[i]} (the data allows ${extentOf(lines[i])})`;
   const range =

@@ -26,6 +26,9 @@ header p { margin: 0.3em 0 1.4em; }
 .verdict { padding: 12px 16px; border-left: 4px solid var(--accent); background: var(--faint); font-weight: 500; }
 .key { margin-top: -0.6em; font-size: 0.875em; }
 .table { overflow-x: auto; margin: 1.2em 0; }
+/* A shadow at the edge shows that there is more to scroll to. */
+.table { background: linear-gradient(var(--paper), var(--paper)) right / 16px 100% no-repeat local,
+  linear-gradient(to left, var(--quiet), transparent) right / 16px 100% no-repeat scroll; }
 table { width: 100%; border-collapse: collapse; font-size: 0.875em; font-variant-numeric: tabular-nums; }
 table:not(:has(th:nth-child(5))) { width: auto; min-width: 60%; }
 th, td { padding: 5px 8px; text-align: left; border-bottom: 1px solid var(--grid); overflow-wrap: normal; }

@@ -13,16 +13,20 @@ function classOf({ numeric, optional, derived, prose }: Column): string {
   return names.length > 0 ? ` class="${names.join(" ")}"` : "";
 }
 
+/** A cell whose padding, which lines up decimal points, a phone can leave out. */
+const padded = (text: string): string =>
+  markup(text).replace(/(?<![\u2007\u2008])[\u2007\u2008]+$/, '<span class="wide">$&</span>');
+
 function tableOf({ columns, forest }: Table): string {
   const [names, ...others] = columns;
   const texts = others.map(({ cells, numeric }) => (numeric ? alignPoints(cells, "\u2007", "\u2008") : cells));
   const head = columns.map((column) => `<th scope="col"${classOf(column)}>${markup(column.title)}</th>`);
   const rows = names.cells.map((name, row) => {
-    const cells = others.map((column, i) => `<td${classOf(column)}>${markup(texts[i][row])}</td>`);
+    const cells = others.map((column, i) => `<td${classOf(column)}>${padded(texts[i][row])}</td>`);
     const open = forest?.bars[row].marked ? '<tr class="marked">' : "<tr>";
     return `${open}<th scope="row">${markup(name)}</th>${cells.join("")}</tr>\n`;
   });
-  const word = Math.min(LONGEST_WORD, 1 + largest(names.cells.flatMap((name) => name.split(" ").map(columnsOf))));
+  const word = Math.min(LONGEST_WORD, largest(names.cells.flatMap((name) => name.split(" ").map(columnsOf))));
   const bold = forest?.bars.some(({ marked }) => marked) ? forest.legend?.[0] : undefined;
   const key = bold ? `<p class="key">In <b>bold</b>: ${markup(bold)}.</p>` : "";
   return `<div class="table" tabindex="0"><table style="--word: ${word}ch"><thead><tr>${head.join("")}</tr></thead><tbody>\n${rows.join("")}</tbody></table></div>${key}`;
