@@ -76,7 +76,7 @@ const GLOSSES: readonly (readonly [RegExp, string])[] = [
   [/^coefficientOfVariation$/, "coefficient of variation"],
   [/^quantile\(([\d.e-]+)\)$/, "$1 quantile"],
   [/^survival\(([\d.e+-]+)\)$/, "share with no event by time $1"],
-  [/^medianSurvival$/, "median time to the event"],
+  [/^survivalMedian$/, "median time to the event"],
 ];
 
 /** What a sentence calls a term. */
