@@ -28,6 +28,8 @@ export interface Imposed {
 export interface Traits {
   /** The values that the term can take, such as `[0, Infinity]` for a variance. */
   readonly range?: readonly [number, number];
+  /** The value that means no difference or no relation, such as 0 for a correlation. Reports set the interval against it. */
+  readonly nullValue?: number;
   /** Whether the term changes smoothly with the weight of each row. Unknown if absent. */
   readonly smooth?: boolean;
   /** The term is the mean of some value of each row, so the spread of its replicates is known without drawing them. */
@@ -76,6 +78,8 @@ export interface Traits {
   textbook?(estimate: number, rows: number): Textbook;
   /** The standard error under the usual model. It stands in where the term is undefined without one unit, whose own error then never shows. */
   classical?(): { readonly standardError: number; readonly degrees: number };
+  /** How many coefficients the fit behind the term has. Each costs a degree of freedom. */
+  readonly parameters?: number;
   /** Set if the term is linear in a least-squares fit: that fit by the scheme's units, for a test that imposes its null. */
   readonly imposed?: {
     /** How many columns a refit solves for, which sets its cost. */

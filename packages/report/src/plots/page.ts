@@ -1,26 +1,35 @@
 import { alignPoints } from "../digits.js";
 import type { Block, Column, Figure, Summary, Table } from "../document.js";
-import { markup } from "../text.js";
+import { columnsOf, largest, markup } from "../text.js";
 import { draw, PAGE_WIDTH } from "./draw.js";
 import { PAGE_STYLE } from "./page-style.js";
 
 const PHONE_WIDTH = 350;
+/** In a row's name, only a longer word than this is broken. */
+const LONGEST_WORD = 16;
 
-function classOf({ numeric, optional, derived }: Column): string {
-  const names = [numeric && "number", (optional || derived) && "optional"].filter(Boolean);
+function classOf({ numeric, optional, derived, prose }: Column): string {
+  const names = [numeric && "number", prose && "prose", (optional || derived) && "optional"].filter(Boolean);
   return names.length > 0 ? ` class="${names.join(" ")}"` : "";
 }
+
+/** A cell whose padding, which lines up decimal points, a phone can leave out. */
+const padded = (text: string): string =>
+  markup(text).replace(/(?<![\u2007\u2008])[\u2007\u2008]+$/, '<span class="wide">$&</span>');
 
 function tableOf({ columns, forest }: Table): string {
   const [names, ...others] = columns;
   const texts = others.map(({ cells, numeric }) => (numeric ? alignPoints(cells, "\u2007", "\u2008") : cells));
   const head = columns.map((column) => `<th scope="col"${classOf(column)}>${markup(column.title)}</th>`);
   const rows = names.cells.map((name, row) => {
-    const cells = others.map((column, i) => `<td${classOf(column)}>${markup(texts[i][row])}</td>`);
+    const cells = others.map((column, i) => `<td${classOf(column)}>${padded(texts[i][row])}</td>`);
     const open = forest?.bars[row].marked ? '<tr class="marked">' : "<tr>";
     return `${open}<th scope="row">${markup(name)}</th>${cells.join("")}</tr>\n`;
   });
-  return `<div class="table"><table><thead><tr>${head.join("")}</tr></thead><tbody>\n${rows.join("")}</tbody></table></div>`;
+  const word = Math.min(LONGEST_WORD, largest(names.cells.flatMap((name) => name.split(" ").map(columnsOf))));
+  const bold = forest?.bars.some(({ marked }) => marked) ? forest.legend?.[0] : undefined;
+  const key = bold ? `<p class="key">In <b>bold</b>: ${markup(bold)}.</p>` : "";
+  return `<div class="table" tabindex="0"><table style="--word: ${word}ch"><thead><tr>${head.join("")}</tr></thead><tbody>\n${rows.join("")}</tbody></table></div>${key}`;
 }
 
 function figureOf(figure: Figure, document: Document): string {
@@ -52,8 +61,11 @@ export function renderPage(summary: Summary, origin: Record<string, string | und
   const facts = Object.entries({ Seed: summary.seed, ...origin }).flatMap(([label, value]) =>
     value === undefined ? [] : [`<dt>${label}</dt><dd><code>${value.split("\n").map(markup).join("\n")}</code></dd>`],
   );
-  // A page is read from the top, where a terminal leaves the eye at the bottom.
-  const blocks = summary.blocks.toSorted((a, b) => Number(b.kind === "verdict") - Number(a.kind === "verdict"));
+  const blocks: Block[] = [
+    ...summary.findings.map((text) => ({ kind: "verdict" as const, text })),
+    { kind: "sentence", text: summary.meaning },
+    ...summary.blocks,
+  ];
   return `<!doctype html>
 <html lang="en">
 <head>
