@@ -5,31 +5,34 @@ const read = (path) => readFileSync(new URL(path, docs), "utf8");
 
 const within = (folder, pages) => pages.split(" ").map((page) => `${folder}/${page}`);
 
-/** Pages in reading order. */
+/** Pages by the reader's job, in reading order. */
 const SECTIONS = {
-  Start: within("guide", "install getting-started choosing-an-interval from-scipy-and-r"),
+  Start: within("guide", "install getting-started from-scipy-and-r"),
   Playground: within("playground", "index coverage"),
-  Recipes: within(
+  "Estimate a number": within("guide", "statistics schemes weights surveys time-series survival"),
+  Compare: within("guide", "comparisons ab-tests power model-evals leaderboards gates permutation-tests"),
+  "Fit a model": within(
     "guide",
-    "model-evals leaderboards gates ab-tests power survival time-series coefficients formulas counts quantile-regression panels prediction-error",
+    "coefficients formulas counts quantile-regression panels prediction-error your-own-model",
   ),
-  Guides: within(
-    "guide",
-    "statistics schemes weights surveys comparisons permutation-tests your-own-model coverage files tool-output reports streaming workers cluster",
+  "Read data, share results": within("guide", "files tool-output reports"),
+  "Choose and check a method": within("guide", "choosing-an-interval coverage trial-set coverage-table"),
+  "Scale up": [...within("guide", "workers cluster streaming"), "benchmarks"],
+  "Extend it": [...within("plugins", "writing-plugins conformance"), "architecture", "contributing"],
+  Intervals: within(
+    "intervals",
+    "auto percentile basic bca normal studentized calibrated binomial order-statistic endpoint wild-restricted subsampling",
   ),
-  Intervals: within("intervals", "auto percentile basic bca normal studentized calibrated"),
-  Plugins: within("plugins", "writing-plugins conformance"),
-  Reference: [...within("reference", "cli codes limits"), "guide/trial-set", "guide/coverage-table", "benchmarks"],
-  Project: ["architecture", "contributing"],
+  Reference: within("reference", "cli codes limits"),
 };
 
 /** A page that is not listed above goes at the end of its folder's section, so that none is left out. */
 const FOLDERS = {
-  "guide/": "Guides",
+  "guide/": "Reference",
   "intervals/": "Intervals",
-  "plugins/": "Plugins",
+  "plugins/": "Extend it",
   "reference/": "Reference",
-  "./": "Project",
+  "./": "Reference",
 };
 
 const listed = new Set(["index", ...Object.values(SECTIONS).flat()]);
