@@ -14,13 +14,12 @@ export type {
   FitFailure,
   Fitter,
   Model,
-  ModelSpec,
   Regressor,
   TrainingColumns,
   TrainingSet,
   UnitFitter,
 } from "./contracts/regressor.js";
-export type { Sampler, Scheme } from "./contracts/scheme.js";
+export type { ModelSpec, Sampler, Scheme } from "./contracts/scheme.js";
 export type {
   Derivation,
   Evaluator,

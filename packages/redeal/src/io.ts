@@ -1,5 +1,5 @@
 /**
- * Reads CSV, TSV, JSON, JSON Lines, Parquet and xlsx files, in Node.
+ * Reads CSV, TSV, JSON, JSON Lines, Parquet, Feather and xlsx files, in Node.
  * @module
  */
 export * from "@redeal/io";

@@ -2,7 +2,6 @@ import type { Sample } from "../data/sample.js";
 import type { Diagnostic } from "../messages/wording.js";
 import type { Random } from "../numbers/random.js";
 import type { Deleter, Perturbation, Sums } from "./forms.js";
-import type { Scheme } from "./scheme.js";
 import type { Traits } from "./traits.js";
 
 /** The rows that a model learns from: one resample, with repeats. The arrays are the regressor's to keep or change. */
@@ -71,24 +70,6 @@ export interface FitContext {
   readonly sample: Sample;
   /** The only randomness that repeatable preparation may use. */
   readonly random: Random;
-}
-
-/** A model, and how it is fitted to a table. */
-export interface ModelSpec {
-  /** The column to predict. */
-  readonly target?: string;
-  /** In place of `target`: the response and the predictors, as R writes them. */
-  readonly formula?: string;
-  /** For some columns, the level that the others are set against. */
-  readonly reference?: Readonly<Record<string, string | number>>;
-  /** Default: least squares. */
-  readonly model?: Regressor;
-  /** Whether the model is given standardised predictors. */
-  readonly standardize?: boolean;
-  /** The columns whose levels are its fixed effects. */
-  readonly absorb?: readonly string[];
-  /** The scheme that those imply, for a call that names none. */
-  readonly scheme?: Scheme;
 }
 
 /** The whole data by column, coded as in a {@link TrainingSet}. Read only. */

@@ -5,7 +5,7 @@ import { rowIn, type Table } from "../data/table.js";
 import type { Diagnostic, Text } from "../messages/wording.js";
 import type { Random } from "../numbers/random.js";
 import type { DrawnSums, Perturbation } from "./forms.js";
-import type { ModelSpec } from "./regressor.js";
+import type { Regressor } from "./regressor.js";
 
 /** How resamples are made, and what the independent units are. */
 export interface Scheme<C extends string = Named> {
@@ -64,4 +64,22 @@ export function unitLabel({ label, sample: { table, rows, units } }: Sampler, un
       rowIn(table, rows ? rows[position] : position),
     ]
   );
+}
+
+/** A model, and how it is fitted to a table. */
+export interface ModelSpec {
+  /** The column to predict. */
+  readonly target?: string;
+  /** In place of `target`: the response and the predictors, as R writes them. */
+  readonly formula?: string;
+  /** For some columns, the level that the others are set against. */
+  readonly reference?: Readonly<Record<string, string | number>>;
+  /** Default: least squares. */
+  readonly model?: Regressor;
+  /** Whether the model is given standardised predictors. */
+  readonly standardize?: boolean;
+  /** The columns whose levels are its fixed effects. */
+  readonly absorb?: readonly string[];
+  /** The scheme that those imply, for a call that names none. */
+  readonly scheme?: Scheme;
 }

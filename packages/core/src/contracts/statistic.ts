@@ -5,8 +5,7 @@ import type { Table } from "../data/table.js";
 import type { Diagnostic } from "../messages/wording.js";
 import type { Random } from "../numbers/random.js";
 import type { Deleter, Draw, Perturbation, Sums, Tally } from "./forms.js";
-import type { ModelSpec } from "./regressor.js";
-import type { Sampler, Scheme } from "./scheme.js";
+import type { ModelSpec, Sampler, Scheme } from "./scheme.js";
 import type { Traits } from "./traits.js";
 
 /**

@@ -7,7 +7,7 @@ import { EXIT_HELP, MODULES_HELP, namesHelp, section } from "./help.js";
 import { version } from "./package-files.js";
 import { toBudget, toNumber, toNumbers, toSpecs } from "./values.js";
 
-const FILE = "CSV, TSV, JSON, JSON Lines, Parquet, xlsx or a list of numbers; - or a pipe for standard input";
+const FILE = "CSV, TSV, JSON, JSON Lines, Parquet, Feather, xlsx or a list of numbers; - or a pipe for standard input";
 
 /** The end of the help that was asked for. It must load packages, and commander cannot wait for that. */
 let restOfHelp: Promise<string[]> | undefined;
