@@ -1,5 +1,5 @@
 /** Domains of a survey with weights, strata and clusters. */
-import { bootstrapBy, cluster, mean, median, type Statistic, sum } from "redeal";
+import { bootstrapBy, cluster, mean, median, RedealError, type Statistic, sum } from "redeal";
 import { type Cell, family, type Job, type Textbook } from "../cell.js";
 import { outcome, single, versus } from "../jobs.js";
 import { type Columns, clusters, type Population } from "../populations.js";
@@ -65,7 +65,15 @@ const byContrast: Textbook = (data) => {
 };
 
 function inDomain(of: Statistic, textbook?: Textbook): Job {
-  return { textbook, run: (data, options) => outcome(bootstrapBy(data, of, { by: "g", ...DESIGN, ...options }), 1) };
+  return {
+    textbook,
+    run(data, options) {
+      const result = bootstrapBy(data, of, { by: "g", ...DESIGN, ...options });
+      // A rare domain may be missing from a sample, or be too small for an interval. That counts as a refusal.
+      if (result.terms.length < 2) throw new RedealError("TOO_FEW_UNITS", "The domain has no interval.");
+      return outcome(result, 1);
+    },
+  };
 }
 
 const shifted = (z: number, g: number): number => 3 + z + 0.5 * g;
