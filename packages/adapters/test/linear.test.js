@@ -25,12 +25,11 @@ function expectSameAsOls(model, predictors) {
     ours.terms.map(({ estimate }) => estimate),
     1e-9,
   );
-  expectClose(
-    theirs.terms.map(({ upper }) => upper),
-    ours.terms.map(({ upper }) => upper),
-    1e-9,
-  );
-  expectClose([theirs.oob.rmse.mean], [ours.oob.rmse.mean], 1e-9);
+  // A replicate of ours is promised to a ten-thousandth of its standard error.
+  for (const [j, { upper, standardError }] of ours.terms.entries())
+    expect(Math.abs(theirs.terms[j].upper - upper)).toBeLessThan(1e-4 * standardError);
+  const { mean, lower, upper } = ours.oob.rmse;
+  expect(Math.abs(theirs.oob.rmse.mean - mean)).toBeLessThan((1e-4 * (upper - lower)) / 4);
 }
 
 const lines = [

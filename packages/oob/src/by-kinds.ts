@@ -1,4 +1,5 @@
 import { centre, type Random } from "@redeal/core";
+import type { Averaging } from "./averaging.js";
 import type { NamedLoss } from "./losses.js";
 import { SCORES, type Scoring } from "./scoring.js";
 
@@ -26,7 +27,7 @@ function undrawn(copies: number, draws: number, logs: Float64Array, z: number, r
 }
 
 /** Scores one row of each kind, which stands for so many `copies`. Equal rows share their totals equally. */
-export function byKinds(y: Float64Array, loss: NamedLoss, copies: Int32Array): Scoring {
+export function byKinds(y: Float64Array, loss: NamedLoss, copies: Int32Array, averaging?: Averaging): Scoring {
   const [{ scale }, normals] = [centre(y), new Float64Array(y.length)];
   const logs = Array.from(copies, (count) =>
     Float64Array.of(Math.log1p(-1 / count), Math.log1p(-1 / (count - 1) ** 2)),
@@ -64,7 +65,7 @@ export function byKinds(y: Float64Array, loss: NamedLoss, copies: Int32Array): S
         leftSquares += unseen * (error / scale) * (error / scale);
         leftRows += unseen;
         out[tally + 3 * k] = share;
-        out[tally + 3 * k + 1] = share * error;
+        out[tally + 3 * k + 1] = share * (averaging ? y[k] - averaging.to(y[k] - error) : error);
         out[tally + 3 * k + 2] = share * own;
       }
       out[at] = valid ? scale * Math.sqrt(leftSquares / leftRows) : Number.NaN;

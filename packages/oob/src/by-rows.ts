@@ -1,4 +1,5 @@
 import { centre, type Draw, type FitErrors, type Fitter, type Tally } from "@redeal/core";
+import type { Averaging } from "./averaging.js";
 import type { LossFunction, NamedLoss } from "./losses.js";
 import { SCORES, type Scoring } from "./scoring.js";
 import { rowTally, writeTally } from "./tally.js";
@@ -17,10 +18,11 @@ export class ByRows implements Scoring {
     private readonly loss: NamedLoss,
     private readonly weights: Float64Array | undefined,
     batch: number | undefined,
+    averaging: Averaging | undefined,
   ) {
     this.#scale = centre(y).scale;
     this.#rows = new Float64Array(2 * y.length);
-    this.tally = { ...rowTally(y, loss), batch };
+    this.tally = { ...rowTally(y, loss, averaging), batch };
   }
 
   score(draw: Draw, fit: Pick<Fitter, "predict" | "errors">, _converged: boolean, out: Float64Array, at: number): void {

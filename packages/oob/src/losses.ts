@@ -14,8 +14,11 @@ const LOSSES = {
   log: (actual, predicted) => -Math.log(Math.max(Number.EPSILON, actual === 1 ? predicted : 1 - predicted)),
 } satisfies Record<string, LossFunction>;
 
-/** `"squared"`, `"absolute"`, or your own; for a classifier, also `"brier"`, `"misclassification"` or `"log"`. */
-export type Loss = keyof typeof LOSSES | LossFunction;
+/**
+ * `"squared"`, `"absolute"`, the name of a model's own loss, or a function; for a classifier, also `"brier"`,
+ * `"misclassification"` or `"log"`.
+ */
+export type Loss = keyof typeof LOSSES | (string & {}) | LossFunction;
 
 /** A loss that has been checked. */
 export interface NamedLoss {

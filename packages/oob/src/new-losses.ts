@@ -17,6 +17,9 @@ export interface NewLosses {
   readonly worst: number | undefined;
 }
 
+/** A fit counts as at most this many times the estimate, so that a few that extrapolate do not make the whole spread. */
+const WORST_FIT = 10;
+
 /** A loss counts mistakes if a right answer costs nothing, and each of the two kinds of wrong one has a fixed cost. */
 function worstOf({ loss, y, fitted = y }: Scorer, losses: Float64Array): number | undefined {
   if (!loss.classify) return undefined;
@@ -41,10 +44,17 @@ function worstOf({ loss, y, fitted = y }: Scorer, losses: Float64Array): number 
  * the second less that amount. `.632+` would not do: it is a quarter too low for a nearest neighbour with a strong signal, and too
  * high for least squares with many predictors.
  *
- * @param overall Each resample's loss on all the rows.
+ * @param leftOut Each resample's loss on the rows that it left out.
+ * @param overall Its loss on all the rows.
  * @see Breiman (1996), "Bagging predictors", *Machine Learning* 24, 123–140.
  */
-export function newLossesOf(scorer: Scorer, oob: Estimates, overall: Float64Array, roughness: number): NewLosses {
+export function newLossesOf(
+  scorer: Scorer,
+  oob: Estimates,
+  leftOut: Float64Array,
+  overall: Float64Array,
+  roughness: number,
+): NewLosses {
   const { y, loss, weights } = scorer;
   const { apparent, err1, optimism } = oob;
   const { predicted, loss: single } = oob.rows;
@@ -60,7 +70,8 @@ export function newLossesOf(scorer: Scorer, oob: Estimates, overall: Float64Arra
     for (let i = 0; i < y.length; i++) rows[i] += share * (single[i] - rows[i]);
   }
   // A fit to a resample is worse than that to the data, and varies more in proportion.
-  const scale = estimate > 0 ? estimate / err1 : 1;
-  const fits = overall.map((value) => scale * value);
+  const capped = (losses: Float64Array): Float64Array => losses.map((value) => Math.min(value, WORST_FIT * estimate));
+  const scale = estimate / meanOf(capped(leftOut));
+  const fits = estimate > 0 ? capped(overall).map((value) => scale * value) : overall;
   return { estimate, rows, fits, gain, roughness, worst: worstOf(scorer, single) };
 }

@@ -15,7 +15,7 @@ export interface Spread {
 
 /** What each row of the data was predicted to be. The arrays are left out of JSON. */
 export interface RowPredictions {
-  /** The mean prediction of the fits that left the row out; NaN if none did. */
+  /** The mean prediction of the fits that left the row out; NaN if none did. Under a log link, wild ones are damped. */
   readonly predicted: Float64Array;
   /** The mean loss of those predictions. */
   readonly loss: Float64Array;
@@ -123,14 +123,15 @@ export function predictionError(
   totals: Float64Array,
   level: number,
 ): Estimates | undefined {
-  const { y, loss, weights, fitted = y } = scorer;
+  const { y, loss, weights, averaging, fitted = y } = scorer;
   const unscored = rmse.reduce((sum, value) => sum + Number(Number.isNaN(value)), 0);
   if (unscored === rmse.length) return undefined;
   const skipped = shares.reduce((sum, share) => sum + Number(share === 0), 0);
   const [predicted, losses, count, own] = [0, 1, 2, 3].map(() => new Float64Array(y.length));
   for (let i = 0; i < y.length; i++) {
     count[i] = totals[3 * i];
-    predicted[i] = y[i] - totals[3 * i + 1] / count[i];
+    const mean = y[i] - totals[3 * i + 1] / count[i];
+    predicted[i] = averaging ? averaging.from(mean) : mean;
     losses[i] = totals[3 * i + 2] / count[i];
     own[i] = loss.of(y[i], fitted[i]);
   }

@@ -107,7 +107,7 @@ function errorOf(run: Run, scores: readonly Float64Array[], count: number, level
   const estimates = totals && predictionError(scorer, scores, totals, level);
   if (!estimates) return undefined;
   const overall = scores[SCORES.indexOf("(overall loss)")];
-  const found = { ...newLossesOf(scorer, estimates, overall, roughnessOf(run, count)), run };
+  const found = { ...newLossesOf(scorer, estimates, scores[1], overall, roughnessOf(run, count)), run };
   const oob = { interval: errorInterval(found, level), ...estimates };
   evidence.set(Object.defineProperty(oob, "rows", { value: estimates.rows }), found);
   return oob;

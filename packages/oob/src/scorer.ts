@@ -1,5 +1,6 @@
 import type { FitFailure, Statistic, Tally, Term } from "@redeal/core";
 import type { FitReader, Scored } from "@redeal/regression";
+import { type Averaging, softLog } from "./averaging.js";
 import { byKinds } from "./by-kinds.js";
 import { ByRows } from "./by-rows.js";
 import { byUnits } from "./by-units.js";
@@ -14,13 +15,17 @@ export const FAILURES: readonly FitFailure[] = ["unidentified", "separated", "un
 const BATCH = { fits: 64, products: 1e9 };
 
 /** The quickest scoring that applies. A scheme that only moves the target leaves no row out. */
-function scoringOf({ table, y, at, sampler, units, predict }: Scored, loss: NamedLoss): Scoring | undefined {
+function scoringOf(
+  { table, y, at, sampler, units, predict }: Scored,
+  loss: NamedLoss,
+  averaging?: Averaging,
+): Scoring | undefined {
   if (sampler?.perturbation) return undefined;
-  if (table.copies) return byKinds(y, loss, table.copies);
+  if (table.copies) return byKinds(y, loss, table.copies, averaging);
   if (units && sampler && loss.squared) return byUnits(units, sampler.sample);
   // A model with no fast form may take seconds for one fit.
   const batch = predict && Math.min(BATCH.fits, Math.ceil(BATCH.products / (y.length * at * at)));
-  return new ByRows(y, loss, table.weights, batch);
+  return new ByRows(y, loss, table.weights, batch, averaging);
 }
 
 /** Scores each fit on the rows that its resample left out. */
@@ -31,6 +36,8 @@ export class Scorer {
   readonly scoring: Scoring | undefined;
   readonly tally: Tally | undefined;
   readonly y: Float64Array;
+  /** The scale of the tallied errors, if it is not the target's. */
+  readonly averaging: Averaging | undefined;
   /** Where the scores start among the terms. */
   readonly at: number;
   /** Each row's sampling weight, by which its errors count. */
@@ -48,7 +55,8 @@ export class Scorer {
     const validated = this.validator?.terms ?? [];
     this.terms = [...validated, ...SCORES.map((name) => ({ name, auxiliary: true }))];
     [this.y, this.at, this.weights] = [scored.y, scored.at + validated.length, scored.table.weights];
-    this.scoring = scoringOf(scored, loss);
+    this.averaging = scored.link === "log" ? softLog(scored.y) : undefined;
+    this.scoring = scoringOf(scored, loss, this.averaging);
     this.tally = this.scoring && { ...this.scoring.tally, copies: !paired && !this.weights && !measures?.length };
   }
 

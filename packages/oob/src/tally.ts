@@ -2,6 +2,7 @@
 // slow the usual case, so where over half are left out it is instead an error for every row, NaN for those drawn.
 
 import type { Tally } from "@redeal/core";
+import type { Averaging } from "./averaging.js";
 import type { NamedLoss } from "./losses.js";
 
 /** Writes a tally at `out[at]`, from pairs of an index and an error. */
@@ -36,12 +37,12 @@ function addSquares(values: Float64Array, from: number, end: number, totals: Flo
 }
 
 /** The totals hold, for each row: how often it was left out, its summed error, and its summed loss. */
-export function rowTally(y: Float64Array, { squared, of }: NamedLoss): Tally {
+export function rowTally(y: Float64Array, { squared, of }: NamedLoss, averaging?: Averaging): Tally {
   const n = y.length;
   const addRow = (row: number, error: number, totals: Float64Array): void => {
     if (Number.isNaN(error)) return;
     totals[3 * row]++;
-    totals[3 * row + 1] += error;
+    totals[3 * row + 1] += averaging ? y[row] - averaging.to(y[row] - error) : error;
     totals[3 * row + 2] += squared ? error * error : of(y[row], y[row] - error);
   };
   return {
@@ -50,7 +51,7 @@ export function rowTally(y: Float64Array, { squared, of }: NamedLoss): Tally {
     add(values, at, totals) {
       const length = 2 * (values[at] | 0);
       if (length > n) for (let row = 0; row < n; row++) addRow(row, values[at + 1 + row], totals);
-      else if (squared) addSquares(values, at + 1, at + 1 + length, totals);
+      else if (squared && !averaging) addSquares(values, at + 1, at + 1 + length, totals);
       else for (let k = at + 1; k <= at + length; k += 2) addRow(values[k] | 0, values[k + 1], totals);
     },
   };

@@ -1,6 +1,6 @@
 import { compareModels, regress } from "@redeal/oob";
 import { percentile } from "@redeal/percentile";
-import { lasso, logistic, ols } from "@redeal/regression";
+import { lasso, logistic, ols, poissonRegression } from "@redeal/regression";
 import { blocks, cluster, stratified } from "@redeal/schemes";
 import { expect, test } from "vitest";
 import { normals, range } from "../../regression/test/data.js";
@@ -126,4 +126,22 @@ test("a model's own loss is the default, and two that differ must be given one",
   expect(oob.interval).toEqual(regress(data, { ...base, loss: "absolute" }).oob.interval);
   expect(() => compareModels(data, { ...base, models: [ols(), model] })).toThrow(/Name one loss/);
   expect(compareModels(data, { ...base, loss: "squared", models: [ols(), model] }).difference.loss).toBe("squared");
+});
+
+test("a few fits that extrapolate under a log link do not decide the prediction error", () => {
+  // Without the few long exposures, a slope is fitted to the short ones, and blows up on the rest.
+  const x = Array.from({ length: 30 }, (_, i) => (i < 26 ? 1 + i : 100 * (i - 22)));
+  const data = { x, y: x.map((value, i) => Math.round(Math.sqrt(value) * (0.5 + (i % 3) / 2))) };
+  const options = { target: "y", model: poissonRegression(), seed: 1 };
+  const { interval, err1 } = regress(data, { ...options, resamples: 2000 }).oob;
+  const losses = x.map((value, i) => {
+    const rest = { x: x.toSpliced(i, 1), y: data.y.toSpliced(i, 1) };
+    const [{ estimate }] = regress(rest, { ...options, resamples: 2, newRows: { x: [value] } }).predictions;
+    return options.model.loss.of(data.y[i], estimate);
+  });
+  const crossValidated = losses.reduce((sum, loss) => sum + loss) / x.length;
+  expect(err1).toBeGreaterThan(1e6);
+  expect(interval.lower).toBeLessThan(crossValidated);
+  expect(interval.upper).toBeGreaterThan(crossValidated);
+  expect(Math.abs(Math.log10(interval.estimate / crossValidated))).toBeLessThan(1);
 });

@@ -4,7 +4,8 @@ import * as statistics from "@redeal/statistics";
 import * as redeal from "redeal";
 import { describe, expect, test } from "vitest";
 import menus from "../../../docs/playground/src/menus.data.ts";
-import { statisticOf } from "../../../docs/playground/src/plugins.ts";
+import { STATISTICS } from "../../../docs/playground/src/offered.ts";
+import { useOf } from "../../../docs/playground/src/plan.ts";
 import { kebab } from "../src/cli/naming.js";
 import { csv, events, folder, printed } from "./run.js";
 
@@ -62,7 +63,7 @@ describe.each([...byColumns])("the statistics of %s", (key, group) => {
   test("are on the playground's menu, and give its bits there", () => {
     for (const { name, factory, made, read } of group) {
       expect(menus.load().statistics[name]).toEqual(factory.descriptor);
-      const chosen = statisticOf({ statistic: name, typed: {} }, read);
+      const chosen = useOf(STATISTICS[name], {}, read).make();
       expect(redeal.bootstrap(data, chosen, options)).toEqual(redeal.bootstrap(data, made, options));
     }
   });
@@ -76,8 +77,7 @@ test("the help lists every factory of the library, and the playground every inte
     .flatMap((kind) => factoriesIn(redeal, kind))
     .map(([name, { descriptor }]) => kebab(descriptor.short ?? name));
   expect(words).toEqual(expect.arrayContaining(all));
-  // The playground fits no models.
-  expect([...menus.load().methods, "coefficientInterval", "wildRestricted"].sort()).toEqual(names("interval").sort());
+  expect([...menus.load().methods, "coefficientInterval"].sort()).toEqual(names("interval").sort());
 });
 
 test.each([

@@ -45,6 +45,7 @@ export interface Extension {
 export interface Scored {
   readonly table: Table;
   readonly y: Float64Array;
+  readonly link: Regressor["link"];
   /** How many coefficients lead the terms, counting a hidden intercept. */
   readonly coefficients: number;
   /** For each marginal effect that follows them, its column. */
@@ -105,6 +106,7 @@ function modelEvaluator(design: Predictors, table: Table, context: Preparation, 
   const scorer = extension.score?.({
     table,
     y,
+    link: model.link,
     coefficients: names.length,
     effects: scenarios.flatMap(({ column, terms }) => terms.map(() => column)),
     x: design.x,

@@ -210,8 +210,12 @@ describe("in regress", () => {
     expect(Object.keys(predictions[0])).toEqual(["estimate", "confidence", "failed"]);
   });
 
-  test("a rival is scored by the same loss", () => {
-    const { models, difference } = compareModels(sets.engel, { ...options, models: [ols(), quantileRegression(0.9)] });
+  test("a rival can be scored by the same loss", () => {
+    const { models, difference } = compareModels(sets.engel, {
+      ...options,
+      loss: "pinball",
+      models: [ols(), quantileRegression(0.9)],
+    });
     expect(models.map(({ oob }) => oob.loss)).toEqual(["pinball", "pinball"]);
     expect(difference.err1).toBeLessThan(0);
   });

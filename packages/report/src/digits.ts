@@ -75,6 +75,10 @@ export function round(span: Span, reference = 0): Rounded {
   if (!(spread > 0))
     return { estimate: exact(estimate), lower: exact(lower), upper: exact(upper), width: exact(width) };
 
+  // A mean of wild scores can lie so far from their band that the two share no digits.
+  if (width > 0 && spread > 1000 * width)
+    return { ...round({ ...span, estimate: lower }, reference), estimate: significant(estimate) };
+
   const scale = Math.max(...finite.map(Math.abs));
   const places = placesOf(span, width > 0 && width < spread ? width : spread);
   const coarser = Math.max(...places);

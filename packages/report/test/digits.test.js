@@ -57,3 +57,7 @@ test("rounding never merges two ends, moves one across zero, or puts the estimat
   });
   fc.assert(property, { seed: 1, numRuns: 2000 });
 });
+
+test("an estimate that is far outside its band is rounded by itself", () => {
+  expect(round({ estimate: 2.016e27, lower: 4.2, upper: 305.1 })).toMatchObject({ estimate: "2.02e+27", upper: "305" });
+});

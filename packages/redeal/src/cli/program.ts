@@ -140,7 +140,10 @@ function addRegress(root: Command): void {
   const own = [
     ...flags.modelFlags(),
     flags.categoricalFlag(),
-    single("--loss <name>", "squared or absolute; for a classifier also misclassification, brier or log"),
+    single(
+      "--loss <name>",
+      "squared, absolute or the model's own; for a classifier also misclassification, brier or log",
+    ),
     new Option("--validate", "correct AUC, calibration slope and Brier score, or R² and MSE, for optimism"),
     several("--stat <names>", "with --validate: more scores of prediction and truth, such as f1 or mae", toSpecs),
     several("--versus-predictors <columns>", "compare with a second model, on these predictors"),
