@@ -2,6 +2,18 @@ import { type Sample, type UnitFitter, unitCount } from "@redeal/core";
 import { eachRow, unitTotals } from "@redeal/core/engine";
 import { SCORES, type Scoring } from "./scoring.js";
 
+/** Four entries a turn, since V8 reloads each array's address on every turn. */
+function addTo(totals: Float64Array, at: number, values: Float64Array): void {
+  let k = 0;
+  for (let to = at | 0; k + 3 < values.length; k = (k + 4) | 0, to = (to + 4) | 0) {
+    totals[to] += values[k];
+    totals[(to + 1) | 0] += values[(k + 1) | 0];
+    totals[(to + 2) | 0] += values[(k + 2) | 0];
+    totals[(to + 3) | 0] += values[(k + 3) | 0];
+  }
+  for (; k < values.length; k++) totals[at + k] += values[k];
+}
+
 /**
  * Scores a linear model's squared errors by whole clusters, in O(clusters). A row's errors are linear in the fits'
  * vectors, so each cluster only tallies the sums and products of the vectors of the fits that left it out.
@@ -22,10 +34,8 @@ export function byUnits(fitter: UnitFitter, sample: Sample): Scoring {
           moments[1 + a] = values[at + a];
           for (let b = 0; b <= a; b++) moments[k++] = values[at + a] * values[at + b];
         }
-        for (let unit = 0; unit < count; unit++) {
-          if (values[at + size + unit] === 1)
-            for (let k = 0, to = unit * each; k < each; k++) totals[to + k] += moments[k];
-        }
+        for (let unit = 0; unit < count; unit++)
+          if (values[at + size + unit] === 1) addTo(totals, unit * each, moments);
       },
     },
     score(draw, _fit, converged, out, at) {
@@ -56,7 +66,13 @@ export function byUnits(fitter: UnitFitter, sample: Sample): Scoring {
     },
     byRow(totals) {
       const rows = new Float64Array(3 * n);
+      const owners = new Int32Array(n);
       eachRow(sample, (row, unit) => {
+        owners[row] = unit;
+      });
+      // In the table's order, which is that of memory.
+      for (let row = 0; row < n; row++) {
+        const unit = owners[row];
         const values = fitter.row(row);
         let error = 0;
         let square = 0;
@@ -69,7 +85,7 @@ export function byUnits(fitter: UnitFitter, sample: Sample): Scoring {
         rows[3 * row] = totals[unit * each];
         rows[3 * row + 1] = scale * error;
         rows[3 * row + 2] = scale * scale * Math.max(0, square);
-      });
+      }
       return rows;
     },
   };

@@ -4,9 +4,12 @@ import { areaByUnits, runsOf } from "./auc-shortcuts.js";
 import { define, statistic } from "./define.js";
 import { type LabelOptions, labelOption, truthOf } from "./labels.js";
 import { totalOf } from "./numerics.js";
-import { type Ordered, orderOf } from "./order.js";
+import { type Ordered, orderOf, radixSort } from "./order.js";
 import { aucLaw } from "./rank-laws.js";
 import { scoreTextbook } from "./score-interval.js";
+
+/** Past this many, a radix sort repays its tables. */
+const MANY_MARKS = 256;
 
 /** The rows of one class in order of score, each with the number of the other class that score less, and no more. */
 interface Side {
@@ -128,7 +131,9 @@ function aucEvaluator(ordered: Ordered, truth: Float64Array): Evaluator {
             marks[at++] = 2 * positives.through[place];
           }
         }
-        wins += halfWins(marks.sort());
+        if (marks.length > MANY_MARKS) radixSort(marks, new Int32Array(marks.length));
+        else marks.sort();
+        wins += halfWins(marks);
       }
       out[0] = wins / ((allPositives - lost) * (allNegatives - (deleted - lost)));
     };

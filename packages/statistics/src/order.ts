@@ -21,16 +21,18 @@ function insertionSort(values: Float64Array, order: Int32Array, start: number, e
 }
 
 /** Sorts `keys` as unsigned numbers and moves `rows` with them, lowest digit first. */
-function radixSort(keys: Int32Array, rows: Int32Array): void {
+export function radixSort(keys: Int32Array, rows: Int32Array): void {
   const n = keys.length;
   const bits = n > 4096 ? 11 : 8;
   const mask = 2 ** bits - 1;
   const next = new Int32Array(mask + 2);
+  let varying = 0;
+  for (let i = 1; i < n; i++) varying |= keys[i] ^ keys[0];
   let [fromKeys, fromRows, toKeys, toRows]: Int32Array[] = [keys, rows, new Int32Array(n), new Int32Array(n)];
   for (let shift = 0; shift < 32; shift += bits) {
+    if (((varying >>> shift) & mask) === 0) continue;
     next.fill(0);
     for (let i = 0; i < n; i++) next[((fromKeys[i] >>> shift) & mask) + 1]++;
-    if (next.includes(n)) continue;
     for (let digit = 1; digit <= mask; digit++) next[digit] += next[digit - 1];
     for (let i = 0; i < n; i++) {
       const at = next[(fromKeys[i] >>> shift) & mask]++;
