@@ -59,5 +59,6 @@ test("rounding never merges two ends, moves one across zero, or puts the estimat
 });
 
 test("an estimate that is far outside its band is rounded by itself", () => {
-  expect(round({ estimate: 2.016e27, lower: 4.2, upper: 305.1 })).toMatchObject({ estimate: "2.02e+27", upper: "305" });
+  const [estimate, , upper] = shown(2.016e27, 4.2, 305.1);
+  expect([estimate, upper]).toEqual(["2.02e+27", "305"]);
 });
