@@ -15,7 +15,7 @@ import {
   unitCount,
   withColumn,
 } from "@redeal/core";
-import { eachRow, gather, type Job, rowIn } from "@redeal/core/engine";
+import { eachRow, gather, type Job, rowIn, unitOfRows } from "@redeal/core/engine";
 import { Arrangements } from "./arrangements.js";
 import { ORIGIN } from "./origin.js";
 import { exchangeable, type Permuter } from "./permuted.js";
@@ -61,10 +61,7 @@ export function shuffleScheme(job: Job, column: string, resamples: number): Sche
       const firsts = firstRows(sample, column, codes);
       const arrangements = new Arrangements(gather(codes, firsts, firsts.slice()), strataOf(sample), resamples);
       const donors = gather(firsts, arrangements.at(0), firsts.slice());
-      const [unitOf, byUnit, byRow] = [new Int32Array(table.n), firsts.slice(), new Int32Array(table.n)];
-      eachRow(sample, (row, unit) => {
-        unitOf[row] = unit;
-      });
+      const [unitOf, byUnit, byRow] = [unitOfRows(sample), firsts.slice(), new Int32Array(table.n)];
       const draw = (random: Random, index: number): Sample => {
         const order = arrangements.at(index, random);
         for (let at = 0; at < order.length; at++) byUnit[order[at]] = donors[at];

@@ -9,7 +9,7 @@ import {
   unitCount,
   withColumn,
 } from "@redeal/core";
-import { counting, eachRow, gather, lazy, sortByLabel, unitLabel, unitsBetween } from "@redeal/core/engine";
+import { counting, gather, lazy, sortByLabel, unitLabel, unitOfRows, unitsBetween } from "@redeal/core/engine";
 import { ORIGIN } from "./origin.js";
 
 /** The column that holds each row's place in the whole design's table. No column of a user's has such a name. */
@@ -30,10 +30,7 @@ interface Frame {
 
 function frameOf(whole: Sampler): Frame {
   const { sample } = whole;
-  const [unitOf, stratumOf] = [new Int32Array(sample.table.n), new Int32Array(unitCount(sample))];
-  eachRow(sample, (row, unit) => {
-    unitOf[row] = unit;
-  });
+  const [unitOf, stratumOf] = [unitOfRows(sample), new Int32Array(unitCount(sample))];
   const bounds = strataOf(sample);
   for (let h = 1; h < bounds.length; h++) stratumOf.fill(h - 1, bounds[h - 1], bounds[h]);
   return { whole, unitOf, stratumOf };

@@ -25,7 +25,18 @@ export type { Job, Prepared } from "./contracts/statistic.js";
 export { announce, isPromise, type Notice, type Request, runSync, stepsInPlace, type Task } from "./contracts/steps.js";
 export { HEAP, type Kinds, kindsOf } from "./data/kinds.js";
 export { labelOfDate, type ReadingOptions, readColumns, weighted } from "./data/read.js";
-export { eachRow, Reusable, rowCount, spread, UnitPicker, unitsBetween, unitTotals, writeRows } from "./data/sample.js";
+export {
+  eachRow,
+  Reusable,
+  rowCount,
+  soleUnitOfRows,
+  spread,
+  UnitPicker,
+  unitOfRows,
+  unitsBetween,
+  unitTotals,
+  writeRows,
+} from "./data/sample.js";
 export { type Source, sourceOf, VALUE } from "./data/source.js";
 export { concatenated, stackTables } from "./data/stack.js";
 export { cellsOf, counting, encode, gather, ITEM, rowIn, select, sortByLabel, takeRows } from "./data/table.js";
@@ -42,6 +53,7 @@ export { checkLimit } from "./messages/limits.js";
 export { prefixed, type Voice, wordsOf } from "./messages/wording.js";
 export { frameOf, scaleOf } from "./numbers/centre.js";
 export { evenlyWeighted, meanOf } from "./numbers/distribution.js";
+export { times } from "./numbers/product.js";
 export { chooseSeed, keyOf } from "./numbers/random.js";
 export { selectQuantile } from "./numbers/ranks.js";
 export { onesAmong, surveyOf } from "./numbers/survey.js";

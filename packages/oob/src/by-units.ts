@@ -1,5 +1,5 @@
 import { type Sample, type UnitFitter, unitCount } from "@redeal/core";
-import { eachRow, unitTotals } from "@redeal/core/engine";
+import { unitOfRows, unitTotals } from "@redeal/core/engine";
 import { SCORES, type Scoring } from "./scoring.js";
 
 /** Four entries a turn, since V8 reloads each array's address on every turn. */
@@ -66,10 +66,7 @@ export function byUnits(fitter: UnitFitter, sample: Sample): Scoring {
     },
     byRow(totals) {
       const rows = new Float64Array(3 * n);
-      const owners = new Int32Array(n);
-      eachRow(sample, (row, unit) => {
-        owners[row] = unit;
-      });
+      const owners = unitOfRows(sample);
       // In the table's order, which is that of memory.
       for (let row = 0; row < n; row++) {
         const unit = owners[row];

@@ -104,7 +104,7 @@ export function* regressionOf(
   plan: Plan,
   dropped: number,
   paired = false,
-  scoredBy = options.model,
+  scoredBy?: RegressOptions["model"],
 ): Steps<Regression> {
   const { target, formula, reference, model = ols(), standardize, marginal, loss, newRows: given } = options;
   const form = formOf(

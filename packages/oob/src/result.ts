@@ -106,8 +106,8 @@ function errorOf(run: Run, scores: readonly Float64Array[], count: number, level
   const [scorer, totals] = [scorerOf(run.resampler), rowTotalsOf(run)];
   const estimates = totals && predictionError(scorer, scores, totals, level);
   if (!estimates) return undefined;
-  const overall = scores[SCORES.indexOf("(overall loss)")];
-  const found = { ...newLossesOf(scorer, estimates, scores[1], overall, roughnessOf(run, count)), run };
+  const [leftOut, overall] = [scores[SCORES.indexOf("(oob loss)")], scores[SCORES.indexOf("(overall loss)")]];
+  const found = { ...newLossesOf(scorer, estimates, leftOut, overall, roughnessOf(run, count)), run };
   const oob = { interval: errorInterval(found, level), ...estimates };
   evidence.set(Object.defineProperty(oob, "rows", { value: estimates.rows }), found);
   return oob;

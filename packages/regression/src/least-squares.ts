@@ -7,7 +7,7 @@ import {
   type UnitFitter,
   unitCount,
 } from "@redeal/core";
-import { eachRow, gather, onesAmong, spread } from "@redeal/core/engine";
+import { gather, onesAmong, spread, unitOfRows } from "@redeal/core/engine";
 import { Matrix } from "@redeal/kernels";
 import { type Basis, basisOf, MANY_ROWS } from "./basis.js";
 import { rowOf } from "./design.js";
@@ -115,10 +115,7 @@ export class LeastSquares {
     const { size } = this.equations;
     const { values, stride } = this.matrix;
     const [count, scale] = [unitCount(sample), this.#scale];
-    const owners = new Int32Array(errors.length);
-    eachRow(sample, (row, unit) => {
-      owners[row] = unit;
-    });
+    const owners = unitOfRows(sample);
     const byUnit = new Float64Array(count * size);
     for (let row = 0; row < errors.length; row++) {
       const error = errors[row] / scale;

@@ -1,8 +1,8 @@
-import { meanOf } from "@redeal/core/engine";
+import { meanOf, times } from "@redeal/core/engine";
 import { Refitter } from "@redeal/kernels";
 import { varianceAt } from "./family.js";
 import type { Newton } from "./newton.js";
-import { product, whiten } from "./whiten.js";
+import { whiten } from "./whiten.js";
 
 /** A resample that keeps less of the data's information in some direction may have lost rank, or be separated. */
 const FIRM_PIVOT = 0.02;
@@ -29,7 +29,7 @@ export class Nearby {
     const roots = variances.map((variance, i) => Math.sqrt((weights[i] * variance) / unit));
     // Whitened again, under the data's information: single precision then loses nothing to uneven means.
     const first = Number(!whitened.intercept);
-    const x = whitened.columns.slice(first).map((column) => product(roots, column));
+    const x = whitened.columns.slice(first).map((column) => times(roots, column));
     const { back } = whiten({ x, y: roots, intercept: false });
     this.#directions = x.map((_, j) => {
       const direction = new Float64Array(matrix.stride);

@@ -1,10 +1,9 @@
 import type { Deleter, FitContext, Fitter } from "@redeal/core";
-import { MOST_DELETIONS } from "@redeal/core/engine";
+import { MOST_DELETIONS, times } from "@redeal/core/engine";
 import { varianceAt } from "./family.js";
 import type { Newton } from "./newton.js";
 import { prepareOls } from "./ols.js";
 import type { Patterns } from "./patterns.js";
-import { product } from "./whiten.js";
 
 /** One step is wrong by about half its move, as a share. Whatever the rows, only about 100 a coefficient move farther. */
 const SMALL_MOVE = 0.02;
@@ -37,7 +36,7 @@ export function oneStep(
     const roots = means.map((mean) => Math.sqrt(varianceAt(family, mean)));
     const errors = means.map((mean, i) => (roots[i] > 0 ? (y[i] - mean) / roots[i] : 0));
     const first = Number(!whitened.intercept);
-    const x = whitened.columns.slice(first).map((column) => product(roots, patterns.unfold(column)));
+    const x = whitened.columns.slice(first).map((column) => times(roots, patterns.unfold(column)));
     const linear = prepareOls({ x, y: errors, names: [], intercept: false }, context, false);
     const without = linear.leaveOut?.(weights, errors) as Deleter;
     const found = new Float64Array(x.length + 1);

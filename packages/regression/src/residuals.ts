@@ -1,11 +1,11 @@
 import { type ModelSpec, Random, RedealError, type Table, type TrainingColumns } from "@redeal/core";
-import { addColumns, baseWeights, isPromise, keyOf, rescaleInto } from "@redeal/core/engine";
+import { addColumns, baseWeights, isPromise, keyOf, rescaleInto, times } from "@redeal/core/engine";
 import { splitWithin } from "./absorb/split.js";
 import { type Basis, basisOn } from "./basis.js";
 import { predictorsOf, rowOf } from "./design.js";
 import { checkNumbers, using } from "./fits.js";
 import { shifted } from "./offset.js";
-import { dot, framed, product, project, whiten } from "./whiten.js";
+import { dot, framed, project, whiten } from "./whiten.js";
 
 /** A target, split into a fit and residuals. */
 export interface Split {
@@ -38,7 +38,7 @@ function weightedResiduals(
   const basis = whiten(data).columns.map((column) => column.subarray(0, slack.length));
   for (const [j, column] of basis.entries()) {
     project(column, basis.slice(0, j), weights);
-    const length = Math.sqrt(dot(column, product(column, weights))) || 1;
+    const length = Math.sqrt(dot(column, times(column, weights))) || 1;
     for (let i = 0; i < slack.length; i++) {
       column[i] /= length;
       slack[i] -= weights[i] * column[i] * column[i];

@@ -34,16 +34,6 @@ export function dot(a: Float64Array, b: Float64Array): number {
   return PRODUCT[0];
 }
 
-/** Sets `out` to the products of two columns, as many as the first has. */
-export function product(
-  a: Float64Array,
-  b: Float64Array,
-  out: Float64Array = new Float64Array(a.length),
-): Float64Array {
-  for (let i = 0; i < out.length; i++) out[i] = a[i] * b[i];
-  return out;
-}
-
 /**
  * Takes from `column` its part along each of the orthonormal `basis`, and returns the sizes of those parts. Inner
  * products count each row by any `weights`.

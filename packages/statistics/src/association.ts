@@ -1,7 +1,7 @@
 import { centre, type Named, type Statistic } from "@redeal/core";
-import { correlationTraits } from "@redeal/core/engine";
+import { correlationTraits, times } from "@redeal/core/engine";
 import { defineSums, type Form, PAIR, statistic } from "./define.js";
-import { byWeight, centreLike, squaresAbout, times } from "./numerics.js";
+import { byWeight, centreLike, squaresAbout } from "./numerics.js";
 
 /** The sum of products about the means, from the sums of x, y and xy. */
 const productsAbout = (sums: Float64Array, weight: number): number => sums[2] - sums[0] * (sums[1] / weight);

@@ -1,5 +1,5 @@
 import { type Sample, type UnitWeights, unitCount } from "@redeal/core";
-import { eachRow } from "@redeal/core/engine";
+import { soleUnitOfRows } from "@redeal/core/engine";
 import type { Ordered } from "./order.js";
 
 /** A number for each row, shared by those of one class that no score of the other class lies among. */
@@ -26,13 +26,8 @@ interface Wins {
 function winsOf({ order, sorted }: Ordered, truth: Float64Array, sample: Sample): Wins | undefined {
   const count = unitCount(sample);
   if (count * count > order.length) return undefined;
-  const owners = new Int32Array(order.length).fill(-1);
-  let visits = 0;
-  eachRow(sample, (row, unit) => {
-    owners[row] = unit;
-    visits++;
-  });
-  if (visits !== order.length || owners.includes(-1)) return undefined;
+  const owners = soleUnitOfRows(sample);
+  if (!owners) return undefined;
   const [pairs, negatives, positives] = [count * count, count, count].map((length) => new Float64Array(length));
   const addHalves = (start: number, end: number): void => {
     for (let i = start; i < end; i++) if (truth[order[i]] === 0) negatives[owners[order[i]]] += 0.5;

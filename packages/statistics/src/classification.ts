@@ -10,13 +10,13 @@ import {
   type Table,
   type Text,
 } from "@redeal/core";
-import { addColumns } from "@redeal/core/engine";
+import { addColumns, times } from "@redeal/core/engine";
 import { macroScore, type PerClass, weightedScore } from "./class-averages.js";
 import { confusionEvaluator } from "./confusion.js";
 import { define, defineSums, type Form, outOfDomain, type Reader, statistic } from "./define.js";
 import { CLASSES, checkAlike, checkClasses, type LabelOptions, labelOption, positives, truthOf } from "./labels.js";
 import { meanForm, shareOrMean } from "./mean.js";
-import { NON_NEGATIVE, rescale, times, totalOf } from "./numerics.js";
+import { NON_NEGATIVE, rescale, totalOf } from "./numerics.js";
 import { quotientGradient } from "./ratio.js";
 
 const PROBABILITIES = { score: "number", truth: "class" } as const;

@@ -10,10 +10,10 @@ import {
   show,
   type Textbook,
 } from "@redeal/core";
-import { meanOf } from "@redeal/core/engine";
+import { meanOf, times } from "@redeal/core/engine";
 import { defineSums, type Form, type Reader, statistic } from "./define.js";
 import { checkFound, indicator, type Label, labelOption } from "./labels.js";
-import { beyondRounding, centreLike, times } from "./numerics.js";
+import { beyondRounding, centreLike } from "./numerics.js";
 
 /** The options of {@link cohensD}. */
 export interface CohensDOptions {

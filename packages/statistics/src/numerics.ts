@@ -1,5 +1,5 @@
 import { type Centred, centre } from "@redeal/core";
-import { frameOf, rescaleInto, scaleOf, sumOf, surveyOf } from "@redeal/core/engine";
+import { frameOf, rescaleInto, scaleOf, sumOf, surveyOf, times } from "@redeal/core/engine";
 
 /** The range of a statistic that is never negative. */
 export const NON_NEGATIVE = [0, Number.POSITIVE_INFINITY] as const;
@@ -48,16 +48,6 @@ export function weightAmong(order: Int32Array, weights: Float64Array, start: num
     total += weights[order[i]] + weights[order[i + 1]] + (weights[order[i + 2]] + weights[order[i + 3]]);
   for (; i < end; i++) total += weights[order[i]];
   return total;
-}
-
-/** The product of two columns, row by row. */
-export function times(
-  a: Float64Array,
-  b: Float64Array,
-  product: Float64Array = new Float64Array(a.length),
-): Float64Array {
-  for (let i = 0; i < product.length; i++) product[i] = a[i] * b[i];
-  return product;
 }
 
 /** `difference`, or 0 if it is no more than the rounding of `weight` additions that came to about `size`. */

@@ -1,7 +1,8 @@
 import { centre, type Named, type Statistic } from "@redeal/core";
+import { times } from "@redeal/core/engine";
 import { defineSums, type Form, numbers, statistic } from "./define.js";
 import { meanForm } from "./mean.js";
-import { byWeight, centreIfOffset, centreLike, NON_NEGATIVE, rescale, squaresAbout, times } from "./numerics.js";
+import { byWeight, centreIfOffset, centreLike, NON_NEGATIVE, rescale, squaresAbout } from "./numerics.js";
 
 const PREDICTIONS = { prediction: "number", truth: "number" } as const;
 

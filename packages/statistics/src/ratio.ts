@@ -1,15 +1,7 @@
 import { centre, type Named, type Statistic, type Traits } from "@redeal/core";
+import { times } from "@redeal/core/engine";
 import { defineSums, type Form, numbers, outOfDomain, statistic } from "./define.js";
-import {
-  beyondRounding,
-  byWeight,
-  centreIfOffset,
-  centreLike,
-  NON_NEGATIVE,
-  rescale,
-  times,
-  totalOf,
-} from "./numerics.js";
+import { beyondRounding, byWeight, centreIfOffset, centreLike, NON_NEGATIVE, rescale, totalOf } from "./numerics.js";
 
 /** The size of what cancels when values of both signs add up to nothing: the lesser of the two signs' mean sizes. */
 function cancelling(values: Float64Array): number {

@@ -1,7 +1,7 @@
 import { type Centred, centre, type Named, type Statistic } from "@redeal/core";
-import { spreadTraits } from "@redeal/core/engine";
+import { spreadTraits, times } from "@redeal/core/engine";
 import { defineSums, type Form, statistic, VALUE } from "./define.js";
-import { beyondRounding, byWeight, NON_NEGATIVE, powersLike, squaresAbout, times, totalOf } from "./numerics.js";
+import { beyondRounding, byWeight, NON_NEGATIVE, powersLike, squaresAbout, totalOf } from "./numerics.js";
 
 /** The first `count` powers of a centred column, as features. */
 function powers(centred: Centred, count: number): Pick<Form, "features" | "featuresOf"> {

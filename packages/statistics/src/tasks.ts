@@ -15,10 +15,10 @@ import {
   type Text,
   type Traits,
 } from "@redeal/core";
-import { eachRow, ITEM, proportionTraits, rowIn } from "@redeal/core/engine";
+import { ITEM, proportionTraits, rowIn, times, unitOfRows } from "@redeal/core/engine";
 import { define, statistic, VALUE } from "./define.js";
 import { positives } from "./labels.js";
-import { times, totalOf } from "./numerics.js";
+import { totalOf } from "./numerics.js";
 import { quotientGradient } from "./ratio.js";
 
 interface Tasks {
@@ -42,11 +42,7 @@ function codesOf(name: string, table: Table, { sample, outer, lacks }: Preparati
       ". If each row is a task of its own, use mean.",
     ]);
   }
-  const codes = new Int32Array(table.n);
-  eachRow(sample, (row, unit) => {
-    codes[row] = unit;
-  });
-  return codes;
+  return unitOfRows(sample);
 }
 
 function tasksOf(name: string, table: Table, context: Preparation): Tasks {

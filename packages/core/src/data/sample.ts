@@ -133,6 +133,26 @@ export function eachRow(sample: Sample, visit: (row: number, unit: number) => vo
   }
 }
 
+/** The unit of each table row, for a sample that has every row once. */
+export function unitOfRows(sample: Sample): Int32Array {
+  const owners = new Int32Array(sample.table.n);
+  eachRow(sample, (row, unit) => {
+    owners[row] = unit;
+  });
+  return owners;
+}
+
+/** The same for any sample: undefined unless each row is in just one unit. */
+export function soleUnitOfRows(sample: Sample): Int32Array | undefined {
+  const owners = new Int32Array(sample.table.n).fill(-1);
+  let visits = 0;
+  eachRow(sample, (row, unit) => {
+    owners[row] = unit;
+    visits++;
+  });
+  return visits === owners.length && !owners.includes(-1) ? owners : undefined;
+}
+
 /** Adds up a feature within each unit, so that a resample costs O(units). Without a feature, counts its rows. */
 export function unitTotals(sample: Sample, feature?: Float64Array): Float64Array {
   const { rows, units } = sample;

@@ -1,5 +1,6 @@
 import type { Deleter, FitFailure } from "@redeal/core";
-import { dot, product } from "../whiten.js";
+import { times } from "@redeal/core/engine";
+import { dot } from "../whiten.js";
 import { Demeaner } from "./demean.js";
 import { totalsOf } from "./factors.js";
 import type { Within } from "./within.js";
@@ -53,13 +54,13 @@ export class ByRows {
   #load(counts: Float64Array, y: Float64Array): boolean {
     const { within, y: own } = this;
     const { width, scale } = within;
-    const [weights, columns] = [product(counts, within.weights, this.#weights), this.#columns];
+    const [weights, columns] = [times(counts, within.weights, this.#weights), this.#columns];
     this.#demeaner.weigh(weights);
     for (const [a, column] of columns.entries()) {
       column.set(within.columns[a]);
       if (a === width - 1 && y !== own) for (let i = 0; i < y.length; i++) column[i] += (y[i] - own[i]) / scale;
       if (!this.#demeaner.demean(column)) return false;
-      const weighed = product(column, weights, this.#spare);
+      const weighed = times(column, weights, this.#spare);
       for (let b = 0; b <= a; b++) this.#gram[a * width + b] = dot(weighed, columns[b]);
     }
     return true;

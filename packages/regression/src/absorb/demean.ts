@@ -1,5 +1,6 @@
+import { times } from "@redeal/core/engine";
 import { addColumns } from "@redeal/kernels";
-import { dot, product } from "../whiten.js";
+import { dot } from "../whiten.js";
 import { type Factor, totalsOf } from "./factors.js";
 
 /** The level means that may remain, as a share of the column. A slope's error is of the order of its square. */
@@ -48,14 +49,14 @@ export class Demeaner {
 
   #sweep(column: Float64Array): void {
     const means = totalsOf(this.factors[0], this.#weights, column, this.#totals[0]);
-    addLevels(column, this.factors[0], product(means, this.#inverses[0], means), -1);
+    addLevels(column, this.factors[0], times(means, this.#inverses[0], means), -1);
   }
 
   #iterate(column: Float64Array): boolean {
     const [weights, others] = [this.#weights, this.factors.slice(1)];
     this.#spare ??= new Float64Array(column.length);
     const move = this.#spare;
-    const enough = TOLERANCE ** 2 * dot(column, product(column, weights, move));
+    const enough = TOLERANCE ** 2 * dot(column, times(column, weights, move));
     this.#sweep(column);
     const directions = others.map(({ count }) => new Float64Array(count));
     // Without rounding, it would take no more steps than there are levels.

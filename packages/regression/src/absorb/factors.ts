@@ -1,5 +1,5 @@
 import { labelsOf, type Sample, type Table, unitCount } from "@redeal/core";
-import { eachRow } from "@redeal/core/engine";
+import { soleUnitOfRows } from "@redeal/core/engine";
 
 /** A division of the rows: each has a code below `count`. A level may be empty. */
 export interface Factor {
@@ -35,13 +35,8 @@ export function factorsOf(table: Table, names: readonly string[]): Factor[] {
 
 /** The unit that each row is in, if each is in just one. */
 export function ownersOf(sample: Sample): Factor | undefined {
-  const codes = new Int32Array(sample.table.n).fill(-1);
-  let visits = 0;
-  eachRow(sample, (row, unit) => {
-    codes[row] = unit;
-    visits++;
-  });
-  return visits === codes.length && !codes.includes(-1) ? { codes, count: unitCount(sample) } : undefined;
+  const codes = soleUnitOfRows(sample);
+  return codes ? { codes, count: unitCount(sample) } : undefined;
 }
 
 /** Sets `out` to each level's total of `weights`, each times its entry of any `values`. */

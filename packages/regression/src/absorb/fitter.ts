@@ -1,10 +1,10 @@
 import type { Deleter, Fitter, Perturbation, Sample, TrainingColumns, Traits, UnitFitter } from "@redeal/core";
-import { lazy } from "@redeal/core/engine";
+import { lazy, times } from "@redeal/core/engine";
 import { addColumns, Matrix } from "@redeal/kernels";
 import type { Predictors } from "../design.js";
 import { isEven } from "../least-squares.js";
 import { largest } from "../normal-equations.js";
-import { dot, product } from "../whiten.js";
+import { dot } from "../whiten.js";
 import { ByRows } from "./by-rows.js";
 import { type Factor, ownersOf, totalsOf } from "./factors.js";
 import { imposing } from "./imposed.js";
@@ -113,7 +113,7 @@ export function withinFitter(
       const whitened = within.whitenedContrast(contrast);
       const classical = (): ReturnType<NonNullable<Traits["classical"]>> => {
         const [residuals, degrees] = [within.columns[within.width - 1], Math.max(1, within.degrees)];
-        const variance = dot(residuals, product(residuals, within.weights)) / degrees;
+        const variance = dot(residuals, times(residuals, within.weights)) / degrees;
         return { standardError: Math.sqrt(variance) * Math.hypot(...whitened), degrees };
       };
       const classes = classesOf(within, whitened, data.classesOf?.(contrast.indexOf(1) - 1));

@@ -1,6 +1,7 @@
 import type { ModelSpec, Table, TrainingColumns } from "@redeal/core";
 import { RedealError } from "@redeal/core";
-import { dot, product } from "../whiten.js";
+import { times } from "@redeal/core/engine";
+import { dot } from "../whiten.js";
 import { factorOf, isNested, totalsOf } from "./factors.js";
 import { Within } from "./within.js";
 
@@ -28,7 +29,7 @@ export function splitWithin(
   for (const column of columns.slice(0, -1))
     for (let i = 0; i < slack.length; i++) slack[i] -= weights[i] * column[i] ** 2;
   // No row's true slack is less than its share of the squared residuals.
-  const squares = dot(errors, product(errors, weights));
+  const squares = dot(errors, times(errors, weights));
   for (let i = 0; i < slack.length; i++) slack[i] = Math.max(slack[i], (weights[i] * errors[i] ** 2) / squares || 0);
   const residuals = errors.map((error) => scale * error);
   return { fitted: data.y.map((value, i) => value - residuals[i]), residuals, slack };

@@ -1,5 +1,5 @@
+import { times } from "@redeal/core/engine";
 import { addColumns, Cholesky, Matrix, sumOf } from "@redeal/kernels";
-import { product } from "../whiten.js";
 import { Demeaner } from "./demean.js";
 import { type Factor, isNested, totalsOf } from "./factors.js";
 
@@ -59,7 +59,7 @@ export function productsOf({ columns, weights, factors }: Columns, units: Factor
   }
   for (const [a, column] of columns.entries()) {
     withDummies(column, dummies);
-    product(column, weights, spare);
+    times(column, weights, spare);
     for (let b = 0; b <= a; b++) products.push(totalsOf(units, spare, columns[b]));
   }
   return products;

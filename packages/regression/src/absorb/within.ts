@@ -1,7 +1,7 @@
 import { centre, type FitFailure, list, RedealError, show, type Table, type TrainingColumns } from "@redeal/core";
-import { baseWeights } from "@redeal/core/engine";
+import { baseWeights, times } from "@redeal/core/engine";
 import { NormalEquations } from "../normal-equations.js";
-import { checkRank, dot, product, project, type Whitened, whiten } from "../whiten.js";
+import { checkRank, dot, project, type Whitened, whiten } from "../whiten.js";
 import { Demeaner } from "./demean.js";
 import { type Factor, factorsOf } from "./factors.js";
 
@@ -59,9 +59,9 @@ export class Within {
     this.weights = baseWeights({ ...table, copies: undefined });
     this.width = x.length + 1;
     const roots = table.weights && this.weights.map(Math.sqrt);
-    const weighed = (column: Float64Array): Float64Array => (roots ? product(column, roots) : column);
+    const weighed = (column: Float64Array): Float64Array => (roots ? times(column, roots) : column);
     const lengthOf = (column: Float64Array): number =>
-      Math.sqrt(dot(column, roots ? product(column, this.weights) : column));
+      Math.sqrt(dot(column, roots ? times(column, this.weights) : column));
     const centred = [...x, y].map(centre);
     const sizes = centred.map(({ values }) => lengthOf(values));
     const demeaner = new Demeaner(this.factors).weigh(this.weights);
