@@ -2,6 +2,9 @@
 import { writeFileSync } from "node:fs";
 import asc from "assemblyscript/asc";
 
+// One character a byte compresses a fifth better than base 64, which hides repeats. This makes the commonest printable.
+const SHIFT = 40;
+
 async function compile(entry, flags, target) {
   let bytes;
   const { error, stderr } = await asc.main(
@@ -11,8 +14,8 @@ async function compile(entry, flags, target) {
     { writeFile: (_name, contents) => (bytes = contents) },
   );
   if (error) throw new Error(stderr.toString());
-  const base64 = Buffer.from(bytes).toString("base64");
-  writeFileSync(`src/${target}.generated.ts`, `export const base64: string = "${base64}";\n`);
+  const text = Buffer.from(bytes.map((byte) => byte + SHIFT)).toString("latin1");
+  writeFileSync(`src/${target}.generated.ts`, `export const binary = ${JSON.stringify({ text, shift: SHIFT })};\n`);
 }
 
 await compile("index", "--initialMemory 64", "wasm");

@@ -1,16 +1,13 @@
-import { factory, firstOf, type Interval } from "@redeal/core";
-import { betaProduct, binomial, endpoint, orderStatistic } from "@redeal/nonsmooth";
-import { studentized } from "@redeal/studentized";
+import { factory, firstOf, type Interval, type RunTerm } from "@redeal/core";
+import { binomial, endpoint, orderStatistic } from "@redeal/nonsmooth";
 import { edge } from "./edge.js";
 import { expandedPercentile } from "./expanded.js";
 import { jackknifeT } from "./jackknife-t.js";
-import { modelAveraged } from "./model-averaged.js";
 import { moverOf } from "./mover.js";
 import { openPercentile } from "./open.js";
 import { ORIGIN } from "./origin.js";
 import { pairedScore } from "./paired-score.js";
 import { examined } from "./probe.js";
-import { wildRestricted } from "./wild-restricted.js";
 
 /** The interval that a statistic names for itself. */
 const preferred: Interval = {
@@ -25,51 +22,38 @@ const preferred: Interval = {
   },
 };
 
-/** Under a fitted family of distributions, which the data's own jackknife would ignore. */
-const modelled: Interval = {
-  name: "studentized",
-  // biome-ignore lint/correctness/useYield: the design is known without resampling
-  *suits({ run, smooth }) {
-    const family = run.design.generated && !run.resampler.job.statistic.model;
-    return family && smooth
-      ? "It is smooth and the scheme has a model, so this is the bootstrap-t under that model."
-      : undefined;
-  },
-  fit: (term) => studentized().fit(term),
-};
-
 /**
- * The default interval: for each term, the first of `pairedScore`, `mover`, `binomial`, `endpoint`, `orderStatistic`,
- * `betaProduct`, `openPercentile`, `modelAveraged`, `wildRestricted`, `jackknifeT`, `edge` and `expandedPercentile` that
- * suits its traits, its provenance and the scheme.
+ * The default interval. Each term gets the first that suits it of: its `preferred` one; the `intervals` of its derivation
+ * and of its statistic; `binomial`, `endpoint`, `orderStatistic` and `openPercentile`; the `intervals` of the scheme; and
+ * `jackknifeT`, `edge` and `expandedPercentile`.
  *
  * @remarks A term's `method` and `reason` say what was chosen and why. A statistic that does not declare whether it is
  * smooth is judged by its behaviour, for which it is also called on a few made-up columns. Throws
  * `NO_VALID_INTERVAL` if its resamples do not resemble the data.
  */
 export const auto = /* @__PURE__ */ factory(ORIGIN, { kind: "interval", name: "auto" }, (): Interval => {
+  const byTraits = [binomial(), endpoint(), orderStatistic(), openPercentile()];
+  const general = [jackknifeT(), edge(), expandedPercentile()];
+  // A method that only some plugins can use comes with them, so a bundle without those leaves it out.
+  const listFor = ({ derived, intervals = [], run }: RunTerm): Interval[] => [
+    preferred,
+    ...(derived?.from.intervals?.(interval) ?? []),
+    ...intervals,
+    ...byTraits,
+    ...(run.resampler.sampler.intervals ?? []),
+    ...general,
+  ];
   const interval: Interval = {
     name: "auto",
     *fit(term) {
-      return yield* choice.fit(yield* examined(term));
+      return yield* firstOf("auto", listFor(term)).fit(yield* examined(term));
     },
   };
-  const exact = [binomial(), endpoint(), orderStatistic(), betaProduct()];
-  const choice = firstOf("auto", [
-    preferred,
-    pairedScore(),
-    moverOf(interval),
-    ...exact,
-    openPercentile(),
-    modelAveraged(),
-    modelled,
-    wildRestricted(),
-    jackknifeT(),
-    edge(),
-    expandedPercentile(),
-  ]);
   return interval;
 });
+
+/** The `intervals` of every first-party derivation: {@link pairedScore}, and then {@link mover}. */
+export const ofParents = (each: Interval): Interval[] => [pairedScore(), moverOf(each)];
 
 /**
  * For a function of other terms: its extremes over their own default intervals, taken together. For one term, that is

@@ -1,7 +1,7 @@
 import { type Distribution, factory, type Interval, type Limits, replicates, type Steps } from "@redeal/core";
 import { lostVariance } from "@redeal/core/engine";
 import { normalCdf, normalQuantile, tQuantile } from "@redeal/distributions";
-import { isStepped } from "./behaviour.js";
+import { isModelled, isStepped } from "./behaviour.js";
 import { endAt, inRange } from "./ends.js";
 import { ORIGIN } from "./origin.js";
 import { provenanceOf } from "./parents.js";
@@ -25,8 +25,9 @@ export const expandedPercentile = /* @__PURE__ */ factory(
   (): Interval => ({
     name: "expanded-percentile",
     // biome-ignore lint/correctness/useYield: it suits whatever is left
-    *suits({ smooth }) {
-      return `The statistic ${smooth ? "has too many terms for a jackknife" : "is not smooth"}, so this is the percentile interval, widened as Student's t is.`;
+    *suits(term) {
+      const other = isModelled(term) ? "is under a model" : "has too many terms for a jackknife";
+      return `The statistic ${term.smooth ? other : "is not smooth"}, so this is the percentile interval, widened as Student's t is.`;
     },
     *fit(term): Steps<Limits> {
       const { estimate, run } = term;

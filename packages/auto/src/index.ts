@@ -2,7 +2,7 @@
  * The default interval, and the intervals that it chooses among.
  * @module
  */
-export { auto, mover } from "./auto.js";
+export { auto, mover, ofParents } from "./auto.js";
 export { edge } from "./edge.js";
 export { expandedPercentile } from "./expanded.js";
 export { jackknifeT } from "./jackknife-t.js";

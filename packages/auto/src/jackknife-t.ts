@@ -1,6 +1,6 @@
 import { factory, type Interval, LIMITS, type Limits, replicates, type Steps } from "@redeal/core";
 import { tQuantile } from "@redeal/distributions";
-import { isStepped } from "./behaviour.js";
+import { isModelled, isStepped } from "./behaviour.js";
 import { curveOf, isCostly } from "./curve.js";
 import { doubtsOf } from "./doubts.js";
 import { endAt, inRange, remembered, UNSTABLE } from "./ends.js";
@@ -20,7 +20,7 @@ export const jackknifeT = /* @__PURE__ */ factory(
     *suits(term) {
       const { design, resampler } = term.run;
       const affordable = !resampler.evaluator.leaveOut || design.units * resampler.width <= LIMITS.storedValues / 2;
-      if (!term.smooth || !affordable || (yield* isStepped(term))) return undefined;
+      if (!term.smooth || !affordable || isModelled(term) || (yield* isStepped(term))) return undefined;
       return term.textbook
         ? "The statistic has a textbook interval, which is rescaled here by the spread that the data shows."
         : "The statistic is smooth, so this is Student's t on its jackknife standard error, corrected for skew.";

@@ -1,3 +1,4 @@
+import { ofParents } from "@redeal/auto";
 import { CONTRASTS, type Contrast, mapEvaluator, nameIn } from "@redeal/compose";
 import { type Evaluator, portable, type RunTerm, type Statistic, type Term } from "@redeal/core";
 import { ORIGIN } from "./origin.js";
@@ -34,7 +35,10 @@ function overallTerm({ terms }: Evaluator, places: readonly number[], kind: Over
     ),
     smooth: first.smooth,
     range: first.range,
-    derived: { from: { parents: apart ? places.flatMap(sidesOf) : places, outputs: 1, map }, output: 0 },
+    derived: {
+      from: { parents: apart ? places.flatMap(sidesOf) : places, outputs: 1, map, intervals: ofParents },
+      output: 0,
+    },
   };
 }
 

@@ -1,3 +1,4 @@
+import { ofParents } from "@redeal/auto";
 import {
   type Evaluator,
   list,
@@ -120,7 +121,13 @@ export function contrastsOf(both: Evaluator, names: readonly string[], contrast:
         nullValue,
         range: a.range && b.range && range(a.range, b.range),
         derived: {
-          from: { parents: [t, second[j]], outputs: 1, map, difference: contrast === "difference" },
+          from: {
+            parents: [t, second[j]],
+            outputs: 1,
+            map,
+            difference: contrast === "difference",
+            intervals: ofParents,
+          },
           output: 0,
         },
       };

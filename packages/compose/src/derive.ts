@@ -1,3 +1,4 @@
+import { ofParents } from "@redeal/auto";
 import {
   checkOptions,
   type Derivation,
@@ -65,6 +66,7 @@ function derivedFrom(
     parents,
     outputs: names.length,
     map: (values, out) => writeValues(name, terms, call(values), out),
+    intervals: ofParents,
   };
   const terms = names.map((term, output) => ({ smooth, ...traits, name: term, derived: { from, output } }));
   const [places, given] = [Int32Array.from(parents), new Float64Array(parents.length)];

@@ -139,6 +139,7 @@ function joinSamplers(each: readonly Sampler[], split: Split, table: Table): Sam
     draw: each.some((own) => own.draw) ? draw : undefined,
     refit: each.some((own) => own.refit) ? refit : undefined,
     kind: each.find((own) => own.kind)?.kind,
+    intervals: each.find((own) => own.intervals)?.intervals,
     label(unit) {
       const g = firstUnits.findIndex((first) => first > unit) - 1;
       return [unitLabel(each[g], unit - firstUnits[g]), ` in ${show(groups[g].name)}`];

@@ -6,7 +6,7 @@
 export type { AsyncOptions, Executor, Progress, Session } from "./contracts/executor.js";
 export { type Descriptor, type Factory, factory } from "./contracts/factory.js";
 export type { Deleter, Draw, DrawnSums, Perturbation, Sums, Tally, UnitWeights } from "./contracts/forms.js";
-export type { Limits } from "./contracts/limits.js";
+export type { Brought, Limits } from "./contracts/limits.js";
 export { type Origin, portable, type Recipe } from "./contracts/recipe.js";
 export type {
   FitContext,

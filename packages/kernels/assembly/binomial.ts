@@ -1,4 +1,5 @@
 import { next, toUniform } from "./generator";
+import { log, log1p } from "./host";
 
 function logFactorial(k: f64): f64 {
   let product = 1.0;
@@ -7,15 +8,15 @@ function logFactorial(k: f64): f64 {
   for (; z < 16; z++) product *= z;
   const r = 1 / (z * z);
   const series = (1.0 / 12 - (1.0 / 360 - (1.0 / 1260 - r / 1680) * r) * r) / z;
-  return (z - 0.5) * Math.log(z) - z + 0.9189385332046728 + series - Math.log(product);
+  return (z - 0.5) * log(z) - z + 0.9189385332046728 + series - log(product);
 }
 
 /** Counts the successes by summing geometric gaps: quick when few are expected. */
 function byGaps(n: f64, p: f64): f64 {
-  const rate = Math.log1p(-p);
+  const rate = log1p(-p);
   let successes = 0.0;
   for (let trial = 0.0; ; successes++) {
-    trial += Math.floor(Math.log(f64x2.extract_lane(toUniform(next()), 0)) / rate) + 1;
+    trial += Math.floor(log(f64x2.extract_lane(toUniform(next()), 0)) / rate) + 1;
     if (trial > n) break;
   }
   return successes;
@@ -38,7 +39,7 @@ function byRejection(n: f64, p: f64): f64 {
     const k = Math.floor(((2 * a) / edge + b) * u + n * p + 0.5);
     if (k < 0 || k > n) continue;
     if (edge >= 0.07 && v * b <= 0.92 * b - 4.2) return k;
-    const height = Math.log((v * (2.83 + 5.1 / b) * sd) / (a / (edge * edge) + b));
+    const height = log((v * (2.83 + 5.1 / b) * sd) / (a / (edge * edge) + b));
     const mode = Math.floor((n + 1) * p);
     const gap = Math.abs(k - mode);
     if (gap < variance / 2 - 1) {
@@ -48,7 +49,7 @@ function byRejection(n: f64, p: f64): f64 {
       if (excess > slack) continue;
     }
     const ways = logFactorial(mode) + logFactorial(n - mode) - logFactorial(k) - logFactorial(n - k);
-    if (height <= ways + (k - mode) * Math.log(p / (1 - p))) return k;
+    if (height <= ways + (k - mode) * log(p / (1 - p))) return k;
   }
 }
 

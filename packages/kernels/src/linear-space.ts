@@ -1,4 +1,4 @@
-import { base64 } from "./linear.generated.js";
+import { binary } from "./linear.generated.js";
 import { moduleOf } from "./load.js";
 
 /** The compiled loops. Every argument is an address or a size, as in `assembly/linear-*.ts`, but `scale` and `floor`. */
@@ -45,7 +45,7 @@ let compiled: WebAssembly.Module | undefined;
 
 /** A new memory of at least `bytes`. */
 export function newSpace(bytes: number): Space {
-  compiled ??= moduleOf(base64);
+  compiled ??= moduleOf(binary);
   const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE) });
   const { exports } = new WebAssembly.Instance(compiled, { env: { memory } });
   return { loops: exports as unknown as Loops, buffer: memory.buffer };

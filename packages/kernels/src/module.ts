@@ -1,5 +1,5 @@
-import { instanceOf } from "./load.js";
-import { base64 } from "./wasm.generated.js";
+import { instanceOf, moduleOf } from "./load.js";
+import { binary } from "./wasm.generated.js";
 
 interface Exports {
   select(k0: number, k1: number, k2: number, k3: number, part: number): void;
@@ -54,7 +54,7 @@ function heads<T extends Float64Array | Int32Array>(array: T): (count: number) =
 }
 
 function instantiate(): Kernels {
-  const { exports, buffer, constant } = instanceOf(base64);
+  const { exports, buffer, constant } = instanceOf(moduleOf(binary));
   const doubles = new Float64Array(buffer, constant("OUT"));
   const integers = new Int32Array(buffer, constant("OUT"));
   return {

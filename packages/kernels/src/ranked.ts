@@ -1,5 +1,5 @@
-import { instanceOf } from "./load.js";
-import { base64 } from "./ranks.generated.js";
+import { instanceOf, moduleOf } from "./load.js";
+import { binary } from "./ranks.generated.js";
 
 /** The loops of `assembly/ranks.ts`, and their results. */
 export interface RankKernels {
@@ -30,7 +30,7 @@ let loaded: Loaded | undefined;
 let held: Uint8Array | undefined;
 
 function load(): Loaded {
-  const { exports, buffer, constant } = instanceOf(base64);
+  const { exports, buffer, constant } = instanceOf(moduleOf(binary));
   return {
     ...(exports as Loaded),
     counts: new Int32Array(buffer, constant("COUNTS")),

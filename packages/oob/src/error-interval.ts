@@ -1,4 +1,4 @@
-import { auto } from "@redeal/auto";
+import { auto, ofParents } from "@redeal/auto";
 import { type Derivation, Distribution, jackknife, type Steps, sumsEvaluator, type Term } from "@redeal/core";
 import { endsOf, meanOf, prepare, Run, type RunTerm, runSync, scaleOf } from "@redeal/core/engine";
 import type { NewLosses } from "./new-losses.js";
@@ -29,6 +29,7 @@ const DIFFERENCE: Derivation = {
   parents: [0, 1],
   outputs: 1,
   difference: true,
+  intervals: ofParents,
   map(values, out) {
     out[0] = values[1] - values[0];
   },

@@ -15,7 +15,7 @@ const SUBPATHS = ["core", "io", "conformance"];
 /** Exports that serve other packages of redeal, and no user. */
 const LEFT_OUT = {
   rank: "bradleyTerry itemSums",
-  auto: "imposedPass modelPass",
+  auto: "imposedPass modelPass ofParents",
   bca: "corrections",
   calibrated: "positionPass",
   compare:

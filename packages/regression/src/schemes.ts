@@ -1,3 +1,4 @@
+import { wildRestricted } from "@redeal/auto";
 import {
   checkChoice,
   checkColumn,
@@ -15,6 +16,7 @@ import {
   withColumn,
 } from "@redeal/core";
 import { frameOf, sortByLabel, spread, unitsBetween } from "@redeal/core/engine";
+import { studentized } from "@redeal/studentized";
 import { ORIGIN } from "./origin.js";
 import { type Split, split } from "./residuals.js";
 
@@ -107,7 +109,8 @@ export const residual = /* @__PURE__ */ factory(
         (random, out) => random.pick(centred, out),
       );
       const pooledDegrees = Math.round(parts.slack.reduce((sum, share) => sum + share));
-      return { ...sampler, pooledDegrees, details: { residualDegrees: pooledDegrees } };
+      const intervals = model ? [] : [studentized()];
+      return { ...sampler, pooledDegrees, intervals, details: { residualDegrees: pooledDegrees } };
     };
     return { name: "residual", fit };
   },
@@ -147,7 +150,8 @@ export const wild = /* @__PURE__ */ factory(
         sorted &&
         bounds &&
         ((unit: number) => `the cluster ${show(ids.levels[ids.codes[sorted.rows[bounds[unit]]]])}`);
-      return { ...sampler, label, details: { weights: kind, ...(ids && { clusteredBy: cluster }) } };
+      const intervals = [model ? wildRestricted() : studentized()];
+      return { ...sampler, label, intervals, details: { weights: kind, ...(ids && { clusteredBy: cluster }) } };
     };
     return { name: "wild", columns: cluster === undefined ? [] : [cluster], fit };
   },

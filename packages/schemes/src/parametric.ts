@@ -10,6 +10,7 @@ import {
   withColumn,
 } from "@redeal/core";
 import { surveyOf } from "@redeal/core/engine";
+import { studentized } from "@redeal/studentized";
 import { FAMILIES, type Family, type FamilyName } from "./families.js";
 import { ORIGIN } from "./origin.js";
 
@@ -66,7 +67,8 @@ export const parametric = /* @__PURE__ */ factory(
             `The parametric scheme models one column, and the statistic reads ${list(columns)}. Use a scheme that draws rows.`,
           );
         }
-        return { ...modelSampler(table, columns[0], fit, custom), details: { family: custom ? "custom" : family } };
+        const details = { family: custom ? "custom" : family };
+        return { ...modelSampler(table, columns[0], fit, custom), intervals: [studentized()], details };
       },
     };
   },

@@ -1,3 +1,4 @@
+import { modelAveraged } from "@redeal/auto";
 import {
   centre,
   checkInteger,
@@ -14,6 +15,7 @@ import {
   withColumn,
 } from "@redeal/core";
 import { checkLimit, meanOf, rescaleInto } from "@redeal/core/engine";
+import { studentized } from "@redeal/studentized";
 import { fromPartials, generate, innovationsOf, yuleWalker } from "./autoregression.js";
 import { autocovariances, outlasts } from "./block-length.js";
 import { ORIGIN } from "./origin.js";
@@ -122,7 +124,8 @@ export const sieve = /* @__PURE__ */ factory(
           throw unsupported("The sieve scheme makes new rows, which have no ", { option: "weight" }, ".");
         checkSeries(numbersOf(table, columns[0]), columns[0]);
         if (order !== undefined) checkInteger([{ option: "order" }, `, for ${table.n} rows,`], order, 0, table.n >> 1);
-        return sieveSampler(table, columns[0], order);
+        // Groups that are drawn together have no one model to average over.
+        return { ...sieveSampler(table, columns[0], order), intervals: [modelAveraged(), studentized()] };
       },
     };
   },

@@ -1,5 +1,6 @@
 // Precision, recall and F1, averaged over classes.
 
+import { ofParents } from "@redeal/auto";
 import { type Derivation, type Diagnostic, show, type Term } from "@redeal/core";
 import type { ClassScore, Confusion, Margins } from "./confusion.js";
 import { wilsonTextbook } from "./score-interval.js";
@@ -96,6 +97,7 @@ export function macroScore(name: string, each: PerClass, data: Confusion): Class
   const from: Derivation = {
     parents: parts.map((_, j) => j + 1),
     outputs: 1,
+    intervals: ofParents,
     map(means, out) {
       let total = 0;
       for (let j = 0; j < parts.length; j++)

@@ -17,6 +17,7 @@ import { define, defineSums, type Form, outOfDomain, type Reader, statistic } fr
 import { CLASSES, checkAlike, checkClasses, type LabelOptions, labelOption, positives, truthOf } from "./labels.js";
 import { meanForm, shareOrMean } from "./mean.js";
 import { NON_NEGATIVE, rescale, totalOf } from "./numerics.js";
+import { withParents } from "./parents.js";
 import { quotientGradient } from "./ratio.js";
 
 const PROBABILITIES = { score: "number", truth: "class" } as const;
@@ -71,18 +72,8 @@ function hitRate(
   const formOf = (predicted: Float64Array, actual: Float64Array): Form => {
     const features = featuresOf(predicted, actual);
     const [successes, trials] = features.map(totalOf);
-    return {
+    const form: Form = {
       traits: { range: [0, 1], ...(countsRows && { proportion: { successes, trials } }) },
-      // F1 rises with the share of true positives among the rows that either side calls positive.
-      parents: countsRows
-        ? undefined
-        : {
-            terms: [{ name: "jaccard", range: [0, 1], proportion: { successes, trials: 2 * trials - successes } }],
-            combine(sums, _weight, out) {
-              out[0] = sums[0] / (2 * sums[1] - sums[0]);
-            },
-            value: (shares) => F1.score(shares[0]),
-          },
       features,
       featuresOf,
       combine(sums, _weight, out) {
@@ -90,6 +81,15 @@ function hitRate(
       },
       gradient: (sums, _weight, out) => quotientGradient(sums, 1, out),
     };
+    if (countsRows) return form;
+    // F1 rises with the share of true positives among the rows that either side calls positive.
+    return withParents(form, {
+      terms: [{ name: "jaccard", range: [0, 1], proportion: { successes, trials: 2 * trials - successes } }],
+      combine(sums, _weight, out) {
+        out[0] = sums[0] / (2 * sums[1] - sums[0]);
+      },
+      value: (shares) => F1.score(shares[0]),
+    });
   };
   const remedy: Text = [
     ["Name a class as ", { option: "positive" }, ", or an "],

@@ -1,5 +1,4 @@
 import {
-  type Derivation,
   type Descriptor,
   type Evaluator,
   type Factory,
@@ -16,7 +15,6 @@ import {
   type Table,
   type Term,
   type Text,
-  type Traits,
 } from "@redeal/core";
 import { ORIGIN } from "./origin.js";
 
@@ -43,14 +41,10 @@ export function define<C extends string>(
 
 /** One term as a function of sums. */
 export interface Form extends Required<Pick<Sums, "features" | "combine" | "gradient">> {
-  readonly traits?: Traits;
+  readonly traits?: Omit<Term, "name">;
   readonly diagnostics?: Evaluator["diagnostics"];
-  /** What it is a function of, where the interval should come from that: the parents' terms, values and the function. */
-  readonly parents?: {
-    readonly terms: readonly Term[];
-    combine(sums: Float64Array, weight: number, out: Float64Array): void;
-    value(values: Float64Array): number;
-  };
+  /** Terms that `combine` writes after it, and that get no interval. */
+  readonly auxiliary?: readonly Term[];
   /** The features of other rows, centred and scaled as these were. */
   featuresOf(...columns: Float64Array[]): Float64Array[];
 }
@@ -63,31 +57,6 @@ export function numbers({ columns }: Preparation): Reader {
   return (table) => columns.map((column) => numbersOf(table, column));
 }
 
-/** Adds a term's parents to `terms`, and returns how they are all computed. */
-function addParents(
-  form: Sums,
-  { terms: added, combine, value }: NonNullable<Form["parents"]>,
-  terms: Term[],
-): Pick<Sums, "combine" | "gradient"> {
-  const map: Derivation["map"] = (values, out) => {
-    out[0] = value(values);
-  };
-  terms[0] = { ...terms[0], derived: { from: { parents: added.map((_, j) => j + 1), outputs: 1, map }, output: 0 } };
-  terms.push(...added.map((term) => ({ smooth: true, ...term, auxiliary: true })));
-  const values = new Float64Array(added.length);
-  return {
-    combine(sums, weight, out) {
-      form.combine(sums, weight, out);
-      combine(sums, weight, values);
-      for (let j = 0; j < values.length; j++) out[j + 1] = values[j];
-    },
-    gradient(sums, weight, out) {
-      form.gradient?.(sums, weight, out);
-      out.fill(Number.NaN, sums.length + 1);
-    },
-  };
-}
-
 /** Like {@link define}, for a statistic of one term on the sums path. */
 export function defineSums<C extends string>(
   name: string,
@@ -97,13 +66,9 @@ export function defineSums<C extends string>(
 ): Statistic<Named<C>> {
   return define(name, columns, (table, context) => {
     const read = readerOf(context);
-    const { traits, diagnostics, parents, featuresOf, ...form } = formOf(...read(table));
-    const terms: Term[] = [{ smooth: true, ...traits, name }];
-    const sums = {
-      ...form,
-      ...(parents && addParents(form, parents, terms)),
-      featuresOf: (other: Table) => featuresOf(...read(other)),
-    };
+    const { traits, diagnostics, auxiliary = [], featuresOf, ...form } = formOf(...read(table));
+    const terms: Term[] = [{ smooth: true, ...traits, name }, ...auxiliary];
+    const sums = { ...form, featuresOf: (other: Table) => featuresOf(...read(other)) };
     const on = (other: Table): Evaluator => ({
       ...sumsEvaluator(terms, { ...sums, features: sums.featuresOf(other) }),
       on,

@@ -2,6 +2,7 @@ import { centre, type Named, type Statistic, type Traits } from "@redeal/core";
 import { times } from "@redeal/core/engine";
 import { defineSums, type Form, numbers, outOfDomain, statistic } from "./define.js";
 import { beyondRounding, byWeight, centreIfOffset, centreLike, NON_NEGATIVE, rescale, totalOf } from "./numerics.js";
+import { withParents } from "./parents.js";
 
 /** The size of what cancels when values of both signs add up to nothing: the lesser of the two signs' mean sizes. */
 function cancelling(values: Float64Array): number {
@@ -38,19 +39,8 @@ function ratioForm(numerator: Float64Array, denominator: Float64Array): Form {
   const below = (sums: Float64Array, weight: number): number =>
     beyondRounding(offsetY * weight + sums[1], size * weight, weight);
   const nonNegative = numerator.every((value, i) => value >= 0 && denominator[i] >= 0);
-  return {
+  const form: Form = {
     traits: nonNegative ? { range: NON_NEGATIVE, proportion: asHits(numerator, denominator) } : undefined,
-    parents:
-      cancelling(denominator) === 0
-        ? undefined
-        : {
-            terms: [{ name: "numerator" }, { name: "denominator" }],
-            combine(sums, weight, out) {
-              out[0] = x.origin + (x.scale * sums[0]) / weight;
-              out[1] = y.origin + (y.scale * sums[1]) / weight;
-            },
-            value: (means) => means[0] / means[1],
-          },
     features: [x.values, y.values],
     featuresOf: (a, b) => [centreLike(x, a), centreLike(y, b)],
     combine(sums, weight, out) {
@@ -63,6 +53,15 @@ function ratioForm(numerator: Float64Array, denominator: Float64Array): Form {
       byWeight(sums, weight, out);
     },
   };
+  if (cancelling(denominator) === 0) return form;
+  return withParents(form, {
+    terms: [{ name: "numerator" }, { name: "denominator" }],
+    combine(sums, weight, out) {
+      out[0] = x.origin + (x.scale * sums[0]) / weight;
+      out[1] = y.origin + (y.scale * sums[1]) / weight;
+    },
+    value: (means) => means[0] / means[1],
+  });
 }
 
 /** The total of one column over the total of another, such as revenue per visit. Infinite where that is zero. */

@@ -2,6 +2,7 @@ import { type Centred, centre, type Named, type Statistic } from "@redeal/core";
 import { spreadTraits, times } from "@redeal/core/engine";
 import { defineSums, type Form, statistic, VALUE } from "./define.js";
 import { beyondRounding, byWeight, NON_NEGATIVE, powersLike, squaresAbout, totalOf } from "./numerics.js";
+import { withParents } from "./parents.js";
 
 /** The first `count` powers of a centred column, as features. */
 function powers(centred: Centred, count: number): Pick<Form, "features" | "featuresOf"> {
@@ -67,19 +68,9 @@ function variationForm(x: Float64Array): Form {
   const offset = centred.origin / centred.scale;
   const meanOf = (sums: Float64Array, weight: number): number =>
     beyondRounding(offset + sums[0] / weight, Math.sqrt(sums[1] / weight), weight);
-  return {
+  const form: Form = {
     ...powers(centred, 2),
     traits: x.every((value) => value >= 0) ? { range: NON_NEGATIVE } : undefined,
-    parents: x.every((value) => value * x[0] >= 0)
-      ? undefined
-      : {
-          terms: [{ name: "sd", ...spreadTraits(1, x) }, { name: "mean" }],
-          combine(sums, weight, out) {
-            out[0] = centred.scale * Math.sqrt(varianceOf(sums, weight));
-            out[1] = centred.origin + (centred.scale * sums[0]) / weight;
-          },
-          value: (values) => values[0] / values[1],
-        },
     combine(sums, weight, out) {
       out[0] = Math.sqrt(varianceOf(sums, weight)) / meanOf(sums, weight);
     },
@@ -92,6 +83,15 @@ function variationForm(x: Float64Array): Form {
       out[2] -= (byMean * sums[0]) / weight;
     },
   };
+  if (x.every((value) => value * x[0] >= 0)) return form;
+  return withParents(form, {
+    terms: [{ name: "sd", ...spreadTraits(1, x) }, { name: "mean" }],
+    combine(sums, weight, out) {
+      out[0] = centred.scale * Math.sqrt(varianceOf(sums, weight));
+      out[1] = centred.origin + (centred.scale * sums[0]) / weight;
+    },
+    value: (values) => values[0] / values[1],
+  });
 }
 
 /** The standard deviation (divisor n − 1) over the mean. */

@@ -1,5 +1,6 @@
 import { type Evaluator, type Named, RedealError, type Statistic, show, type Table, type Term } from "@redeal/core";
 import { baseWeights, rankedDraws } from "@redeal/core/engine";
+import { betaProduct } from "@redeal/nonsmooth";
 import { define, statistic } from "./define.js";
 import { checkEventLabel, type FollowUp, followUpOf } from "./follow-up.js";
 import { KaplanMeier } from "./kaplan-meier.js";
@@ -44,6 +45,7 @@ function defineSurvival(
     at === undefined
       ? { name, smooth: false, range: NON_NEGATIVE }
       : { name: `${name}(${at})`, smooth: true, range: [0, 1] };
+  const intervals = [betaProduct()];
   return define(name, columns, (data, context) => {
     const on = (table: Table): Evaluator => {
       const followUp = followUpOf(name, table, context.columns, positive);
@@ -57,7 +59,7 @@ function defineSurvival(
         without: (weights: Float64Array): ((row: number) => number) => curve.without(curve.totalsOf(weights)),
       };
       return {
-        ...oneOutEvaluator({ ...traits, survival: { ...followUp, at } }, oneOut, context),
+        ...oneOutEvaluator({ ...traits, intervals, survival: { ...followUp, at } }, oneOut, context),
         on,
         alike: () => curve.kinds(),
         directCost: table.n,

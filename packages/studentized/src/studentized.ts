@@ -72,6 +72,13 @@ export const studentized = /* @__PURE__ */ factory(
     const chosen = standardErrors({ method: options.standardError, size: options.inner });
     return {
       name: "studentized",
+      // biome-ignore lint/correctness/useYield: traits are known without resampling
+      *suits({ smooth, quantile, extreme, run }) {
+        if (smooth === false || quantile || extreme) return undefined;
+        return run.design.generated
+          ? "It is smooth and the scheme has a model, so this is the bootstrap-t under that model."
+          : "It is not known to be rough, so this is the bootstrap-t.";
+      },
       *fit(term): Steps<Limits> {
         checkCentred(term, "studentized");
         const need = options.standardError ? chosen : standardErrors({ method: methodFor(term), size: options.inner });

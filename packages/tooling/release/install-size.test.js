@@ -12,9 +12,15 @@ test.each(BUNDLES)("a browser bundle of $name is the size that the install guide
   expect(Math.abs((await bundleSize(code)) - 1000 * stated)).toBeLessThan(1000);
 });
 
-// Neither target is met. Each of these fails once its target is.
-test.fails.each(BUNDLES)("a browser bundle of $name is within $target bytes", async ({ code, target }) => {
-  expect(await bundleSize(code)).toBeLessThanOrEqual(target);
+const [smallest, byDefault] = BUNDLES;
+
+test("the mean with the default interval costs a browser no more than its target", async () => {
+  expect(await bundleSize(byDefault.code)).toBeLessThanOrEqual(byDefault.target);
+});
+
+// This target is not met. The test fails once it is.
+test.fails("core, percentile and the mean cost a browser no more than their target", async () => {
+  expect(await bundleSize(smallest.code)).toBeLessThanOrEqual(smallest.target);
 });
 
 test("the distribution functions, all together, cost a browser under 3 kB", async () => {

@@ -7,9 +7,11 @@ import { filesIn, manifestOf, published, root } from "../workspaces.js";
 const LAYERS = [
   ["kernels", "distributions"],
   ["core"],
+  ["percentile", "basic", "bca", "studentized", "calibrated", "nonsmooth"],
+  ["auto"],
   ["compose"],
-  ["percentile", "basic", "bca", "studentized", "calibrated", "nonsmooth", "statistics", "schemes", "regression"],
-  ["auto", "coverage", "adapters"],
+  ["statistics", "schemes", "regression"],
+  ["coverage", "adapters"],
   ["compare", "rank", "oob", "stream", "conformance"],
   ["workers", "io", "report"],
   ["bullmq"],

@@ -1,4 +1,5 @@
 import type { Diagnostic } from "../messages/wording.js";
+import type { Steps } from "./steps.js";
 
 /** An interval fitted to one term. Every level, one-sided bound and p-value follows from `limit`. */
 export interface Limits {
@@ -25,4 +26,14 @@ export interface Limits {
   };
   /** Doubts, given the values of `p` at which the reported ends were read. */
   diagnose?(probabilities: readonly number[]): readonly Diagnostic[];
+}
+
+/** An interval as a plugin brings it to the default. Any `Interval` is one. */
+export interface Brought {
+  /** What results call the method. */
+  readonly name: string;
+  /** Fits it to a term. */
+  fit(term: never): Steps<Limits>;
+  /** Why it is the method for a term, or nothing if it is not. Default: it is. */
+  suits?(term: never): Steps<string | undefined>;
 }

@@ -5,6 +5,7 @@ import { rowIn, type Table } from "../data/table.js";
 import type { Diagnostic, Text } from "../messages/wording.js";
 import type { Random } from "../numbers/random.js";
 import type { DrawnSums, Perturbation } from "./forms.js";
+import type { Brought } from "./limits.js";
 import type { Regressor } from "./regressor.js";
 
 /** How resamples are made, and what the independent units are. */
@@ -45,6 +46,8 @@ export interface Sampler {
   plausible?(random: Random, rows: number): Table;
   /** Set when units are stretches of a series, when resamples carry `weights`, or when a model generates them. */
   readonly kind?: "serial" | "weights" | "model";
+  /** Intervals that are made for it, such as `studentized()` for a model. The default tries them before its general ones. */
+  readonly intervals?: readonly Brought[];
   /** Set if every row's error is drawn from one pool: the degrees of freedom of that pool. */
   readonly pooledDegrees?: number;
   /** What a message calls a unit, such as `cluster "a"`. Default: its first row. */

@@ -5,6 +5,7 @@ import type { Table } from "../data/table.js";
 import type { Diagnostic } from "../messages/wording.js";
 import type { Random } from "../numbers/random.js";
 import type { Deleter, Draw, Perturbation, Sums, Tally } from "./forms.js";
+import type { Brought } from "./limits.js";
 import type { ModelSpec, Sampler, Scheme } from "./scheme.js";
 import type { Traits } from "./traits.js";
 
@@ -86,6 +87,8 @@ export interface Derivation {
   map(values: Float64Array, out: Float64Array): void;
   /** Set if it is the second parent less the first. */
   readonly difference?: boolean;
+  /** Intervals that are built from those of its parents, given the one that `each` gets. The default tries them first. */
+  intervals?(each: Brought): readonly Brought[];
 }
 
 /** One entry of a statistic, with where it comes from. */

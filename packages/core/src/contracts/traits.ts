@@ -1,5 +1,4 @@
-import type { Limits } from "./limits.js";
-import type { Steps } from "./steps.js";
+import type { Brought } from "./limits.js";
 
 /** An interval that holds under a model, such as Fisher's for the correlation of normal values. */
 export interface Textbook {
@@ -61,7 +60,7 @@ export interface Traits {
     /** The trials in each row of the table. Default: one. */
     readonly sizes?: Float64Array;
   };
-  /** The term is read from the Kaplan–Meier curve of censored times: its height `at` a time, or else its median. */
+  /** The term is read from the Kaplan–Meier curve of censored times: its height `at` a time, or else its median. `betaProduct()` reads it. */
   readonly survival?: {
     /** The time at which the curve is read. Absent for the median. */
     readonly at?: number;
@@ -90,12 +89,9 @@ export interface Traits {
   /** The smallest tail probabilities at which the data can bound the term from below and from above, whatever its resamples show. */
   leastTails?(): readonly [number, number];
   /** An interval that the statistic's author has measured to cover best. The default then uses it. */
-  readonly preferred?: {
-    /** What results call the method. */
-    readonly name: string;
-    /** Fits it to the term, as an interval's `fit` does. */
-    fit(term: never): Steps<Limits>;
-  };
+  readonly preferred?: Brought;
+  /** Intervals that are made for it, but may not suit every scheme. The default uses the first that does. */
+  readonly intervals?: readonly Brought[];
   /** The term is recorded for each replicate, but gets no interval and may be undefined on the data. */
   readonly auxiliary?: boolean;
 }

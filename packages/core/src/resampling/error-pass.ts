@@ -4,6 +4,7 @@ import type { Sample } from "../data/sample.js";
 import { RedealError } from "../messages/errors.js";
 import { Distribution } from "../numbers/distribution.js";
 import { DeltaPath } from "./delta.js";
+import { generatedErrors } from "./generated-errors.js";
 import { GeneratedSums } from "./generated-sums.js";
 import { Deletions, toInfluence } from "./jackknife.js";
 import { costOf, type Pass, type PassTask } from "./pass.js";
@@ -98,7 +99,7 @@ function openErrors(resampler: Resampler, method: ErrorMethod, size: number): Pa
     };
     return { width: 2 * width, cost, replicates: true, fill };
   }
-  if (method === "delta" && resampler.route instanceof GeneratedSums) return resampler.route.withErrors();
+  if (method === "delta" && resampler.route instanceof GeneratedSums) return generatedErrors(resampler.route, width);
   const write = errorWriter(resampler, method, size);
   const row = new Float64Array(rowWidth);
   const errors = new Float64Array(width);

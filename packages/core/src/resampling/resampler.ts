@@ -124,7 +124,7 @@ export class Resampler {
     if (sums) route ??= sumsRoute(this, sums, random);
     const { rows, units, strata, table } = sampler.sample;
     if (sums?.featuresOf && sampler.kind === "model" && !rows && !units && !strata && !table.weights) {
-      route ??= new GeneratedSums(sums, width, table.n, (index) => {
+      route ??= new GeneratedSums(sums, table.n, (index) => {
         this.#drawn = undefined;
         return this.draw(index).sample();
       });
