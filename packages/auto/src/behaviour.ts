@@ -64,6 +64,3 @@ export function* isStepped(term: RunTerm): Steps<boolean> {
   for (const parent of provenance.parents) spreads.push((yield* replicates(parent)).sd);
   return spreads.every(Boolean) && !slopesOf(provenance, spreads).some(Boolean);
 }
-
-/** Whether resamples come from a model that is not the statistic's own, which a jackknife of the data would ignore. */
-export const isModelled = ({ run }: RunTerm): boolean => run.design.generated && !run.resampler.job.statistic.model;

@@ -1,7 +1,7 @@
 import { type Distribution, factory, type Interval, type Limits, replicates, type Steps } from "@redeal/core";
-import { lostVariance } from "@redeal/core/engine";
+import { isModelled, lostVariance } from "@redeal/core/engine";
 import { normalCdf, normalQuantile, tQuantile } from "@redeal/distributions";
-import { isModelled, isStepped } from "./behaviour.js";
+import { isStepped } from "./behaviour.js";
 import { endAt, inRange } from "./ends.js";
 import { ORIGIN } from "./origin.js";
 import { provenanceOf } from "./parents.js";

@@ -1,6 +1,7 @@
 import { factory, type Interval, LIMITS, type Limits, replicates, type Steps } from "@redeal/core";
+import { isModelled } from "@redeal/core/engine";
 import { tQuantile } from "@redeal/distributions";
-import { isModelled, isStepped } from "./behaviour.js";
+import { isStepped } from "./behaviour.js";
 import { curveOf, isCostly } from "./curve.js";
 import { doubtsOf } from "./doubts.js";
 import { endAt, inRange, remembered, UNSTABLE } from "./ends.js";

@@ -10,10 +10,10 @@ import {
   type Steps,
   show,
 } from "@redeal/core";
-import { monteCarloError } from "@redeal/core/engine";
+import { goesByLength, monteCarloError, PIECES } from "@redeal/core/engine";
 import { inRange } from "./ends.js";
 import { outerQuantile } from "./expanded.js";
-import { modelPass, PIECES } from "./model-pass.js";
+import { modelPass } from "./model-pass.js";
 import { opened } from "./open.js";
 import { ORIGIN } from "./origin.js";
 import { bend } from "./shape.js";
@@ -21,8 +21,6 @@ import { bend } from "./shape.js";
 const LEAST_MODELS = 100;
 /** The resamples of one model share its luck, so for the Monte Carlo error they count as this many. */
 const WORTH_OF_A_MODEL = 4;
-/** A term whose pieces miss their whole by this many of their standard deviations depends on the length, as a total does. */
-const BY_LENGTH = 2;
 
 /** A model whose resamples centre this many of their standard deviations from the estimate did not make the data. */
 const MISFIT = 2.5;
@@ -52,7 +50,7 @@ function reachOf(pieces: readonly Float64Array[], wholes: Float64Array): (p: num
     new Distribution(Float64Array.from(models, value));
   const spread = over(({ sd }) => sd).mean;
   const missed = over(({ mean }, k) => mean - wholes[k]);
-  const sized = !(missed.size > 1 && Math.hypot(missed.mean, missed.sd) < BY_LENGTH * spread);
+  const sized = goesByLength(missed, spread);
   const truths = sized ? Float64Array.from(models, ({ mean }) => mean) : wholes;
   const { mean: centre, sd: range } = new Distribution(truths);
   const away = truths.map((truth) => truth - centre);

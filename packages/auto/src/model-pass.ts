@@ -1,9 +1,7 @@
 import { portable, type Steps, type Table } from "@redeal/core";
-import { childKey, type Pass, Random, type Resampler, statisticFailed, sumOf } from "@redeal/core/engine";
+import { childKey, type Pass, PIECES, Random, type Resampler, statisticFailed, sumOf } from "@redeal/core/engine";
 import { ORIGIN } from "./origin.js";
 
-/** The resamples of each plausible model. Joined, they are one sample that is long enough to show that model's truth. */
-export const PIECES = 16;
 /** The child of a job's key for these draws. Core's own are the first few. */
 const PURPOSE = 16;
 

@@ -3,7 +3,7 @@
  * @module
  */
 import { factory, type Interval, type Origin, replicates } from "@redeal/core";
-import { checkCentred } from "@redeal/core/engine";
+import { resampledTruth } from "@redeal/core/engine";
 
 const ORIGIN: Origin = { id: "@redeal/basic", url: import.meta.url };
 
@@ -19,10 +19,10 @@ export const basic = /* @__PURE__ */ factory(
   (): Interval => ({
     name: "basic",
     *fit(term) {
-      checkCentred(term, "basic");
       const distribution = yield* replicates(term);
+      const truth = yield* resampledTruth(term);
       // Reflection swaps the tails, so the limit at p reads the quantile at 1 − p.
-      return { limit: (p) => term.estimate + (term.estimate - distribution.quantile(1 - p)) };
+      return { limit: (p) => term.estimate + (truth - distribution.quantile(1 - p)) };
     },
   }),
 );

@@ -14,7 +14,7 @@ import {
   replicates,
   type Steps,
 } from "@redeal/core";
-import { checkCentred } from "@redeal/core/engine";
+import { resampledTruth } from "@redeal/core/engine";
 import { normalCdf, normalQuantile } from "@redeal/distributions";
 
 /** The two constants of a BCa interval. */
@@ -44,7 +44,7 @@ function accelerationOf({ influence, standardError }: Jackknife): number {
 export function* corrections(term: RunTerm): Steps<Corrections> {
   const deletions = yield* jackknife(term);
   const distribution = yield* replicates(term);
-  const { below, equal } = distribution.count(term.estimate);
+  const { below, equal } = distribution.count(yield* resampledTruth(term));
   const { size } = distribution;
   const diagnostics: Diagnostic[] = [];
   if (equal === 0 && (below === 0 || below === size)) {
@@ -88,7 +88,6 @@ export const bca = /* @__PURE__ */ factory(
   (): Interval => ({
     name: "bca",
     *fit(term): Steps<Limits> {
-      checkCentred(term, "BCa");
       const { adjust, diagnostics } = yield* corrections(term);
       const distribution = yield* replicates(term);
       const reads = (p: number): number => adjust(normalQuantile(p));

@@ -16,7 +16,7 @@ import {
   type Steps,
   show,
 } from "@redeal/core";
-import { checkCentred, costOf, type Pass, type Resampler } from "@redeal/core/engine";
+import { costOf, type Pass, type Resampler, resampledTruth } from "@redeal/core/engine";
 
 const ORIGIN: Origin = { id: "@redeal/calibrated", url: import.meta.url };
 
@@ -29,33 +29,32 @@ export interface CalibratedOptions {
 function positionWriter(
   resampler: Resampler,
   inner: number,
+  truths: Float64Array,
 ): (start: number, end: number, out: Float64Array) => Steps<void> {
-  const { width, job } = resampler;
+  const { width } = resampler;
   const rows = new Float64Array(inner * width);
   const column = new Float64Array(inner);
-  let estimates: Float64Array | undefined;
   return function* (start, end, out) {
-    estimates ??= yield* resampler.evaluate({ table: job.table });
     for (let index = start; index < end; index++) {
       yield* resampler.within(index).fill(0, inner, rows);
       for (let t = 0; t < width; t++) {
         for (let i = 0; i < inner; i++) column[i] = Number.isFinite(rows[i * width + t]) ? rows[i * width + t] : NaN;
         const distribution = new Distribution(column);
-        const { below, equal } = distribution.count(estimates[t]);
+        const { below, equal } = distribution.count(truths[t]);
         out[(index - start) * width + t] = distribution.size < 2 ? NaN : (below + equal / 2) / distribution.size;
       }
     }
   };
 }
 
-/** For each resample, the share of its own replicates that lie below the estimate. @internal */
-export function positionPass(inner: number): Pass {
-  return portable(ORIGIN, "positionPass", [inner], {
-    name: `inner resamples(${inner})`,
+/** For each resample, the share of its own replicates that lie below the `truths` that it was drawn from. @internal */
+export function positionPass(inner: number, truths: Float64Array): Pass {
+  return portable(ORIGIN, "positionPass", [inner, truths], {
+    name: `inner resamples(${inner}, ${truths})`,
     open: (resampler) => ({
       width: resampler.width,
       cost: inner * costOf(resampler),
-      fill: positionWriter(resampler, inner),
+      fill: positionWriter(resampler, inner, truths),
     }),
   });
 }
@@ -81,8 +80,13 @@ export const calibrated = /* @__PURE__ */ factory(
     return {
       name: "calibrated",
       *fit(term): Steps<Limits> {
-        checkCentred(term, "calibrated");
-        const positions = new Distribution((yield* term.run.pass(positionPass(inner)))[term.index]);
+        const { run } = term;
+        const pass = yield* run.once(`positions of ${inner}`, function* () {
+          const truths = run.estimates.slice();
+          for (const each of run.terms) truths[each.index] = yield* resampledTruth(each);
+          return positionPass(inner, truths);
+        });
+        const positions = new Distribution((yield* run.pass(pass))[term.index]);
         const distribution = yield* replicates(term);
         if (positions.size < 2) {
           throw new RedealError(

@@ -95,8 +95,3 @@ test.each(Object.keys(SCHEMES))("under %s, each interval works or is refused, as
   const found = Object.keys(INTERVALS).map((interval) => [interval, outcome(SCHEMES[name], interval)]);
   expect(Object.fromEntries(found)).toEqual(documented()[name]);
 });
-
-test.each([basic, bca, normal, studentized, calibrated])("a quantile under a model is refused by %o", (interval) => {
-  const options = { scheme: parametric("normal"), interval: interval(), resamples: 99 };
-  expect(() => bootstrap(value, median(), options)).toThrow(expect.objectContaining({ code: "UNSUPPORTED" }));
-});

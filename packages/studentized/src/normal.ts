@@ -1,5 +1,5 @@
 import { checkBoolean, factory, type Interval, type Limits, replicates, type Steps } from "@redeal/core";
-import { checkCentred } from "@redeal/core/engine";
+import { resampledTruth } from "@redeal/core/engine";
 import { normalQuantile } from "@redeal/distributions";
 import { ORIGIN } from "./origin.js";
 
@@ -24,9 +24,8 @@ export const normal = /* @__PURE__ */ factory(
     return {
       name: "normal",
       *fit(term): Steps<Limits> {
-        checkCentred(term, "normal");
         const { mean, sd, size } = yield* replicates(term);
-        const centre = correctBias ? term.estimate - (mean - term.estimate) : term.estimate;
+        const centre = correctBias ? term.estimate - (mean - (yield* resampledTruth(term))) : term.estimate;
         return {
           limit: (p) => centre + sd * normalQuantile(p),
           // The mean of normal replicates varies by sd² / B, and their sd by half that.

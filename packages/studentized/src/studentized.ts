@@ -12,7 +12,7 @@ import {
   show,
   standardErrors,
 } from "@redeal/core";
-import { checkCentred, errorMethods } from "@redeal/core/engine";
+import { errorMethods, resampledTruth } from "@redeal/core/engine";
 import { ORIGIN } from "./origin.js";
 import { pivotsOf } from "./pivots.js";
 import { scaleFor } from "./scale.js";
@@ -80,15 +80,15 @@ export const studentized = /* @__PURE__ */ factory(
           : "It is not known to be rough, so this is the bootstrap-t.";
       },
       *fit(term): Steps<Limits> {
-        checkCentred(term, "studentized");
         const need = options.standardError ? chosen : standardErrors({ method: methodFor(term), size: options.inner });
         const errors = yield* need(term);
         const { estimate } = term;
         const distribution = yield* replicates(term);
         const tolerance = distribution.tolerance(estimate);
         if (distribution.sd <= tolerance) return { limit: () => estimate };
-        const scale = scaleFor(estimate, raw ? undefined : term.range);
-        const pivots = pivotsOf(errors, estimate, scale);
+        const truth = yield* resampledTruth(term);
+        const [scale, drawn] = [estimate, truth].map((origin) => scaleFor(origin, raw ? undefined : term.range));
+        const pivots = pivotsOf(errors, truth, drawn);
         if (!(errors.ofEstimate > tolerance && errors.ofEstimate < Infinity) || pivots.size < 2) {
           // One term of several, such as a cluster's own dummy, must not cost the others their intervals.
           if (term.run.terms.length > 1) return UNBOUNDED;

@@ -1,6 +1,5 @@
 import { bootstrap, fromFunction, replay } from "@redeal/core";
 import { normalQuantile } from "@redeal/distributions";
-import { parametric } from "@redeal/schemes";
 import { mean, median, pearson, ratio, variance } from "@redeal/statistics";
 import { normal, scaleFor, studentized } from "@redeal/studentized";
 import { describe, expect, test } from "vitest";
@@ -94,12 +93,11 @@ test.each([studentized, normal])("constant data has no width", (interval) => {
   expect(bootstrap([2, 2, 2], mean(), { interval: interval(), seed: 1 })).toMatchObject({ lower: 2, upper: 2 });
 });
 
-test("a median is studentized by nesting, and refused with a flat jackknife or a fitted model", () => {
+test("a median is studentized by nesting, and refused with a flat jackknife", () => {
   const { x } = hardCase("flat-jackknife").input;
-  const run = (interval, scheme) => bootstrap(x, median(), { interval, scheme, seed: 1, resamples: 199 });
+  const run = (interval) => bootstrap(x, median(), { interval, seed: 1, resamples: 199 });
   expect(run(studentized()).lower).toBeLessThan(5);
   expect(thrown(() => run(studentized({ standardError: "jackknife" }))).code).toBe("NO_STANDARD_ERROR");
-  expect(thrown(() => run(normal(), parametric("normal"))).code).toBe("UNSUPPORTED");
 });
 
 test("bad options are refused", () => {

@@ -27,16 +27,6 @@ export function replicates({ run, index, name }: RunTerm): Steps<Distribution> {
   });
 }
 
-/** Throws `UNSUPPORTED` where replicates do not vary about the estimate, as a method that compares the two assumes. */
-export function checkCentred({ run, quantile, name }: RunTerm, method: string): void {
-  if (!quantile || !run.design.generated) return;
-  throw new RedealError(
-    "UNSUPPORTED",
-    `Under a fitted model, the replicates of ${show(name)} vary about the model's quantile and not the data's, which ` +
-      `would shift the ${method} interval. Use the default or percentile interval.`,
-  );
-}
-
 /** How much each of the scheme's units moves a term. */
 export interface Jackknife {
   /** For each unit or group of units: (m − 1)/m × (its stratum's mean deletion − its own). Read only. */

@@ -10,6 +10,7 @@ import { classes, measures, tasks } from "./evaluations.js";
 import { logistics, regressions } from "./models.js";
 import { means, proportions, quantiles, spreads } from "./one-column.js";
 import { panels } from "./panels.js";
+import { parametrics } from "./parametric.js";
 import { quantileRegressions, sieves } from "./quantile-and-sieve.js";
 import { real } from "./real.js";
 import { censored } from "./survival.js";
@@ -49,6 +50,7 @@ export const CELLS: readonly Cell[] = [
   quantileRegressions,
   sieves,
   effects,
+  parametrics,
   classic,
 ].flat();
 
