@@ -29,6 +29,17 @@ test("core with one interval brings no CLI, file, plot or queue dependency", asy
   expect(await run(project, process.execPath, "--input-type=module", "-e", program)).toMatch(/3/);
 });
 
+test("the statistics and the default interval need only the packages that the guide names", async () => {
+  const needed = ["kernels", "core", "distributions", "nonsmooth", "auto", "compose", "statistics"];
+  const project = await packs.project("default", ...needed.map(packs.tarball));
+  const program = `
+    import { auto } from "@redeal/auto";
+    import { bootstrap } from "@redeal/core";
+    import { ratio } from "@redeal/statistics";
+    console.log(bootstrap({ x: [4, 5, 6, 7], y: [1, -1, 2, 0] }, ratio("x", "y"), { interval: auto() }).upper);`;
+  expect(await run(project, process.execPath, "--input-type=module", "-e", program)).toMatch(/Infinity/);
+});
+
 test.each(published)("$id passes publint and attw", async ({ id }) => {
   await expect(run(root, tool("publint"), "run", packs.tarball(id), "--strict")).resolves.toBeDefined();
   await expect(run(root, tool("attw"), packs.tarball(id), "--profile", "esm-only")).resolves.toBeDefined();
