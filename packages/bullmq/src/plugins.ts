@@ -4,7 +4,16 @@ import { fromModule, loadModule, readStamp, stamp } from "@redeal/workers";
 import { type Manifest, type Platform, platform } from "./wire.js";
 
 /** The exports of core that make plugins. The rest are general tools, which a job has no call to reach. */
-const CORE_PLUGINS = ["passTask", "replicatePass", "deletionPass", "errorPass", "toStatistic", "iid", "replay"];
+const CORE_PLUGINS = [
+  "passTask",
+  "replicatePass",
+  "deletionPass",
+  "errorPass",
+  "joinedPass",
+  "toStatistic",
+  "iid",
+  "replay",
+];
 
 /** Served without being named: core, and what joins the plugins that are. */
 const ALWAYS = ["@redeal/core/engine", "@redeal/compose"];
