@@ -1,12 +1,8 @@
-import type { Diagnostic, RunTerm, Traits } from "@redeal/core";
+import type { Diagnostic, RunTerm } from "@redeal/core";
 
 /** Which end `limit(p)` is, and the probability beyond it. */
 export const endAt = (p: number): { side: number; tail: number } =>
   p > 0.5 ? { side: 1, tail: 1 - p } : { side: -1, tail: p };
-
-/** The nearest value that a term can take. */
-export const inRange = ({ range: [least, most] = [-Infinity, Infinity] }: Traits, end: number): number =>
-  Math.max(least, Math.min(most, end));
 
 /** Whether a standard error is no more than the rounding of the estimate. */
 export const isFlat = ({ estimate }: RunTerm, standardError: number): boolean =>

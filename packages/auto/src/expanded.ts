@@ -1,8 +1,8 @@
 import { type Distribution, factory, type Interval, type Limits, replicates, type Steps } from "@redeal/core";
-import { isModelled, lostVariance } from "@redeal/core/engine";
+import { inRange, isModelled, lostVariance } from "@redeal/core/engine";
 import { normalCdf, normalQuantile, tQuantile } from "@redeal/distributions";
 import { isStepped } from "./behaviour.js";
-import { endAt, inRange } from "./ends.js";
+import { endAt } from "./ends.js";
 import { ORIGIN } from "./origin.js";
 import { provenanceOf } from "./parents.js";
 

@@ -1,10 +1,10 @@
 import { factory, type Interval, LIMITS, type Limits, replicates, type Steps } from "@redeal/core";
-import { isModelled } from "@redeal/core/engine";
+import { inRange, isModelled } from "@redeal/core/engine";
 import { tQuantile } from "@redeal/distributions";
 import { isStepped } from "./behaviour.js";
 import { curveOf, isCostly } from "./curve.js";
 import { doubtsOf } from "./doubts.js";
-import { endAt, inRange, remembered, UNSTABLE } from "./ends.js";
+import { endAt, remembered, UNSTABLE } from "./ends.js";
 import { ORIGIN } from "./origin.js";
 
 /**

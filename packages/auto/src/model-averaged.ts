@@ -10,8 +10,7 @@ import {
   type Steps,
   show,
 } from "@redeal/core";
-import { goesByLength, monteCarloError, PIECES } from "@redeal/core/engine";
-import { inRange } from "./ends.js";
+import { goesByLength, inRange, monteCarloError, PIECES } from "@redeal/core/engine";
 import { outerQuantile } from "./expanded.js";
 import { modelPass } from "./model-pass.js";
 import { opened } from "./open.js";

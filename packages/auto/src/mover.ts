@@ -8,10 +8,10 @@ import {
   show,
   type Traits,
 } from "@redeal/core";
-import { monteCarloError, ownTerm, prefixed, stepsInPlace } from "@redeal/core/engine";
+import { inRange, monteCarloError, ownTerm, prefixed, stepsInPlace } from "@redeal/core/engine";
 import { tQuantile } from "@redeal/distributions";
 import { isStepped } from "./behaviour.js";
-import { endAt, inRange, isFlat, remembered, UNSTABLE } from "./ends.js";
+import { endAt, isFlat, remembered, UNSTABLE } from "./ends.js";
 import { correlationsOf, type Provenance, provenanceOf, slopesOf } from "./parents.js";
 import { examined } from "./probe.js";
 import { project } from "./project.js";

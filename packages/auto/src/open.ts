@@ -1,5 +1,6 @@
 import { type Diagnostic, factory, type Interval, type Limits, type RunTerm, type Steps } from "@redeal/core";
-import { endAt, inRange } from "./ends.js";
+import { inRange } from "@redeal/core/engine";
+import { endAt } from "./ends.js";
 import { expandedPercentile } from "./expanded.js";
 import { ORIGIN } from "./origin.js";
 

@@ -1,4 +1,5 @@
 import { type Derivation, Distribution, type RunTerm } from "@redeal/core";
+import { derivedAt } from "@redeal/core/engine";
 
 /** A term as a function of the terms that it depends on. */
 export interface Provenance {
@@ -10,24 +11,14 @@ export interface Provenance {
 /** For each output of a derivation, the places of the parents that it depends on. */
 const dependence = new WeakMap<Derivation, number[][]>();
 
-/** A function is free to refuse values that no resample gave it. */
-function apply({ map }: Derivation, values: Float64Array, out: Float64Array): Float64Array {
-  try {
-    map(values, out);
-  } catch {
-    out.fill(Number.NaN);
-  }
-  return out;
-}
-
 /** An output depends on a parent if it moves when that is made undefined, or very large or small. */
 function placesOf(from: Derivation, estimates: Float64Array): number[][] {
   const out = new Float64Array(from.outputs);
-  const base = apply(from, estimates, out).slice();
+  const base = derivedAt(from, estimates, out).slice();
   const places = Array.from(base, (): number[] => []);
   for (const j of estimates.keys()) {
     for (const wild of [Number.NaN, 1e150, -1e150]) {
-      for (const [t, value] of apply(from, estimates.with(j, wild), out).entries()) {
+      for (const [t, value] of derivedAt(from, estimates.with(j, wild), out).entries()) {
         if (value !== base[t] && places[t].at(-1) !== j) places[t].push(j);
       }
     }
@@ -48,7 +39,7 @@ export function provenanceOf({ derived, run }: RunTerm): Provenance | undefined 
     parents: places.map((j) => run.all[from.parents[j]]),
     value(values) {
       for (let k = 0; k < places.length; k++) all[places[k]] = values[k];
-      return apply(from, all, out)[output];
+      return derivedAt(from, all, out)[output];
     },
   };
 }

@@ -19,7 +19,7 @@ import { normalCdf, normalQuantile } from "@redeal/distributions";
 
 /** The two constants of a BCa interval. */
 export interface Corrections {
-  /** The normal score of the share of replicates below the estimate, ties counting one half. */
+  /** The normal score of the share of replicates below the estimate (or a fitted model's value), ties counting one half. */
   readonly z0: number;
   /** One sixth of the skewness of the estimate's linear part, from the jackknife. */
   readonly acceleration: number;

@@ -21,8 +21,9 @@ export { factoriesIn, isFactory } from "./contracts/factory.js";
 export { lazy } from "./contracts/lazy.js";
 export { fromRecipe, type Loader, toRecipe } from "./contracts/recipe.js";
 export { unitLabel } from "./contracts/scheme.js";
-export type { Job, Prepared } from "./contracts/statistic.js";
+export { derivedAt, type Job, type Prepared } from "./contracts/statistic.js";
 export { announce, isPromise, type Notice, type Request, runSync, stepsInPlace, type Task } from "./contracts/steps.js";
+export { inRange } from "./contracts/traits.js";
 export { HEAP, type Kinds, kindsOf } from "./data/kinds.js";
 export { labelOfDate, type ReadingOptions, readColumns, weighted } from "./data/read.js";
 export {

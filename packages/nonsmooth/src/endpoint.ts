@@ -7,7 +7,7 @@ import {
   type Steps,
   unitCount,
 } from "@redeal/core";
-import { eachRow } from "@redeal/core/engine";
+import { eachRow, inRange } from "@redeal/core/engine";
 import { ORIGIN } from "./origin.js";
 import { because, traitOf } from "./requirements.js";
 
@@ -27,13 +27,13 @@ const ASSUMED: Diagnostic = {
 };
 
 /** The limits of {@link endpoint} from a spacing, for an estimate that can only fall short of the truth. */
-export function spacingLimits({ estimate, range }: RunTerm, { gap, ties }: Spacing): Limits {
-  const [least, most] = range ?? [-Infinity, Infinity];
+export function spacingLimits(term: RunTerm, { gap, ties }: Spacing): Limits {
+  const { estimate } = term;
   return {
     limit(p) {
       const tail = gap > 0 ? 1 - p : p;
       if (tail >= 0.5) return estimate;
-      return Math.max(least, Math.min(most, estimate + gap * (tail ** (-1 / ties) - 1)));
+      return inRange(term, estimate + gap * (tail ** (-1 / ties) - 1));
     },
     error: () => 0,
     diagnose: () => [ASSUMED],

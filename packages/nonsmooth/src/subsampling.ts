@@ -14,7 +14,7 @@ import {
   strataOf,
   unitCount,
 } from "@redeal/core";
-import { costOf, type Pass, UnitPicker } from "@redeal/core/engine";
+import { costOf, inRange, type Pass, UnitPicker } from "@redeal/core/engine";
 import { ORIGIN } from "./origin.js";
 
 /** The options of {@link subsampling} and {@link mOutOfN}. */
@@ -118,7 +118,7 @@ function smallerSamples(name: string, replace: boolean, options: SubsamplingOpti
   return {
     name,
     *fit(term): Steps<Limits> {
-      const { estimate, run, range: [least, most] = [-Infinity, Infinity] } = term;
+      const { estimate, run } = term;
       const { generated, reweighted, units } = run.design;
       if (generated || reweighted) {
         throw new RedealError(
@@ -134,8 +134,7 @@ function smallerSamples(name: string, replace: boolean, options: SubsamplingOpti
       const rate = options.rate ?? (yield* rateOf(term, size, replace, smaller));
       const message = `The statistic was undefined in ${distribution.failed} of the smaller samples. Raise size.`;
       return {
-        limit: (p) =>
-          Math.max(least, Math.min(most, estimate - share ** rate * (distribution.quantile(1 - p) - estimate))),
+        limit: (p) => inRange(term, estimate - share ** rate * (distribution.quantile(1 - p) - estimate)),
         reason: `Draws of ${size} of the ${units} units, rescaled at a rate of ${Number(rate.toFixed(2))}.`,
         diagnose: () => (distribution.failed > 0 ? [{ code: "FAILED_REPLICATES", message }] : []),
       };

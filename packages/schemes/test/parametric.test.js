@@ -58,3 +58,20 @@ test.each([r.auto(), r.normal(), r.bca(), r.calibrated({ inner: 19 })])(
     );
   },
 );
+
+test.each([r.basic, r.bca, r.normal, r.studentized, r.calibrated])("%o bounds a quantile under a model", (interval) => {
+  const { lower, upper } = run(r.median(), { scheme: r.parametric("gamma"), interval: interval(), resamples: 199 });
+  // The median of a gamma of shape 9, whose estimate from 50 rows has a standard error of 0.52.
+  expect(Math.abs((lower + upper) / 2 - 8.669)).toBeLessThan(4 * 0.52);
+  expect(upper - lower).toBeGreaterThan(2 * 0.52);
+  expect(upper - lower).toBeLessThan(8 * 0.52);
+});
+
+test("a derived term may refuse the model's values, which no resample gave it", () => {
+  let refusing = false;
+  const ratio = ([sd, mean]) => (refusing ? sd.nothing() : sd / mean);
+  const result = run(r.derive([r.sd(), r.mean()], ratio), { interval: r.percentile() });
+  refusing = true;
+  const reflected = 2 * result.estimate - new r.Distribution(result.replicates()).quantile(0.975);
+  expect(result.interval(r.basic()).lower).toBeCloseTo(reflected, 9);
+});

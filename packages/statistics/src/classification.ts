@@ -17,7 +17,7 @@ import { define, defineSums, type Form, outOfDomain, type Reader, statistic } fr
 import { CLASSES, checkAlike, checkClasses, type LabelOptions, labelOption, positives, truthOf } from "./labels.js";
 import { meanForm, shareOrMean } from "./mean.js";
 import { NON_NEGATIVE, rescale, totalOf } from "./numerics.js";
-import { withParents } from "./parents.js";
+import { derivedForm } from "./parents.js";
 import { quotientGradient } from "./ratio.js";
 
 const PROBABILITIES = { score: "number", truth: "class" } as const;
@@ -83,7 +83,7 @@ function hitRate(
     };
     if (countsRows) return form;
     // F1 rises with the share of true positives among the rows that either side calls positive.
-    return withParents(form, {
+    return derivedForm(form, {
       terms: [{ name: "jaccard", range: [0, 1], proportion: { successes, trials: 2 * trials - successes } }],
       combine(sums, _weight, out) {
         out[0] = sums[0] / (2 * sums[1] - sums[0]);

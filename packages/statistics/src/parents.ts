@@ -10,7 +10,7 @@ export interface Parents {
 }
 
 /** A form whose interval comes from those of its parents, which follow it as auxiliary terms. */
-export function withParents(form: Form, { terms, combine, value }: Parents): Form {
+export function derivedForm(form: Form, { terms, combine, value }: Parents): Form {
   const map = (given: Float64Array, out: Float64Array): void => {
     out[0] = value(given);
   };

@@ -2,7 +2,7 @@ import { centre, type Named, type Statistic, type Traits } from "@redeal/core";
 import { times } from "@redeal/core/engine";
 import { defineSums, type Form, numbers, outOfDomain, statistic } from "./define.js";
 import { beyondRounding, byWeight, centreIfOffset, centreLike, NON_NEGATIVE, rescale, totalOf } from "./numerics.js";
-import { withParents } from "./parents.js";
+import { derivedForm } from "./parents.js";
 
 /** The size of what cancels when values of both signs add up to nothing: the lesser of the two signs' mean sizes. */
 function cancelling(values: Float64Array): number {
@@ -54,7 +54,7 @@ function ratioForm(numerator: Float64Array, denominator: Float64Array): Form {
     },
   };
   if (cancelling(denominator) === 0) return form;
-  return withParents(form, {
+  return derivedForm(form, {
     terms: [{ name: "numerator" }, { name: "denominator" }],
     combine(sums, weight, out) {
       out[0] = x.origin + (x.scale * sums[0]) / weight;

@@ -2,7 +2,7 @@ import { type Centred, centre, type Named, type Statistic } from "@redeal/core";
 import { spreadTraits, times } from "@redeal/core/engine";
 import { defineSums, type Form, statistic, VALUE } from "./define.js";
 import { beyondRounding, byWeight, NON_NEGATIVE, powersLike, squaresAbout, totalOf } from "./numerics.js";
-import { withParents } from "./parents.js";
+import { derivedForm } from "./parents.js";
 
 /** The first `count` powers of a centred column, as features. */
 function powers(centred: Centred, count: number): Pick<Form, "features" | "featuresOf"> {
@@ -84,7 +84,7 @@ function variationForm(x: Float64Array): Form {
     },
   };
   if (x.every((value) => value * x[0] >= 0)) return form;
-  return withParents(form, {
+  return derivedForm(form, {
     terms: [{ name: "sd", ...spreadTraits(1, x) }, { name: "mean" }],
     combine(sums, weight, out) {
       out[0] = centred.scale * Math.sqrt(varianceOf(sums, weight));

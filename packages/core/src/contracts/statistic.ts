@@ -91,6 +91,16 @@ export interface Derivation {
   intervals?(each: Brought): readonly Brought[];
 }
 
+/** A derivation's terms at `values` that no resample gave it, written to `out`. NaN if it refuses them, as it is free to. */
+export function derivedAt({ map }: Derivation, values: Float64Array, out: Float64Array): Float64Array {
+  try {
+    map(values, out);
+  } catch {
+    out.fill(Number.NaN);
+  }
+  return out;
+}
+
 /** One entry of a statistic, with where it comes from. */
 export interface Term extends Traits {
   /** What results call it. */

@@ -95,3 +95,7 @@ export interface Traits {
   /** The term is recorded for each replicate, but gets no interval and may be undefined on the data. */
   readonly auxiliary?: boolean;
 }
+
+/** The nearest value that a term can take. */
+export const inRange = ({ range: [least, most] = [-Infinity, Infinity] }: Traits, value: number): number =>
+  Math.max(least, Math.min(most, value));

@@ -2,7 +2,9 @@
 // data that is the estimate. A fitted model has its own: the exponential's standard deviation is the data's mean.
 
 import { CORE, portable } from "../contracts/recipe.js";
+import { derivedAt } from "../contracts/statistic.js";
 import type { Steps } from "../contracts/steps.js";
+import { inRange } from "../contracts/traits.js";
 import { rowsOf } from "../data/sample.js";
 import { stackTables } from "../data/stack.js";
 import { takeRows } from "../data/table.js";
@@ -75,16 +77,15 @@ export function* resampledTruth(term: RunTerm): Steps<number> {
   const { run, derived, estimate } = term;
   if (term.alone) return yield* resampledTruth(yield* run.alone(term));
   if (derived) {
-    const { parents, outputs, map } = derived.from;
-    const [truths, out] = [new Float64Array(parents.length), new Float64Array(outputs)];
-    for (const [j, parent] of parents.entries()) truths[j] = yield* resampledTruth(run.all[parent]);
-    map(truths, out);
-    return Number.isFinite(out[derived.output]) ? out[derived.output] : estimate;
+    const { from, output } = derived;
+    const truths = new Float64Array(from.parents.length);
+    for (const [j, parent] of from.parents.entries()) truths[j] = yield* resampledTruth(run.all[parent]);
+    const truth = derivedAt(from, truths, new Float64Array(from.outputs))[output];
+    return Number.isFinite(truth) ? truth : estimate;
   }
   const distribution = yield* replicates(term);
   const [bias, error] = yield* biasOf(term, distribution);
-  const [least, most] = term.range ?? [-Infinity, Infinity];
-  const truth = Math.max(least, Math.min(most, distribution.mean - bias));
+  const truth = inRange(term, distribution.mean - bias);
   const noise = Math.hypot(error, distribution.sd / Math.sqrt(distribution.size));
   return Math.abs(truth - estimate) > DISTINCT * noise + distribution.tolerance(estimate) ? truth : estimate;
 }
