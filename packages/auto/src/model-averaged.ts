@@ -27,9 +27,15 @@ const MISFIT = 2.5;
 const UNLIKE_THE_DATA: Diagnostic = {
   code: "MODEL_MISFIT",
   message:
-    "The scheme's model seldom gives a value like the data's, so the interval's width is in doubt. If the series is " +
-    "skewed, take logarithms; or use blocks.",
+    "The scheme's model seldom gives a value like the data's, so the interval's width is in doubt. Take logarithms " +
+    "of skewed values, or use a scheme that draws rows or blocks.",
 };
+
+/** The term, bounded below by 0 if its model is, and none of its `values` under that model are less. */
+function bounded(term: RunTerm, values: readonly Float64Array[]): RunTerm {
+  if (term.range || term.run.resampler.sampler.support?.[0] !== 0 || term.estimate < 0) return term;
+  return values.some((column) => column.some((value) => value < 0)) ? term : { ...term, range: [0, Infinity] };
+}
 
 /** The logarithm for a term with only a lower bound, which none of its `values` reach, and the way back. */
 function scaleOf({ range, estimate }: RunTerm, values: readonly Float64Array[]): ((value: number) => number)[] {
@@ -41,9 +47,9 @@ function scaleOf({ range, estimate }: RunTerm, values: readonly Float64Array[]):
 
 /**
  * How far the truth may lie from the estimate, given the term on each piece of each model and on the whole of it. Undefined
- * values count for nothing.
+ * values count for nothing. An estimate that is `stuck`, as with no events, has no errors to go by, so the truths speak alone.
  */
-function reachOf(pieces: readonly Float64Array[], wholes: Float64Array): (p: number) => number {
+function reachOf(pieces: readonly Float64Array[], wholes: Float64Array, stuck?: number): (p: number) => number {
   const models = Array.from(wholes, (_, k) => new Distribution(Float64Array.from(pieces, (piece) => piece[k])));
   const over = (value: (model: Distribution, k: number) => number): Distribution =>
     new Distribution(Float64Array.from(models, value));
@@ -51,7 +57,9 @@ function reachOf(pieces: readonly Float64Array[], wholes: Float64Array): (p: num
   const missed = over(({ mean }, k) => mean - wholes[k]);
   const sized = goesByLength(missed, spread);
   const truths = sized ? Float64Array.from(models, ({ mean }) => mean) : wholes;
-  const { mean: centre, sd: range } = new Distribution(truths);
+  const allowed = new Distribution(truths);
+  if (stuck !== undefined) return (p) => allowed.quantile(p) - stuck;
+  const { mean: centre, sd: range } = allowed;
   const away = truths.map((truth) => truth - centre);
   // Truths that hardly differ show no slope, so it is shrunk as far as they fall short of the term's own spread.
   const unit = Math.max(range, spread);
@@ -82,11 +90,11 @@ function reachOf(pieces: readonly Float64Array[], wholes: Float64Array): (p: num
 }
 
 /**
- * For a scheme whose fitted model is itself uncertain, as the sieve's is: the estimate less its errors under many models
+ * For a scheme whose fitted model is itself uncertain, as the sieve's and a parametric family's are: the estimate less its errors under many models
  * that the data may have come from. That widens it as Student's t widens the normal interval, and takes out the statistic's
  * bias. Where the bias or the spread changes with the truth, each end allows for what it would be at that end.
  *
- * @remarks It also calls the statistic on series 16 times as long as the data, to learn each model's true value.
+ * @remarks It also calls the statistic on samples 16 times as long as the data, to learn each model's true value.
  */
 export const modelAveraged = /* @__PURE__ */ factory(
   ORIGIN,
@@ -111,20 +119,21 @@ export const modelAveraged = /* @__PURE__ */ factory(
       }
       if (term.extreme) {
         throw new RedealError("NO_VALID_INTERVAL", [
-          `${show(term.name)} is an extreme, which in the ${job.scheme.name} scheme's model grows with the series and has `,
-          "no true value. Use a quantile, or ",
+          `${show(term.name)} is an extreme, which in the ${job.scheme.name} scheme's model grows with the rows and has `,
+          "no true value. Use a quantile, or a scheme that draws rows, such as ",
           { plugin: "blocks" },
-          ".",
+          " for a series.",
         ]);
       }
       const { mean, sd } = yield* replicates(term);
       const doubts = Math.abs(mean - estimate) > MISFIT * sd ? [UNLIKE_THE_DATA] : [];
       const models = Math.max(LEAST_MODELS, Math.ceil(run.resamples / (2 * PIECES)));
       const own = (yield* run.pass(modelPass(models))).filter((_, j) => j % width === index);
-      const [to, from] = scaleOf(term, own);
+      const ranged = bounded(term, own);
+      const [to, from] = scaleOf(ranged, own);
       const scaled = own.map((column) => column.map(to));
-      const reach = reachOf(scaled.slice(0, PIECES), scaled[PIECES]);
-      const limit = (p: number): number => inRange(term, from(to(estimate) + reach(p)));
+      const reach = reachOf(scaled.slice(0, PIECES), scaled[PIECES], sd > 0 ? undefined : to(estimate));
+      const limit = (p: number): number => inRange(ranged, from(to(estimate) + reach(p)));
       const error = (p: number): number => monteCarloError({ limit }, p, WORTH_OF_A_MODEL * models);
       const { n } = job.table;
       return opened(

@@ -62,7 +62,7 @@ export function modelPass(models: number): Pass {
             try {
               yield* write(whole, index, out.subarray(at, at + width));
             } catch (error) {
-              throw statisticFailed(job.statistic, "on a generated series", error);
+              throw statisticFailed(job.statistic, "on a generated sample", error);
             }
           }
         },

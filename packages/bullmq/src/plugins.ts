@@ -15,8 +15,8 @@ const CORE_PLUGINS = [
   "replay",
 ];
 
-/** Served without being named: core, and what joins the plugins that are. */
-const ALWAYS = ["@redeal/core/engine", "@redeal/compose"];
+/** Served without being named: core, the default interval's passes, and what joins the plugins that are. */
+const ALWAYS = ["@redeal/core/engine", "@redeal/auto", "@redeal/compose"];
 
 interface Served {
   readonly label: string;

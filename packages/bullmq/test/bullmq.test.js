@@ -10,6 +10,7 @@ import { portable } from "@redeal/core";
 import { deletionPass, replicatePass } from "@redeal/core/engine";
 import { mean } from "@redeal/statistics";
 import { fromModule } from "@redeal/workers";
+import { bootstrapAsync, parametric } from "redeal";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { thrown } from "../../tooling/fixtures.js";
 import { filesIn } from "../../tooling/workspaces.js";
@@ -262,6 +263,15 @@ describe.skipIf(!redisServer)("on Redis", () => {
       await worker({ plugins: [userModule(0, "renamed.mjs")] });
       const statistic = await fromModule(userModule(0));
       expect(bits(await run(statistic, on()))).toEqual(bits(await run(statistic)));
+    });
+
+    test("serves the default interval's own passes without being told to", async () => {
+      const { worker, on } = await cluster();
+      await worker({ plugins: ["@redeal/statistics", "@redeal/schemes"] });
+      const [data, options] = [[3, 5, 7, 18, 43, 85], { scheme: parametric("exponential"), resamples: 499, seed: 1 }];
+      const there = await bootstrapAsync(data, mean(), { ...options, ...on() });
+      expect(there.terms[0].method).toBe("model-averaged");
+      expect(bits(there)).toEqual(bits(await bootstrapAsync(data, mean(), options)));
     });
 
     test("refuses a module whose helper differs from its own", async () => {

@@ -11,7 +11,7 @@ import { PLUGINS, program, scratch } from "../../workers/test/cases.js";
 
 export const redisServer = program("redis-server");
 
-const BUILT_IN = "statistics schemes bca auto studentized calibrated nonsmooth compare regression oob coverage";
+const BUILT_IN = "statistics schemes bca studentized calibrated nonsmooth compare regression oob coverage";
 const plugins = [...BUILT_IN.split(" ").map((name) => `@redeal/${name}`), PLUGINS];
 
 /** Starts a process, and waits until it prints `ready`. */

@@ -164,7 +164,7 @@ const CASES = {
   ofGroups: [],
   // It takes a regression. The tests of `regression` check it against refits in R.
   wildRestricted: [],
-  // It takes the sieve, under which the tests of `schemes` check it.
+  // It takes the sieve or a family, under which the tests of `schemes` check it.
   modelAveraged: [],
   edge: [[[], { statistic: (x) => Math.max(...x), population: "uniform" }]],
   calibrated: [[[{ inner: 49 }], { trials: 100 }]],

@@ -34,7 +34,7 @@ export function poissons(replicate: i32, count: i32): void {
 }
 
 // Held in memory because V8 would rebuild each constant in every turn of the loop.
-const CONSTANTS = memory.data<f32>([<f32>Math.SQRT1_2, 1, 2.0 / 7, 2.0 / 5, 2.0 / 3, 2, 31, <f32>Math.LN2]);
+const CONSTANTS = memory.data<f32>([<f32>Math.SQRT1_2, 1, 2.0 / 7, 2.0 / 5, 2.0 / 3, 2, 31, <f32>Math.LN2, 1.5e-8]);
 
 /** Writes `count` unit exponentials to OUT: −log(u) in single precision, from log m = 2 atanh((m − 1)/(m + 1)). */
 export function exponentials(replicate: i32, count: i32): void {
@@ -48,6 +48,8 @@ export function exponentials(replicate: i32, count: i32): void {
   const two = v128.load32_splat(CONSTANTS, 20);
   const bits = v128.load32_splat(CONSTANTS, 24);
   const log2 = v128.load32_splat(CONSTANTS, 28);
+  // One u in 2²⁵ rounds to 1, and a model of positive values must not give 0.
+  const least = v128.load32_splat(CONSTANTS, 32);
   for (let at: usize = 0, end: usize = count << 2; at < end; at += 16) {
     // u × 2³¹, split into a power of two and a factor m between √½ and √2.
     const scaled = f32x4.convert_i32x4_s(v128.or(i32x4.shr_u(v128.load(at, BITS), 1), i32x4.splat(1)));
@@ -59,7 +61,7 @@ export function exponentials(replicate: i32, count: i32): void {
     series = f32x4.add(third, f32x4.mul(square, series));
     series = f32x4.add(two, f32x4.mul(square, series));
     const halvings = f32x4.sub(bits, f32x4.convert_i32x4_s(power));
-    const values = f32x4.sub(f32x4.mul(halvings, log2), f32x4.mul(s, series));
+    const values = f32x4.pmax(f32x4.sub(f32x4.mul(halvings, log2), f32x4.mul(s, series)), least);
     v128.store(at << 1, f64x2.promote_low_f32x4(values), OUT);
     v128.store(at << 1, f64x2.promote_low_f32x4(i64x2.shuffle(values, values, 1, 1)), OUT + 16);
   }

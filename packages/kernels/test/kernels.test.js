@@ -123,6 +123,18 @@ test.each([
   expectFit(bins, Array(1000).fill(1000));
 });
 
+test("an exponential is above 0, even where its uniform rounds to 1", () => {
+  // One in 2²⁵ does, so these draws hold about eight.
+  const values = new Float64Array(2 ** 16);
+  let least = Infinity;
+  for (let replicate = 0; replicate < 2 ** 12; replicate++) {
+    fillRandom("exponentials", key, replicate, 0, values);
+    least = Math.min(least, survey(values).least);
+  }
+  expect(least).toBeGreaterThan(0);
+  expect(least).toBeLessThan(2 ** -25);
+});
+
 test("poissons follow their law", () => {
   const [values, bins] = [new Float64Array(4e6), new Float64Array(9)];
   fillRandom("poissons", key, 0, 0, values);

@@ -1,6 +1,6 @@
 import { centre, type Random, RedealError } from "@redeal/core";
-import { meanOf, rescaleInto } from "@redeal/core/engine";
-import { randomGamma, randomPoisson } from "d3-random";
+import { meanOf } from "@redeal/core/engine";
+import { exponentials, gammas, lognormals, type Moments, normals, poissons } from "./laws.js";
 
 /**
  * Fits a model to a column, and returns a function that fills `out` with independent draws from it. Sampling weights
@@ -9,7 +9,7 @@ import { randomGamma, randomPoisson } from "d3-random";
 export type Family = (values: Float64Array, weights?: Float64Array) => (random: Random, out: Float64Array) => void;
 
 /** The mean and the standard deviation (divisor n − 1), at any offset and scale. */
-function moments(column: Float64Array, weights?: Float64Array): { mean: number; sd: number } {
+export function moments(column: Float64Array, weights?: Float64Array): Moments {
   const { values, origin, scale } = centre(column);
   const shift = meanOf(values, weights);
   const square = meanOf(
@@ -29,45 +29,24 @@ function checkSupport(family: string, values: Float64Array, support: string, all
   ]);
 }
 
-/** A d3 generator is made afresh for each resample, as one may hold a number over from the call before. */
-function filling(make: (source: () => number) => () => number): ReturnType<Family> {
-  return (random, out) => {
-    const next = make(() => random.next());
-    for (let i = 0; i < out.length; i++) out[i] = next();
-  };
-}
-
-const normal: Family = (values, weights) => {
-  const { mean, sd } = moments(values, weights);
-  return (random, out) => void rescaleInto(random.fill(out, "normals"), sd, mean, out);
-};
-
 /** The built-in families, each fitted by its moments; the lognormal by those of the logarithms. */
 export const FAMILIES = {
-  normal,
+  normal: (values, weights) => normals(moments(values, weights)),
   lognormal(values, weights) {
     checkSupport("lognormal", values, "positive numbers", (x) => x > 0);
-    const logarithms = normal(values.map(Math.log), weights);
-    return (random, out) => {
-      logarithms(random, out);
-      for (let i = 0; i < out.length; i++) out[i] = Math.exp(out[i]);
-    };
+    return lognormals(moments(values.map(Math.log), weights));
   },
   exponential(values, weights) {
     checkSupport("exponential", values, "numbers from 0 up", (x) => x >= 0);
-    const { mean } = moments(values, weights);
-    return (random, out) => void rescaleInto(random.fill(out, "exponentials"), mean, 0, out);
+    return exponentials(moments(values, weights).mean);
   },
   gamma(values, weights) {
     checkSupport("gamma", values, "numbers from 0 up", (x) => x >= 0);
-    const { mean, sd } = moments(values, weights);
-    if (sd === 0) return (_random, out) => void out.fill(mean);
-    return filling((source) => randomGamma.source(source)((mean / sd) ** 2, sd * (sd / mean)));
+    return gammas(moments(values, weights));
   },
   poisson(values, weights) {
     checkSupport("poisson", values, "counts", (x) => x >= 0 && Number.isInteger(x));
-    const { mean } = moments(values, weights);
-    return filling((source) => randomPoisson.source(source)(mean));
+    return poissons(moments(values, weights).mean);
   },
 } satisfies Record<string, Family>;
 

@@ -57,6 +57,18 @@ export function numbers({ columns }: Preparation): Reader {
   return (table) => columns.map((column) => numbersOf(table, column));
 }
 
+/** Evaluates a form on its own table, and on any other that `read` can turn into numbers. */
+export function evaluatorOfForm(name: string, given: Form, read: Reader): Evaluator {
+  const { traits, diagnostics, auxiliary = [], featuresOf, ...form } = given;
+  const terms: Term[] = [{ smooth: true, ...traits, name }, ...auxiliary];
+  const sums = { ...form, featuresOf: (other: Table) => featuresOf(...read(other)) };
+  const on = (other: Table): Evaluator => ({
+    ...sumsEvaluator(terms, { ...sums, features: sums.featuresOf(other) }),
+    on,
+  });
+  return { ...sumsEvaluator(terms, sums), on, diagnostics };
+}
+
 /** Like {@link define}, for a statistic of one term on the sums path. */
 export function defineSums<C extends string>(
   name: string,
@@ -66,14 +78,7 @@ export function defineSums<C extends string>(
 ): Statistic<Named<C>> {
   return define(name, columns, (table, context) => {
     const read = readerOf(context);
-    const { traits, diagnostics, auxiliary = [], featuresOf, ...form } = formOf(...read(table));
-    const terms: Term[] = [{ smooth: true, ...traits, name }, ...auxiliary];
-    const sums = { ...form, featuresOf: (other: Table) => featuresOf(...read(other)) };
-    const on = (other: Table): Evaluator => ({
-      ...sumsEvaluator(terms, { ...sums, features: sums.featuresOf(other) }),
-      on,
-    });
-    return { ...sumsEvaluator(terms, sums), on, diagnostics };
+    return evaluatorOfForm(name, formOf(...read(table)), read);
   });
 }
 

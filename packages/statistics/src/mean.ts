@@ -1,6 +1,6 @@
 import { centre, type Named, type Statistic, type Traits } from "@redeal/core";
 import { proportionTraits } from "@redeal/core/engine";
-import { defineSums, type Form, numbers, outOfDomain, statistic, VALUE } from "./define.js";
+import { define, defineSums, evaluatorOfForm, type Form, numbers, outOfDomain, statistic, VALUE } from "./define.js";
 import { byWeight, centreIfOffset, NON_NEGATIVE, powersLike } from "./numerics.js";
 
 /** The mean of `x`, which several scores also are. */
@@ -29,7 +29,13 @@ export function shareOrMean(x: Float64Array): Form {
 /** The arithmetic mean. Of 0s and 1s, or any two values, it is a proportion. */
 export const mean = /* @__PURE__ */ statistic(
   { name: "mean", title: "Mean", columns: VALUE },
-  <C extends string>(column?: C): Statistic<Named<C>> => defineSums("mean", [column], shareOrMean),
+  <C extends string>(column?: C): Statistic<Named<C>> =>
+    define("mean", [column], (table, context) => {
+      const read = numbers(context);
+      const [x] = read(table);
+      // A model that states its values may give others than the two that the data holds.
+      return evaluatorOfForm("mean", context.outer?.sampler.support ? meanForm(x, undefined) : shareOrMean(x), read);
+    }),
 );
 
 /** The total. It varies as the total of the same number of new units would. */

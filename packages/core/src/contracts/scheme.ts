@@ -44,6 +44,8 @@ export interface Sampler {
   refit?(resample: Sample): Sampler;
   /** If its model is itself uncertain: so many rows of the statistic's columns, from a model that the data may have come from. The next call may overwrite them. */
   plausible?(random: Random, rows: number): Table;
+  /** The least and the most that its model lets a value be, whatever the data happens to hold. */
+  readonly support?: readonly [number, number];
   /** Set when units are stretches of a series, when resamples carry `weights`, or when a model generates them. */
   readonly kind?: "serial" | "weights" | "model";
   /** Intervals that are made for it, such as `studentized()` for a model. The default tries them before its general ones. */

@@ -1,5 +1,16 @@
 /** The parametric scheme, with the right family. Most of these statistics are not what the family is fitted by. */
-import { cv, type FamilyName, mean, median, parametric, type Statistic, sd, trimmedMean, variance } from "redeal";
+import {
+  cv,
+  type FamilyName,
+  mean,
+  median,
+  parametric,
+  quantile,
+  type Statistic,
+  sd,
+  trimmedMean,
+  variance,
+} from "redeal";
 import { type Cell, type Entry, family } from "../cell.js";
 import { single, versus } from "../jobs.js";
 import * as laws from "../laws.js";
@@ -28,5 +39,7 @@ export const parametrics: Cell[] = family("parametric", [
   under("gamma", "sd", sd("x"), [20, 60], Math.sqrt(3)),
   under("normal", "trimmed", trimmedMean(0.2, "x"), [15, 30], 10),
   under("normal", "median", median("x"), [15, 30], 10),
+  under("lognormal", "p99", quantile(0.99, "x"), [12, 25], Math.exp(0.6 * 2.326348)),
+  under("gamma", "median", median("x"), [12, 25], 2.67406),
   ["exponential-sd-difference", arms(laws.exponential(), laws.exponential(2)), spreads, [40, 80], 1],
 ]);

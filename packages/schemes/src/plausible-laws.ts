@@ -1,0 +1,53 @@
+// Members of a family that the data may have come from.
+
+import type { Random } from "@redeal/core";
+import { randomGamma } from "d3-random";
+import { type Family, type FamilyName, moments } from "./families.js";
+import { exponentials, type Law, normals, poissons } from "./laws.js";
+
+/** A gamma variate with a mean of 1. At a shape of half the degrees of freedom, it is a variance's share of its truth. */
+const share = (random: Random, shape: number): number => randomGamma.source(() => random.next())(shape)() / shape;
+
+export type Pivots = (values: Float64Array) => (random: Random) => Law;
+
+/** For any family: its fit to one of its own resamples. */
+export function refitted(family: Family, values: Float64Array): (random: Random) => Law {
+  const { length } = values;
+  let fitted: Law | undefined;
+  return (random) => {
+    const resample = new Float64Array(length);
+    fitted ??= family(values.slice());
+    fitted(random, resample);
+    const generate = family(resample);
+    // A family of the user's own may fill only arrays as long as the data.
+    return (_random, out) => {
+      for (let at = 0; at < out.length; at += length) generate(random, out.subarray(at, at + length));
+    };
+  };
+}
+
+/**
+ * Members drawn by solving a family's pivots for its parameters. The lognormal has pivots too, but its tail then varies so
+ * much that the bootstrap-t does better.
+ *
+ * @see Hannig, Iyer & Patterson (2006), "Fiducial generalized confidence intervals", *JASA* 101, 254–269.
+ */
+export const PIVOTS: Partial<Record<FamilyName, Pivots>> = {
+  normal(values) {
+    const [{ mean, sd }, n] = [moments(values), values.length];
+    return (random) => {
+      const spread = sd / Math.sqrt(share(random, (n - 1) / 2));
+      const [z] = random.fill(new Float64Array(1), "normals");
+      return normals({ mean: mean + (spread * z) / Math.sqrt(n), sd: spread });
+    };
+  },
+  exponential(values) {
+    const { mean } = moments(values);
+    return (random) => exponentials(mean / share(random, values.length));
+  },
+  poisson(values) {
+    // Counts have no pivot. Half an event more is midway between the laws of the exact interval's two ends.
+    const events = moments(values).mean * values.length + 0.5;
+    return (random) => poissons((events * share(random, events)) / values.length);
+  },
+};

@@ -1,0 +1,69 @@
+import { assertCoverage, coverage } from "@redeal/coverage";
+import * as r from "redeal";
+import { expect, test } from "vitest";
+
+// R's `aircondit` (Proschan 1963) and the heights in `women`. The textbook's ends are from R's qchisq, qgamma and qt.
+const hours = [3, 5, 7, 18, 43, 85, 91, 98, 100, 130, 230, 487];
+const heights = Array.from({ length: 15 }, (_, i) => 58 + i);
+const events = (count, n) => Array.from({ length: n }, (_, i) => Number(i < count));
+const run = (data, statistic, family, resamples = 9999) =>
+  r.bootstrap(data, statistic, { scheme: r.parametric(family), resamples, seed: 1 });
+
+test.each([
+  ["an exponential mean", hours, r.mean(), "exponential", [65.8976, 209.1741]],
+  ["a normal standard deviation", heights, r.sd(), "normal", [3.27417, 7.053]],
+  ["a normal mean", heights, r.mean(), "normal", [62.5234, 67.4766]],
+  ["a Poisson total of no events", events(0, 10), r.sum(), "poisson", [0, 2.511943]],
+  ["a Poisson total of 3 events in many rows", events(3, 2000), r.sum(), "poisson", [0.844935, 8.006382]],
+])("%s is near its textbook interval", (_, data, statistic, family, [lower, upper]) => {
+  const result = run(data, statistic, family);
+  // An end's Monte Carlo error is at most 4% of the width, from 313 models.
+  const allowed = 3 * 0.04 * (upper - lower);
+  expect(Math.abs(result.lower - lower)).toBeLessThan(allowed);
+  expect(Math.abs(result.upper - upper)).toBeLessThan(allowed);
+});
+
+test("a total of counts is never negative", () => {
+  expect(run(events(1, 10), r.sum(), "poisson").lower).toBe(0);
+});
+
+test.each(["normal", "exponential", "gamma", "poisson"])("the %s family lets a mean of 0s and 1s pass 1", (family) => {
+  expect(run(events(5, 6), r.mean(), family, 999).upper).toBeGreaterThan(1);
+});
+
+test("a family of one's own leaves that mean a proportion", () => {
+  const coin = (values) => {
+    const p = values.reduce((sum, value) => sum + value) / values.length;
+    return (random, out) => out.set(out.map(() => Number(random.next() < p)));
+  };
+  expect(run(events(5, 6), r.mean(), coin, 999).upper).toBeLessThanOrEqual(1);
+});
+
+test.each([
+  ["exponential", "exponential"],
+  ["lognormal", "lognormal"],
+  ["gamma", "gamma(3)"],
+])("the %s family covers a quantile past the data, which the percentile interval does not", (family, population) => {
+  const scheme = r.parametric(family);
+  const study = { statistic: r.quantile(0.99), population, n: 12, scheme, resamples: 199, trials: 400, seed: 1 };
+  assertCoverage(coverage({ ...study, interval: r.auto() }), { atLeast: 0.94, atMost: 0.96 });
+  assertCoverage(coverage({ ...study, interval: r.expandedPercentile() }), { atMost: 0.88 });
+});
+
+test("a family of one's own is only asked for as many values as the data has", () => {
+  const lengths = new Set();
+  const own = (values) => {
+    const mean = values.reduce((sum, value) => sum + value) / values.length;
+    return (random, out) => {
+      lengths.add(out.length);
+      out.set(random.fill(out, "exponentials").map((value) => mean * value));
+    };
+  };
+  expect(run(hours, r.median(), own, 199).terms[0].method).toBe("model-averaged");
+  expect([...lengths]).toEqual([12]);
+});
+
+test("the median of small counts keeps to values that it can take", () => {
+  const { lower, upper } = run([0, 1, 0, 2, 1, 0, 1, 0, 3, 1, 0], r.median(), "poisson");
+  expect([lower, upper].every((end) => Number.isInteger(end) && end <= 2)).toBe(true);
+});
