@@ -31,10 +31,11 @@ const UNLIKE_THE_DATA: Diagnostic = {
     "of skewed values, or use a scheme that draws rows or blocks.",
 };
 
-/** The term, bounded below by 0 if its model is, and none of its `values` under that model are less. */
+/** The term, without a lone lower bound that its estimate or its `values` under the models pass. */
 function bounded(term: RunTerm, values: readonly Float64Array[]): RunTerm {
-  if (term.range || term.run.resampler.sampler.support?.[0] !== 0 || term.estimate < 0) return term;
-  return values.some((column) => column.some((value) => value < 0)) ? term : { ...term, range: [0, Infinity] };
+  const [least, most] = term.range ?? [-Infinity, Infinity];
+  const passed = term.estimate < least || values.some((column) => column.some((value) => value < least));
+  return passed && most === Infinity ? { ...term, range: undefined } : term;
 }
 
 /** The logarithm for a term with only a lower bound, which none of its `values` reach, and the way back. */
@@ -90,9 +91,9 @@ function reachOf(pieces: readonly Float64Array[], wholes: Float64Array, stuck?: 
 }
 
 /**
- * For a scheme whose fitted model is itself uncertain, as the sieve's and a parametric family's are: the estimate less its errors under many models
- * that the data may have come from. That widens it as Student's t widens the normal interval, and takes out the statistic's
- * bias. Where the bias or the spread changes with the truth, each end allows for what it would be at that end.
+ * For a scheme whose fitted model is itself uncertain, such as the sieve or a parametric family: the estimate less its errors
+ * under many models that the data may have come from. That widens it as Student's t widens the normal interval, and takes out
+ * the statistic's bias. Where the bias or the spread changes with the truth, each end allows for what it would be at that end.
  *
  * @remarks It also calls the statistic on samples 16 times as long as the data, to learn each model's true value.
  */
@@ -131,8 +132,8 @@ export const modelAveraged = /* @__PURE__ */ factory(
       const own = (yield* run.pass(modelPass(models))).filter((_, j) => j % width === index);
       const ranged = bounded(term, own);
       const [to, from] = scaleOf(ranged, own);
-      const scaled = own.map((column) => column.map(to));
-      const reach = reachOf(scaled.slice(0, PIECES), scaled[PIECES], sd > 0 ? undefined : to(estimate));
+      const scaled = own.map((column) => column.map((value) => (Number.isFinite(value) ? to(value) : Number.NaN)));
+      const reach = reachOf(scaled.slice(0, PIECES), scaled[PIECES], sd === 0 ? to(estimate) : undefined);
       const limit = (p: number): number => inRange(ranged, from(to(estimate) + reach(p)));
       const error = (p: number): number => monteCarloError({ limit }, p, WORTH_OF_A_MODEL * models);
       const { n } = job.table;

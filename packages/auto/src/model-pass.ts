@@ -1,5 +1,5 @@
 import { portable, type Steps, type Table } from "@redeal/core";
-import { childKey, type Pass, PIECES, Random, type Resampler, statisticFailed, sumOf } from "@redeal/core/engine";
+import { childKey, type Pass, PIECES, Random, type Resampler, sumOf } from "@redeal/core/engine";
 import { ORIGIN } from "./origin.js";
 
 /** The child of a job's key for these draws. Core's own are the first few. */
@@ -61,8 +61,9 @@ export function modelPass(models: number): Pass {
             const whole = sampler.plausible?.(random.restart(index), PIECES * job.table.n) as Table;
             try {
               yield* write(whole, index, out.subarray(at, at + width));
-            } catch (error) {
-              throw statisticFailed(job.statistic, "on a generated sample", error);
+            } catch {
+              // It worked under the fitted model, so this one only strays from its domain.
+              out.fill(Number.NaN, at, at + width);
             }
           }
         },

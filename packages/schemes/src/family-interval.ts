@@ -1,27 +1,34 @@
 import { modelAveraged } from "@redeal/auto";
 import { type Interval, type RunTerm, replicates, type Steps } from "@redeal/core";
 
-/** Whether a term's replicates move in steps, as a quantile of counts does. Its errors then follow no line in its truth. */
-function* stepped(term: RunTerm): Steps<boolean> {
-  const { values, size } = yield* replicates(term);
-  return new Set(values).size < size / 2;
+/** Whether it serves a term better than the bootstrap-t, or for a rough one than the percentile interval. */
+function* serves(term: RunTerm, smoothToo: boolean): Steps<boolean> {
+  const { run, index, smooth, quantile, extreme, textbook } = term;
+  if (extreme) return false;
+  // A function that only looks rough may be a range, which has no true value. A quantile of counts moves in steps.
+  if (quantile || run.all[index].smooth === false) {
+    const { values, size } = yield* replicates(term);
+    return new Set(values).size >= size / 2;
+  }
+  // Noisy standard errors widen the bootstrap-t for a scale. For a normal location it is exact.
+  return smoothToo && smooth !== false && (run.resampler.sampler.support?.[0] === 0 || textbook !== undefined);
 }
 
-/**
- * `modelAveraged()`, for the terms that it serves better than the bootstrap-t under a family: the rough ones, and if `scales`
- * is set, the smooth ones that are bounded below. Noisy standard errors widen the bootstrap-t there, but not for a location.
- */
-export function familyInterval(scales: boolean): Interval {
+/** `modelAveraged()` under a family, for rough terms and, if `smoothToo`, for smooth ones that measure a scale. */
+export function familyInterval(smoothToo: boolean): Interval {
   const averaged = modelAveraged();
   return {
     name: averaged.name,
     *suits(term) {
-      const [least] = term.range ?? term.run.resampler.sampler.support ?? [-Infinity];
-      const rough = term.smooth === false || term.quantile;
-      if (term.extreme || (rough ? yield* stepped(term) : !scales || least === -Infinity)) return undefined;
-      return "The family is known, so this takes the statistic's errors over the members that the data allows.";
+      return (yield* serves(term, smoothToo))
+        ? "The family is known, so this takes the statistic's errors over the members that the data allows."
+        : undefined;
     },
-    // A family has tails of its own, so it bounds a quantile that lies past the data.
-    fit: (term) => averaged.fit({ ...term, quantile: undefined }),
+    fit(term) {
+      // A term is read as positive, on the log scale, unless the family or its members show otherwise.
+      const range = term.range ?? term.run.resampler.sampler.support ?? [0, Infinity];
+      // A family has tails of its own, so it bounds a quantile that lies past the data.
+      return averaged.fit({ ...term, range, quantile: undefined });
+    },
   };
 }

@@ -50,20 +50,57 @@ test.each([
   assertCoverage(coverage({ ...study, interval: r.expandedPercentile() }), { atMost: 0.88 });
 });
 
-test("a family of one's own is only asked for as many values as the data has", () => {
-  const lengths = new Set();
-  const own = (values) => {
-    const mean = values.reduce((sum, value) => sum + value) / values.length;
-    return (random, out) => {
-      lengths.add(out.length);
-      out.set(random.fill(out, "exponentials").map((value) => mean * value));
-    };
-  };
-  expect(run(hours, r.median(), own, 199).terms[0].method).toBe("model-averaged");
-  expect([...lengths]).toEqual([12]);
+/** The exponential as a user would write it, times a `sign`. It makes only as many values as the data has. */
+const own = (sign) => (values) => {
+  const mean = values.reduce((sum, value) => sum + Math.abs(value), 0) / values.length;
+  return (random, out) => out.set(random.fill(values.slice(), "exponentials").map((value) => sign * mean * value));
+};
+
+test.each([r.median(), r.quantile(0.99)])("a family of one's own covers the $name of 10 rows", (statistic) => {
+  const study = { statistic, population: "exponential", n: 10, resamples: 199, trials: 800, seed: 1 };
+  assertCoverage(coverage({ ...study, scheme: r.parametric(own(1)), interval: r.auto() }), { atLeast: 0.94 });
+});
+
+test("a term that is negative under its family is not held to 0", () => {
+  expect(
+    run(
+      hours.map((value) => -value),
+      r.median(),
+      own(-1),
+      199,
+    ).upper,
+  ).toBeLessThan(0);
+  const logMean = (values) => Math.log(values.reduce((sum, value) => sum + value) / values.length / 100);
+  expect(run(hours, logMean, "exponential", 199).lower).toBeLessThan(0);
 });
 
 test("the median of small counts keeps to values that it can take", () => {
   const { lower, upper } = run([0, 1, 0, 2, 1, 0, 1, 0, 3, 1, 0], r.median(), "poisson");
   expect([lower, upper].every((end) => Number.isInteger(end) && end <= 2)).toBe(true);
+});
+
+const average = (values) => values.reduce((sum, value) => sum + value) / values.length;
+
+test.each([
+  ["throws", (values) => values.nothing()],
+  ["is infinite", () => Infinity],
+])("a member of the family under which the statistic %s counts for nothing", (_, beyond) => {
+  // The fitted exponential all but never gives a mean this large. The members that the data allows do.
+  const { lower, upper } = run(
+    hours,
+    (values) => (average(values) > 330 ? beyond(values) : average(values)),
+    "exponential",
+  );
+  const allowed = 3 * 0.04 * (209.1741 - 65.8976);
+  expect(Math.abs(lower - 65.8976)).toBeLessThan(allowed);
+  expect(Math.abs(upper - 209.1741)).toBeLessThan(allowed);
+});
+
+test.each([
+  ["a normal location", heights, r.geometricMean(), "normal", "studentized"],
+  ["a range", hours, (values) => Math.max(...values) - Math.min(...values), "exponential", "expanded-percentile"],
+  ["an IQR", hours, r.iqr(), "exponential", "model-averaged"],
+  ["a plain median", hours, (values) => new r.Distribution(values).quantile(0.5), "gamma", "model-averaged"],
+])("%s gets its own method", (_, data, statistic, family, method) => {
+  expect(run(data, statistic, family, 199).terms[0].method).toBe(method);
 });
