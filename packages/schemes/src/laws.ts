@@ -36,7 +36,11 @@ export function exponentials(mean: number): Law {
 
 export function gammas({ mean, sd }: Moments): Law {
   if (sd === 0) return (_random, out) => void out.fill(mean);
-  return filling((source) => randomGamma.source(source)((mean / sd) ** 2, sd * (sd / mean)));
+  return filling((source) => {
+    const next = randomGamma.source(source)((mean / sd) ** 2, sd * (sd / mean));
+    // At a small shape a draw can underflow, and 0 has no logarithm.
+    return () => next() || Number.MIN_VALUE;
+  });
 }
 
 export const poissons = (mean: number): Law => filling((source) => randomPoisson.source(source)(mean));

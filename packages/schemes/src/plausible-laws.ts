@@ -3,7 +3,7 @@
 import type { Random } from "@redeal/core";
 import { randomGamma } from "d3-random";
 import { type Family, type FamilyName, moments } from "./families.js";
-import { exponentials, type Law, normals, poissons } from "./laws.js";
+import { exponentials, gammas, type Law, normals, poissons } from "./laws.js";
 
 /** A gamma variate with a mean of 1. At a shape of half the degrees of freedom, it is a variance's share of its truth. */
 const share = (random: Random, shape: number): number => randomGamma.source(() => random.next())(shape)() / shape;
@@ -50,4 +50,26 @@ export const PIVOTS: Partial<Record<FamilyName, Pivots>> = {
     const events = moments(values).mean * values.length + 0.5;
     return (random) => poissons((events * share(random, events)) / values.length);
   },
+};
+
+/**
+ * The gamma has only a near pivot: the covariance of the values with their logarithms, which unlike the moments heeds the low
+ * tail. Data with a 0 has no logarithms, and goes by its moments.
+ *
+ * @see Ye & Chen (2017), "Closed-form estimators for the gamma distribution derived from likelihood equations", *The American
+ * Statistician* 71, 177–181.
+ */
+export const nearGammas: Pivots = (values) => {
+  const [{ mean, sd }, n] = [moments(values), values.length];
+  const byLogs = values.reduce((sum, value) => sum + (value / mean - 1) * Math.log(value / mean), 0) / (n - 1);
+  // The squared coefficient of variation, which is 1 over the shape k.
+  const fitted = Number.isFinite(byLogs) ? byLogs : (sd / mean) ** 2 || 0;
+  // Its relative variance is (1 + k ψ′(1 + k)) / n, and ψ′(1 + k) is near 1 / (k + 0.55).
+  const precision = (n - 1) / (1 + 1 / (1 + 0.55 * fitted));
+  return (random) => {
+    const squared = fitted / share(random, precision);
+    const [z] = random.fill(new Float64Array(1), "normals");
+    const centre = mean * Math.exp(z * Math.sqrt(Math.log1p(squared / n)));
+    return gammas({ mean: centre, sd: centre * Math.sqrt(squared) });
+  };
 };

@@ -50,6 +50,39 @@ test.each([
   assertCoverage(coverage({ ...study, interval: r.expandedPercentile() }), { atMost: 0.88 });
 });
 
+const lowGamma = (statistic, n) => {
+  const scheme = r.parametric("gamma");
+  return coverage({
+    statistic,
+    population: "gamma(0.4)",
+    n,
+    scheme,
+    interval: r.auto(),
+    resamples: 199,
+    trials: 400,
+    seed: 1,
+  });
+};
+
+test.each([r.median(), r.quantile(0.1)])("the gamma family covers the $name of 20 very skewed rows", (statistic) => {
+  assertCoverage(lowGamma(statistic, 20), { atLeast: 0.94, atMost: 0.96 });
+});
+
+test("the gamma family falls short for a low quantile far past the data", () => {
+  assertCoverage(lowGamma(r.quantile(0.01), 10), { atMost: 0.6 });
+});
+
+test.each([
+  ["a 0", [0, ...hours]],
+  ["a value near 0", [1e-12, ...hours]],
+  ["a large offset", hours.map((value) => value + 1e9)],
+])("the gamma family gives a median finite ends on data with %s", (_, data) => {
+  const { lower, estimate, upper } = run(data, r.median(), "gamma", 999);
+  expect(lower).toBeLessThan(estimate);
+  expect(upper).toBeGreaterThan(estimate);
+  expect(upper).toBeLessThan(Infinity);
+});
+
 /** The exponential as a user would write it, times a `sign`. It makes only as many values as the data has. */
 const own = (sign) => (values) => {
   const mean = values.reduce((sum, value) => sum + Math.abs(value), 0) / values.length;
