@@ -14,7 +14,7 @@ import { studentized } from "@redeal/studentized";
 import { FAMILIES, type Family, type FamilyName } from "./families.js";
 import { familyInterval } from "./family-interval.js";
 import { ORIGIN } from "./origin.js";
-import { nearGammas, PIVOTS, refitted } from "./plausible-laws.js";
+import { PIVOTS, type Pivots, refitted } from "./plausible-laws.js";
 
 /** Past this many rows that are not 0, a resample's own standard error is steady enough for the bootstrap-t, which is quicker. */
 const FEW_ROWS = 1000;
@@ -60,11 +60,10 @@ function modelSampler(table: Table, column: string, family: Family): Sampler {
 }
 
 /** The other members of the family that the data allows, and the intervals that follow. */
-function uncertainty(table: Table, column: string, family: Family, name: FamilyName | undefined): Partial<Sampler> {
+function uncertainty(table: Table, column: string, family: Family, pivots: Pivots | undefined): Partial<Sampler> {
   if (table.weights) return { intervals: [studentized()] };
   const data = numbersOf(table, column);
-  const pivots = name && PIVOTS[name];
-  const member = (name === "gamma" ? nearGammas : pivots)?.(data) ?? refitted(family, data);
+  const member = pivots?.members(data) ?? refitted(family, data);
   const made = new Reusable<Float64Array>(Float64Array);
   const few = data.reduce((count, value) => count + Number(value !== 0), 0) <= FEW_ROWS;
   return {
@@ -73,7 +72,7 @@ function uncertainty(table: Table, column: string, family: Family, name: FamilyN
       member(random)(random, values);
       return { n: rows, columns: new Map([[column, values]]) };
     },
-    intervals: [familyInterval(few && pivots !== undefined), studentized()],
+    intervals: [familyInterval(few && pivots?.smoothToo === true), studentized()],
   };
 }
 
@@ -103,7 +102,7 @@ export const parametric = /* @__PURE__ */ factory(
         }
         return {
           ...modelSampler(table, columns[0], fit),
-          ...uncertainty(table, columns[0], fit, custom ? undefined : family),
+          ...uncertainty(table, columns[0], fit, custom ? undefined : PIVOTS[family]),
           support: custom ? undefined : [family === "normal" ? -Infinity : 0, Infinity],
           details: { family: custom ? "custom" : family },
         };
